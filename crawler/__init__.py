@@ -1,0 +1,1 @@
+"""Gets pages and faces the operator."""

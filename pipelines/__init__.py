@@ -1,0 +1,1 @@
+"""Turns pages into stored records."""

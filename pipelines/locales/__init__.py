@@ -1,0 +1,48 @@
+"""What depends on the language. Each folder here is one locale, named by its language code."""
+
+from __future__ import annotations
+
+import tomllib
+from functools import cache, cached_property
+from importlib import import_module, resources
+from typing import TYPE_CHECKING, Any, cast
+
+if TYPE_CHECKING:
+    from pipelines.locales.address import AddressReader
+    from pipelines.locales.date import DateReader
+    from pipelines.locales.salary import SalaryReader
+
+LANGUAGES = ("ja", "en")
+
+
+class Locale:
+    """A locale's readers and word lists, each loaded on first use."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self._package = f"{__name__}.{language}"
+        self._words: dict[str, dict[str, Any]] = {}
+
+    @cached_property
+    def addresses(self) -> AddressReader:
+        return cast("AddressReader", import_module(f"{self._package}.addresses"))
+
+    @cached_property
+    def dates(self) -> DateReader:
+        return cast("DateReader", import_module(f"{self._package}.dates"))
+
+    @cached_property
+    def salaries(self) -> SalaryReader:
+        return cast("SalaryReader", import_module(f"{self._package}.salaries"))
+
+    def words(self, subject: str) -> dict[str, Any]:
+        """The locale's `SUBJECT.toml`."""
+        if subject not in self._words:
+            source = resources.files(self._package) / f"{subject}.toml"
+            self._words[subject] = tomllib.loads(source.read_text("utf-8"))
+        return self._words[subject]
+
+
+@cache
+def locale_for(language: str) -> Locale | None:
+    return Locale(language) if language in LANGUAGES else None

@@ -1,0 +1,1 @@
+"""A parsed page: lines, table grids, labelled values, schema.org."""

@@ -1,0 +1,60 @@
+"""One page. Each view of it is made on first use, so a page that holds nothing costs one parse."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from functools import cached_property
+
+from parsel import Selector
+from selectolax.lexbor import LexborHTMLParser
+
+from pipelines.locales import Locale, locale_for
+from pipelines.locales.language import detect_language
+from pipelines.page.lines import Line, read_lines
+from pipelines.text import clean, tidy
+
+_NOT_READ = ["script", "style", "svg", "template", "select", "textarea", "rt", "rp", "noembed"]
+
+
+class Page:
+    def __init__(self, url: str, html: str, captured: datetime) -> None:
+        self.url = url
+        self.html = html
+        self.captured = captured
+        # Lexbor repairs markup as a browser does; libxml2 alone loses cells after an unclosed <font>.
+        self.dom = LexborHTMLParser(html)
+        self.json_ld = [
+            script.text()
+            for script in self.dom.tags("script")
+            if "ld+json" in (script.attributes.get("type") or "").lower()
+        ]
+        self.dom.strip_tags(_NOT_READ)
+
+    @cached_property
+    def title(self) -> str:
+        title = self.dom.css_first("title")
+        return tidy(title.text()) if title else ""
+
+    @cached_property
+    def text(self) -> str:
+        """The body's text nodes, joined and not normalised: for the cheap scan that every page gets."""
+        return self.dom.body.text() if self.dom.body else ""
+
+    @cached_property
+    def language(self) -> str:
+        declared = self.dom.root.attributes.get("lang") if self.dom.root else None
+        return detect_language(self.text, declared)
+
+    @cached_property
+    def locale(self) -> Locale | None:
+        """None for a language that has no locale."""
+        return locale_for(self.language)
+
+    @cached_property
+    def selector(self) -> Selector:
+        return Selector(text=clean(self.dom.html or ""), type="html")
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        body = self.selector.root.find("body")
+        return [] if body is None else read_lines(body)

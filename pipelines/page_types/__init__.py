@@ -1,0 +1,1 @@
+"""The page-type scorer, and one TOML file for each type."""

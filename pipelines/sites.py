@@ -1,0 +1,82 @@
+"""Seeds, the sites that they make up, and how a visit to a site ends."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+from urllib.parse import urlsplit
+
+_DEFAULT_PORTS = (None, 80, 443)
+
+
+@dataclass(frozen=True, slots=True)
+class Seed:
+    """A row of the seed list. None leaves the run's own setting in force."""
+
+    url: str
+    keep: tuple[str, ...] | None = None
+    max_pages: int | None = None
+    allow: str | None = None
+    deny: str | None = None
+    render: str | None = None
+    region: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """A host and port with its `www.` twin, and every seed on it."""
+
+    key: str
+    seeds: tuple[Seed, ...] = ()
+
+    @property
+    def host(self) -> str:
+        return urlsplit(f"//{self.key}").hostname or self.key
+
+    @property
+    def region(self) -> str | None:
+        return next((seed.region for seed in self.seeds if seed.region), None)
+
+    def keep(self, default: Iterable[str]) -> frozenset[str]:
+        """The page types that any of its seeds wants."""
+        return frozenset(name for seed in self.seeds for name in seed.keep or default) or frozenset(default)
+
+
+def site_key(url: str) -> str:
+    parts = urlsplit(url)
+    host = (parts.hostname or "").removeprefix("www.")
+    if ":" in host:
+        host = f"[{host}]"
+    return host if parts.port in _DEFAULT_PORTS else f"{host}:{parts.port}"
+
+
+def group_into_sites(seeds: Iterable[Seed]) -> list[Site]:
+    grouped: dict[str, list[Seed]] = {}
+    for seed in dict.fromkeys(seeds):
+        grouped.setdefault(site_key(seed.url), []).append(seed)
+    return [Site(key, tuple(seeds)) for key, seeds in grouped.items()]
+
+
+class StopReason(StrEnum):
+    EXHAUSTED = "exhausted"
+    BUDGET = "budget"
+    NO_YIELD = "no yield"
+    ROBOTS = "robots"
+    BLOCKED = "blocked"
+    UNREACHABLE = "unreachable"
+    MOVED = "moved"
+    NEEDS_BROWSER = "needs a browser"
+
+
+@dataclass(slots=True)
+class Ending:
+    """How a visit to a site ended."""
+
+    reason: StopReason
+    detail: str = ""
+    moved_to: str | None = None
+    failed_requests: int = 0
+    counts: dict[str, int] = field(default_factory=dict)  # drops and fallbacks, by reason
+    lessons: dict[str, Any] = field(default_factory=dict)  # JSON that the next visit gets back
