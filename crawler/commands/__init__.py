@@ -1,0 +1,1 @@
+"""One thin file per command. Scrapy imports them all at start-up, so each imports its work when it runs."""

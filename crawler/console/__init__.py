@@ -1,0 +1,1 @@
+"""What the operator sees: errors, log lines, live progress and the closing summary."""
