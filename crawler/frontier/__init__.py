@@ -1,0 +1,1 @@
+"""Link order, traps, budgets, and a site's life from lease to end."""
