@@ -1,0 +1,126 @@
+"""The seed list: a file, or URLs typed on the command line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from crawler.seeds.table import Problem, Report, Table
+from crawler.seeds.urls import has_login, hide_passwords, parse_url
+from pipelines.sites import Seed
+from pipelines.text import fold
+
+DEFAULT_SITES = Path("seeds/sites.csv")
+
+_FILE_NAME = re.compile(r"[^/]*\.(?:csv|tsv|txt|tab|lst|list|dat|xlsx?|ods|jsonl?)|[./~].*|[^.:]*(?:[/\\].*)?", re.I)
+_BETWEEN_URLS = re.compile(r"\s+|,(?=https?://|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:[:/,]|$)|[\w.]+:\d|\s|$)")
+_WHOLE_NUMBER = re.compile(r"(\d{1,9}|\d{1,3}(?:[, ']\d{3}){1,2})(?:[.,]0{1,2})?")
+_RENDER_WORDS = {
+    "auto": ("auto", "自動"),
+    "always": ("always", "true", "yes", "on", "1", "はい"),
+    "never": ("never", "false", "no", "off", "0", "いいえ"),
+}
+
+
+class SiteList(NamedTuple):
+    seeds: list[Seed]
+    problems: list[Problem]
+
+
+def read_sites(source: str, page_types: Collection[str]) -> SiteList:
+    """The good seeds and the bad rows of `source`. A source that cannot be used at all raises `TadoruError`."""
+    problems: list[Problem] = []
+    return SiteList([seed for _, seed in numbered_seeds(source, page_types, problems.append)], problems)
+
+
+def numbered_seeds(source: str, page_types: Collection[str], report: Report) -> Iterator[tuple[int | None, Seed]]:
+    is_file = _names_a_file(source)
+    label = source if is_file else "sites"
+    typed = ((None, {"url": url}) for url in _BETWEEN_URLS.split(source) if url)
+    for line, values in _file_rows(Path(source).expanduser(), report) if is_file else typed:
+        try:
+            seed = _seed(values, page_types)
+        except ValueError as fault:
+            report(Problem(label, line, hide_passwords(str(fault))))
+            continue
+        if has_login(values["url"]):
+            report(Problem(label, line, f"the login in front of {seed.url} is not used", is_warning=True))
+        yield line, seed
+
+
+def parse_keep(text: str, page_types: Collection[str]) -> tuple[str, ...]:
+    """Page type names, singular or plural, or `all`. Raises `ValueError` with the cause."""
+    names: list[str] = []
+    for word in re.findall(r"[\w-]+", fold(text).lower()):
+        matches = [name for name in (word, word + "s", word.removesuffix("s")) if name in page_types][:1]
+        if not matches and word != "all":
+            raise ValueError(f"'{word}' is not a page type (choose from {', '.join(sorted(page_types))}, all)")
+        names += matches or sorted(page_types)
+    return tuple(dict.fromkeys(names))
+
+
+def _names_a_file(source: str) -> bool:
+    """True also for a file that is missing, so that a slip in its name is not crawled as a host."""
+    if "://" in source or has_login(source) or source.partition("/")[0] == "localhost":
+        return False
+    return bool(_FILE_NAME.fullmatch(source)) or (len(source) < 255 and Path(source).is_file())
+
+
+def _file_rows(file: Path, report: Report) -> Iterator[tuple[int, dict[str, str]]]:
+    table = Table(file, "sites", ("url",), report)
+    for line, cells in table.rows():
+        if cells[0].startswith("#"):
+            continue
+        if table.width <= 1:
+            yield line, {"url": _url_among(cells, table, line)}
+        elif values := table.named(line, cells):
+            yield line, values
+        elif values is not None:
+            table.report(line, "no url")
+
+
+def _url_among(cells: list[str], table: Table, line: int) -> str:
+    """The URL of a row in a bare list, where a comma may be part of the query or stand before a note."""
+    if len(cells) == 1 or ("?" in cells[0] and table.delimiter in ",;|" and "//" not in "".join(cells[1:])):
+        return table.delimiter.join(cells)
+    url = next((cell for cell in cells if "://" in cell), next(filter(None, cells)))
+    if sum(map(bool, cells)) > 1:
+        table.report(line, "only the URL is read, as the other cells have no header", is_warning=True)
+    return url
+
+
+def _seed(values: dict[str, str], page_types: Collection[str]) -> Seed:
+    if "url" not in values:
+        raise ValueError("no url")
+    return Seed(
+        url=parse_url(values["url"]),
+        keep=parse_keep(values.get("keep", ""), page_types) or None,
+        max_pages=_max_pages(values["max_pages"]) if "max_pages" in values else None,
+        allow=_pattern("allow", values["allow"]) if "allow" in values else None,
+        deny=_pattern("deny", values["deny"]) if "deny" in values else None,
+        render=_render(values["render"]) if "render" in values else None,
+        region=values.get("region"),
+    )
+
+
+def _max_pages(text: str) -> int:
+    if not (number := _WHOLE_NUMBER.fullmatch(fold(text))):
+        raise ValueError(f"max_pages is '{text}', but should be a whole number such as 500")
+    return int(re.sub(r"\D", "", number[1]))
+
+
+def _pattern(column: str, text: str) -> str:
+    try:
+        re.compile(text)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise ValueError(f"{column} is '{text}', which is not a regular expression ({error})") from None
+    return text
+
+
+def _render(text: str) -> str:
+    for mode, words in _RENDER_WORDS.items():
+        if fold(text).lower() in words:
+            return mode
+    raise ValueError(f"render is '{text}', but should be auto, always or never")
