@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from itemloaders import ItemLoader
+from itemloaders.processors import TakeFirst
 
 from pipelines.sites import Site
+from pipelines.text import tidy
 
 if TYPE_CHECKING:
     from pipelines.page.page import Page
@@ -56,3 +60,29 @@ class PageItem:
 
     def __repr__(self) -> str:
         return f"<PageItem {self.capture.url}>"
+
+
+def _plain_value(value: Any) -> Any:
+    return tidy(value) or None if isinstance(value, str) else value
+
+
+class RecordLoader(ItemLoader):
+    """Makes an extractor's values fit to store: clean text on one line, and nothing for an empty value."""
+
+    default_input_processor = staticmethod(lambda values: [_plain_value(value) for value in values])
+    default_output_processor = TakeFirst()
+    regions_out = staticmethod(lambda regions: list(dict.fromkeys(regions)))
+
+
+def load_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    loader = RecordLoader()
+    loader.add_value(None, {name: value for name, value in fields.items() if value is not None})
+    return dict(loader.load_item())
+
+
+def kind_of(page_type: str) -> str:
+    return "place" if page_type == "places" else page_type
+
+
+def type_of(kind: str) -> str:
+    return "places" if kind == "place" else kind

@@ -1,0 +1,96 @@
+"""The reading of one page, step by step. The stages, a site's settling and `explain` all use these steps."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from pipelines.extractors.contract import Advice, KnownPlaces, Observation, PathOptions, Scene, Survey
+from pipelines.extractors.registry import extractors_for
+from pipelines.items import load_fields
+from pipelines.page.page import Page
+from pipelines.page_types.definition import PageType
+from pipelines.page_types.scorer import TypeScore, TypeScorer
+from pipelines.site_memory import PageFacts, SiteMemory
+
+
+@dataclass(eq=False)
+class Reading:
+    """What is known of a page so far. Mappings are by page type."""
+
+    scene: Scene
+    keep: Collection[str]
+    surveys: dict[str, Survey]
+    signals: dict[str, dict[str, float]]
+    scores: dict[str, TypeScore]
+    facts: PageFacts = field(default_factory=dict)
+    advice: dict[str, Advice] = field(default_factory=dict)
+    found: dict[str, list[Observation]] = field(default_factory=dict)
+    rejected: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def types(self) -> list[str]:
+        return sorted(name for name, score in self.scores.items() if score.matched)
+
+    @property
+    def kept_types(self) -> list[str]:
+        return [name for name in self.types if name in self.keep]
+
+    @property
+    def observations(self) -> list[Observation]:
+        return [observation for found in self.found.values() for observation in found]
+
+
+class Reader:
+    def __init__(self, types: Mapping[str, PageType], options: PathOptions) -> None:
+        self.types = types
+        self.options = options
+        self.scorer = TypeScorer(types)
+        self.extractors = extractors_for(types)
+
+    def survey(self, page: Page, keep: Collection[str], known: KnownPlaces, region_hint: str | None = None) -> Reading:
+        """Find the anchors of a page that may have some, and score its types."""
+        scene = Scene(page, self.types, known, self.options, region_hint)
+        candidates = self.scorer.candidates(page)
+        surveys = {name: extractor.survey(scene) for name, extractor in self.extractors.items() if name in candidates}
+        signals = {name: survey.signals for name, survey in surveys.items()}
+        return Reading(scene, keep, surveys, signals, self.scorer.score(page, signals))
+
+    def learn(self, reading: Reading, memory: SiteMemory) -> None:
+        """Tell the site what the page shows. A page that is not kept still shows the site's frame."""
+        reading.facts = {name: facts for name, survey in reading.surveys.items() if (facts := survey.facts)}
+        memory.learn(reading.scene.page.url, reading.facts)
+
+    def advise(self, names: Collection[str], facts: PageFacts, memory: SiteMemory) -> dict[str, Advice]:
+        return {name: self.extractors[name].advise(facts.get(name, {}), memory.tallies(name)) for name in names}
+
+    def extract(self, reading: Reading, memory: SiteMemory) -> None:
+        """Pick the records with the site's advice, which may also take a type away."""
+        wanted = [name for name in reading.kept_types if name in reading.surveys]
+        if not wanted:
+            return
+        reading.advice = self.advise(wanted, reading.facts, memory)
+        findings = {name: reading.surveys[name].observe(advice) for name, advice in reading.advice.items()}
+        reading.signals |= {name: found.signals for name, found in findings.items()}
+        reading.scores = self.scorer.score(reading.scene.page, reading.signals)
+        types = reading.types
+        for name, (observations, _, rejected) in findings.items():
+            reading.rejected.update(rejected)
+            if name in types:
+                reading.found[name] = observations
+            elif observations:
+                reading.rejected[f"not a {name} page"] += len(observations)
+
+    def classify(self, reading: Reading) -> None:
+        for name, observations in reading.found.items():
+            self.extractors[name].classify(observations, reading.scene, reading.advice[name])
+            for observation in observations:
+                observation.fields = load_fields(observation.fields)
+
+    def complete(self, reading: Reading, memory: SiteMemory) -> Reading:
+        """Every step after the survey."""
+        self.learn(reading, memory)
+        self.extract(reading, memory)
+        self.classify(reading)
+        return reading

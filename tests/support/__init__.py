@@ -1,0 +1,1 @@
+"""Real parts for tests: loopback sites, a PostgreSQL server, the command line."""

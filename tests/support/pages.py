@@ -1,0 +1,44 @@
+"""Reading a few pages of one site with no crawler and no store."""
+
+from datetime import UTC, datetime
+
+from pipelines.extractors.contract import PathOptions
+from pipelines.page.page import Page
+from pipelines.page_types.definition import load_page_types
+from pipelines.reading import Reader
+from pipelines.site_memory import SiteMemory
+
+CAPTURED = datetime(2026, 10, 15, tzinfo=UTC)
+
+
+class ListedPlaces:
+    def __init__(self, places=()):
+        self.places = list(places)
+
+    def at(self, local_keys):
+        return [place for place in self.places if place.local_key in local_keys]
+
+    def named(self, name_keys):
+        return [place for place in self.places if place.name_key in name_keys]
+
+
+def make_page(html, path="/", captured=CAPTURED):
+    return Page(f"http://site.example{path}", html, captured)
+
+
+def read_site(pages, *, known=(), options=None, region_hint=None, captured=CAPTURED, types=None):
+    """The settled Reading of each page. `pages` maps paths to HTML; `known` holds KnownPlaces."""
+    reader, memory = Reader(types or load_page_types(), options or PathOptions()), SiteMemory()
+    readings = {
+        path: reader.survey(make_page(html, path, captured), reader.types, ListedPlaces(known), region_hint)
+        for path, html in pages.items()
+    }
+    for reading in readings.values():
+        reader.learn(reading, memory)
+    return {path: reader.complete(reading, memory) for path, reading in readings.items()}
+
+
+def records_of(pages, kind, **choices):
+    """The fields of each record of a kind on one page, or on several."""
+    readings = read_site({"/": pages} if isinstance(pages, str) else pages, **choices)
+    return [found.fields for reading in readings.values() for found in reading.observations if found.kind == kind]
