@@ -1,0 +1,55 @@
+"""The way from an anchor to another stretch of text, written so that it carries over to other anchors."""
+
+from __future__ import annotations
+
+import json
+from typing import NamedTuple
+
+FIRST = 0
+IN_TITLE = ("title",)
+
+
+class Path(NamedTuple):
+    """Levels up from the anchor's block, tags down to another block, then which match, line and part.
+
+    With no steps at all, the path stays among the `<br>` runs of the anchor's own block.
+    """
+
+    up: tuple[str, ...] = ()  # the tags left behind, innermost first
+    top: str = ""  # the tag at which the path turns
+    down: tuple[str, ...] = ()
+    mark: str = ""  # the class of the block reached
+    column: int = 0  # table columns to the right of the anchor's
+    nth: int = FIRST  # the first match under `top`, or -1 for the nearest before the anchor, 1 after it, and so on
+    line: int = 0  # among the `<br>` runs of the block reached
+    part: str = ""  # of that line; see `pipelines.paths.parts`
+
+    @property
+    def route(self) -> Path:
+        """The way to the line alone."""
+        return self._replace(part="") if self.part else self
+
+    @property
+    def length(self) -> tuple[int, int]:
+        """The paper's distance, which is the nodes passed. Of two equal paths, the one that skips less is shorter."""
+        return len(self.up) + len(self.down), abs(self.nth) + abs(self.column)
+
+    def dumps(self) -> str:
+        return json.dumps(self, ensure_ascii=False, separators=(",", ":"))
+
+    @classmethod
+    def loads(cls, text: str) -> Path:
+        up, top, down, *rest = json.loads(text)
+        return cls(tuple(up), top, tuple(down), *rest)
+
+    def __str__(self) -> str:
+        """The paper's notation, such as `td↑ tr↑ td↓ column-1`."""
+        steps = [f"{tag}↑" for tag in (*self.up, self.top) if tag] + [f"{tag}↓" for tag in self.down]
+        details = (
+            self.mark and f".{self.mark}",
+            self.column and f"column{self.column:+}",
+            self.nth and f"{'match' if self.up or self.down else 'br'}{self.nth:+}",
+            self.line and f"line{self.line + 1}",
+            self.part and f"[{self.part}]",
+        )
+        return " ".join([*steps, *(detail for detail in details if detail)])
