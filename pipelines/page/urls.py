@@ -1,0 +1,72 @@
+"""An href as the one URL that it means."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from urllib.parse import urljoin, urlsplit, urlunsplit
+
+from w3lib.url import safe_url_string
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_SEGMENT = r"[\w~@=,+-][\w~@=,+.-]*"
+# Most hrefs are a plain path, which can be joined to its base without being parsed.
+_PLAIN_PATH = re.compile(rf"(/|\./|(?:\.\./)*)((?:{_SEGMENT}(?:/|\Z))*+)", re.ASCII)
+
+
+class Base:
+    """The URL that a page's hrefs are relative to. `encoding` is the page's, which a browser uses for queries."""
+
+    def __init__(self, url: str, encoding: str = "utf-8") -> None:
+        self.url = url
+        self.encoding = encoding
+        parts = urlsplit(url)
+        folder = f"{parts.scheme}://{parts.netloc}"
+        self.folders = [folder := f"{folder}/"]
+        self.folders += [folder := f"{folder}{name}/" for name in parts.path.split("/")[1:-1]]
+
+    def resolve(self, href: str) -> str | None:
+        """An absolute URL with no fragment or password, or None where it is not a valid http(s) one."""
+        href = href.partition("#")[0].strip()
+        if not href:
+            return self.url
+        if plain := _PLAIN_PATH.fullmatch(href):
+            start, rest = plain.groups()
+            level = 0 if start == "/" else max(0, len(self.folders) - 1 - len(start) // 3)
+            return self.folders[level] + rest
+        if href.startswith(("/", "http://", "https://")):
+            return _join(self.folders[0], href, self.encoding)
+        return _join(self.url if href[0] == "?" else self.folders[-1], href, self.encoding)
+
+
+def normalize(url: str) -> str | None:
+    """An absolute URL in the form that `Base.resolve` gives."""
+    return _join("", url, "utf-8")
+
+
+@lru_cache(maxsize=4096)
+def _join(base: str, href: str, encoding: str) -> str | None:
+    path, mark, query = href.partition("?")
+    try:
+        parts = urlsplit(safe_url_string(urljoin(base, path.replace("\\", "/") + mark + query), encoding))
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        return None
+    if not host or parts.scheme not in _DEFAULT_PORTS:
+        return None
+    host = f"[{host}]" if ":" in host else host
+    netloc = host if port in (None, _DEFAULT_PORTS[parts.scheme]) else f"{host}:{port}"
+    return urlunsplit((parts.scheme, netloc, _without_dot_segments(parts.path), parts.query, ""))
+
+
+def _without_dot_segments(path: str) -> str:
+    """`urljoin` leaves them in an absolute URL, where they could lead out of a seed's folder."""
+    kept: list[str] = []
+    segment = ""
+    for written in path.split("/")[1:]:
+        segment = written.lower().replace("%2e", ".")
+        if segment == "..":
+            del kept[-1:]
+        elif segment != ".":
+            kept.append(written)
+    return "/" + "/".join([*kept, ""] if segment in (".", "..") else kept)
