@@ -1,0 +1,167 @@
+"""Tables as grids, in which a cell fills every slot that its rowspan and colspan cover."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from lxml.etree import _Element
+
+    from pipelines.extractors.contract import Scene
+    from pipelines.page.lines import Line, Node
+
+MAX_COLUMNS = 64  # spans count only this far, so a grid is never much larger than its markup
+MAX_HEADER_ROWS = 4
+CELL_TAGS = ("td", "th")
+
+
+@dataclass(slots=True, eq=False)
+class Cell:
+    """`row` and `column` are its top left slot. `first` and `stop` bound its lines; an empty cell has no node."""
+
+    row: int
+    column: int
+    height: int
+    width: int
+    is_header: bool
+    element: _Element
+    node: Node | None
+
+    @property
+    def first(self) -> int:
+        return self.node.first if self.node else 0
+
+    @property
+    def stop(self) -> int:
+        return self.node.stop if self.node else 0
+
+
+class Grid:
+    """One table. A table inside one of its cells is another grid."""
+
+    def __init__(self, node: Node, rows: list[list[Cell | None]]) -> None:
+        self.node = node
+        self.rows = rows
+
+    def at(self, row: int, column: int) -> Cell | None:
+        slots = self.rows[row] if 0 <= row < len(self.rows) else []
+        return slots[column] if 0 <= column < len(slots) else None
+
+    def row(self, row: int, start: int = 0, stop: int | None = None) -> list[Cell]:
+        """The cells with text in a row, each once, with those that reach down into it."""
+        return _with_text(self.rows[row][start:stop])
+
+    def column_headers(self, cell: Cell) -> list[Cell]:
+        """The cells over this one in the leading rows of `<th>`, or else in the first row. Outermost first."""
+        return _with_text(self.at(row, cell.column) for row in range(min(self._header_rows, cell.row)))
+
+    def row_headers(self, cell: Cell) -> list[Cell]:
+        """The `<th>` cells to its left, or else the row's first cell. Outermost first."""
+        before = self.row(cell.row, 0, min(cell.column, MAX_COLUMNS))
+        return [other for other in before if other.is_header] or before[:1]
+
+    @cached_property
+    def _header_rows(self) -> int:
+        limit = min(len(self.rows), MAX_HEADER_ROWS)
+        plain = (row for row in range(limit) if not all(cell.is_header for cell in self.row(row)))
+        return max(next(plain, limit), 1)
+
+
+class Grids:
+    """A page's tables, each laid out when it is first asked for."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self._lines = lines
+        self._cell_nodes: dict[Node, Node | None] = {}
+        self._placed: dict[Node, tuple[Grid, Cell]] = {}
+
+    def locate(self, node: Node) -> tuple[Grid, Cell] | None:
+        """The innermost cell around a node. Pass `grid.node` to step out of a nested table."""
+        cell = self.cell_node(node)
+        if cell and cell not in self._placed:
+            table = next((above for above in cell.lineage() if above.tag == "table"), None)
+            if table:
+                self._lay_out(table)
+        return self._placed.get(cell) if cell else None
+
+    def cell_node(self, node: Node) -> Node | None:
+        """The `<td>` or `<th>` around a node, found without laying out its table."""
+        trail = []
+        above: Node | None = node
+        while above and above.tag not in CELL_TAGS and above not in self._cell_nodes:
+            trail.append(above)
+            above = above.parent
+        found = self._cell_nodes.get(above, above) if above else None
+        self._cell_nodes.update(dict.fromkeys(trail, found))
+        return found
+
+    def _lay_out(self, table: Node) -> None:
+        rows = _table_rows(table.element, {node.element: node for node in self._own_cells(table)})
+        grid = Grid(table, rows)
+        self._placed.update((cell.node, (grid, cell)) for row in rows for cell in row if cell and cell.node)
+
+    def _own_cells(self, table: Node) -> Iterable[Node]:
+        index = table.first
+        while index < table.stop:
+            cell = ancestor_at(self._lines[index].block, table.depth + 3)  # section, row, cell
+            yield cell
+            index = max(cell.stop, index + 1) if cell.tag in CELL_TAGS else index + 1
+
+
+def grids_of(scene: Scene) -> Grids:
+    if Grids not in scene.shared:
+        scene.shared[Grids] = Grids(scene.page.lines)
+    grids: Grids = scene.shared[Grids]
+    return grids
+
+
+def cell_columns(table: _Element) -> dict[_Element, int]:
+    """The column in which each of a table's cells starts, the empty ones too."""
+    return {cell.element: cell.column for row in _table_rows(table, {}) for cell in row if cell}
+
+
+def ancestor_at(node: Node, depth: int) -> Node:
+    """The ancestor at a depth, or the node itself if it lies no deeper."""
+    while node.parent and node.depth > depth:
+        node = node.parent
+    return node
+
+
+def _table_rows(table: _Element, nodes: dict[_Element, Node]) -> list[list[Cell | None]]:
+    rows: list[list[Cell | None]] = []
+    for section in table.iterchildren("thead", "tbody", "tfoot"):
+        rows += _section_rows(section, len(rows), nodes)
+    return rows
+
+
+def _section_rows(section: _Element, top: int, nodes: dict[_Element, Node]) -> list[list[Cell | None]]:
+    markup = list(section.iterchildren("tr"))
+    rows: list[list[Cell | None]] = [[] for _ in markup]
+    for row, tr in enumerate(markup):
+        column = 0
+        for element in tr.iterchildren(*CELL_TAGS):
+            while column < len(rows[row]) and rows[row][column]:
+                column += 1
+            rows_left = len(rows) - row if column < MAX_COLUMNS else 1
+            height = min(_span(element, "rowspan") or rows_left, rows_left)  # 0 reaches to the section's end
+            width = max(min(_span(element, "colspan"), MAX_COLUMNS - column), 1)
+            is_header = element.tag == "th" or section.tag == "thead"
+            cell = Cell(top + row, column, height, width, is_header, element, nodes.get(element))
+            for slots in rows[row : row + height]:
+                slots.extend([None] * (column + width - len(slots)))
+                slots[column : column + width] = [cell] * width
+            column += width
+    return rows
+
+
+def _span(element: _Element, attribute: str) -> int:
+    value = (element.get(attribute) or "").strip()[:6]
+    return int(value) if value.isdecimal() else 1
+
+
+def _with_text(slots: Iterable[Cell | None]) -> list[Cell]:
+    return [cell for cell in dict.fromkeys(slots) if cell and cell.node]

@@ -1,0 +1,134 @@
+"""How far a value reaches, where no table cell bounds it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pipelines.page.grids import ancestor_at
+from pipelines.page.labelled.marks import HEADING_LEVELS, Mark, bullet
+from pipelines.page.labelled.value import MAX_VALUE_LINES
+from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    from pipelines.page.lines import Line, Node, Span
+
+_NOTE_SIGNS = ("※", "(", "*")
+_LIST_BULLETS = ("", "・", "-", "•", *_NOTE_SIGNS)
+_EMPHASIS_TAGS = ("b", "strong")
+
+
+class Flow:
+    def __init__(self, lines: Sequence[Line], marks: Mapping[int, list[Mark]]) -> None:
+        self._lines = lines
+        self._marks = marks
+
+    def value(self, mark: Mark, following: Mark | None) -> list[Span]:
+        """The value of a label. `following` is the next label on its line."""
+        line = mark.label.line
+        if following:
+            return [_trimmed(line, mark.rest, following.start)]
+        if mark.rest < len(line.text):
+            return [line.span(mark.rest), *(other.span() for other in self._run_on(mark))]
+        return [other.span() for other in self._below(mark)]
+
+    def _run_on(self, mark: Mark) -> Sequence[Line]:
+        """The lines that continue a value which began beside its label."""
+        line = mark.label.line
+        outer = line.block.parent or line.block
+        for index in range(mark.stop, limit := min(outer.stop, mark.stop + MAX_VALUE_LINES)):
+            other = self._lines[index]
+            belongs = line.block.holds(other) or other.folded.startswith(_NOTE_SIGNS)
+            if not belongs or self._starts_another(mark, other, has_text=True) or _is_emphasised(other):
+                return self._lines[mark.stop : index]
+        return self._lines[mark.stop : limit]
+
+    def _below(self, mark: Mark) -> Sequence[Line]:
+        """The value of a label that has its line to itself."""
+        line = mark.label.line
+        container = next((node for node in line.block.lineage() if node.stop > mark.stop), None)
+        if not container:
+            return []
+        first = self._lines[mark.stop]
+        box = ancestor_at(first.block, container.depth + 1)
+        if box.tag == "dd":
+            return self._descriptions(mark.stop, container)
+        limit = min(container.stop, mark.stop + MAX_VALUE_LINES)
+        is_boxed = box is not container and box.stop == container.stop and container.first == line.index
+        if is_boxed and box.stop - box.first > 1:
+            return self._lines[mark.stop : limit]
+        is_distinct = _look(first) != _look(line)
+        for index in range(mark.stop, limit):
+            other = self._lines[index]
+            if (
+                self._starts_another(mark, other, has_text=index > mark.stop)
+                or _is_heading_after(line, other, is_first=index == mark.stop)
+                or (is_distinct and len(other.text) <= MAX_LABEL_LENGTH and _look(other) == _look(line))
+            ):
+                return self._lines[mark.stop : index]
+        return self._lines[mark.stop : limit]
+
+    def _descriptions(self, start: int, container: Node) -> Sequence[Line]:
+        stop, limit = start, min(container.stop, start + MAX_VALUE_LINES)
+        while stop < limit and (box := ancestor_at(self._lines[stop].block, container.depth + 1)).tag == "dd":
+            stop = box.stop
+        return self._lines[start : min(stop, limit)]
+
+    def _starts_another(self, mark: Mark, line: Line, has_text: bool) -> bool:
+        """Whether a line starts a peer of `mark`, and not a part of its value."""
+        other = self._marks[line.index][0] if line.index in self._marks else None
+        sign = bullet(mark.label.line)
+        if not other or other.start:
+            return has_text and sign not in _LIST_BULLETS and bullet(line) == sign
+        is_alike = _look(line) == _look(mark.label.line)
+        if other.fields is None:
+            # Under 給与：, the lines 大卒：… and 高卒：… are the value.
+            lists_parts = mark.rest == len(mark.label.line.text) and mark.stop in self._marks
+            return has_text and not lists_parts and (is_alike or not mark.is_alone)
+        if has_text and _are_rivals(mark, other):
+            return True
+        if mark.is_alone and not other.is_alone and not sign:
+            return has_text and is_alike and mark.label.folded.endswith(":")
+        return is_alike or (has_text and _rank(other) >= _rank(mark))
+
+
+def _trimmed(line: Line, start: int, end: int) -> Span:
+    return line.span(start, start + len(line.folded[start:end].rstrip(" /|、,")))
+
+
+def _look(line: Line) -> tuple[str, ...]:
+    node = line.runs[0].node
+    return line.block.tag, line.block.get("class"), node.tag, node.get("class"), bullet(line)
+
+
+def _is_emphasised(line: Line) -> bool:
+    return line.block.tag in HEADING_LEVELS or (len(line.runs) == 1 and line.runs[0].node.tag in _EMPHASIS_TAGS)
+
+
+def _is_heading_after(label: Line, line: Line, is_first: bool) -> bool:
+    """A heading ends a value, unless it is of a lower level than the label or is itself the value."""
+    level, own_level = HEADING_LEVELS.get(line.block.tag), HEADING_LEVELS.get(label.block.tag)
+    if not level:
+        return False
+    return level <= own_level if own_level else not is_first
+
+
+def _are_rivals(mark: Mark, other: Mark) -> bool:
+    """Whether two labels name different fields of one type."""
+    own, others = mark.fields or frozenset(), other.fields or frozenset()
+    return not own & others and bool(_types(own) & _types(others))
+
+
+def _types(fields: frozenset[str]) -> set[str]:
+    return {field.partition(".")[0] for field in fields}
+
+
+def _rank(mark: Mark) -> int:
+    """How prominent a label is. One that is less so may stand inside another's value."""
+    line = mark.label.line
+    if level := HEADING_LEVELS.get(line.block.tag):
+        return 10 - level
+    if line.block.tag in ("dt", "th") or mark.form == "markup" or _is_emphasised(line):
+        return 3
+    return 2 if bullet(line) not in _LIST_BULLETS else int(mark.is_alone)

@@ -1,0 +1,166 @@
+"""Finding the labels on a page's lines, before anything is known of their values."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH, Vocabulary
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from pipelines.page.labelled.value import Form
+    from pipelines.page.lines import Line, Node, Span
+
+HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_LABEL_TAGS = frozenset({"th", "dt", *HEADING_LEVELS})
+_MAX_LABEL_LINES = 3
+
+_OPENING, _CLOSING = r"【\[〔<〈《≪〖", r"】\]〕>〉》≫〗"
+_BULLET = rf"[^\w{_OPENING}(「『\"$¥]{{0,4}}"
+_BRACKETED = rf"[{_OPENING}](?P<bracket>[^{_OPENING}{_CLOSING}]{{1,32}})[{_CLOSING}] ?:?"
+_AT_START = re.compile(rf"{_BULLET}(?:{_BRACKETED}|(?P<colon>[^:。]{{1,40}}?) ?(?:(?<!\d):|:(?!\d\d))(?!//)) ?")
+_FURTHER_ON = re.compile(
+    rf"{_BRACKETED} ?|(?<=[ /|、,)])[■□●○◆◇・]?(?P<colon>[^\W\d]{{2,12}}(?: [A-Za-z]{{2,12}})?) ?: ?"
+)
+_WORD_AT_START = re.compile(rf"{_BULLET}(?P<word>\w(?: \w){{1,4}}|[^\W\d]{{2,10}})(?: ?(?:[/|…‥→⇒=]+|[・.]{{2,}}) ?| )")
+_BULLET_AT_START = re.compile(_BULLET)
+_SEPARATOR = re.compile(r"[ :|/…]*")
+_AFTERTHOUGHT = re.compile(r"[(※].*|[A-Za-z &/]+")
+
+
+@dataclass(slots=True, eq=False)
+class Mark:
+    """A label. `fields` is None for a text that only has a label's punctuation."""
+
+    label: Span
+    fields: frozenset[str] | None
+    form: Form
+    start: int  # of its bullet or bracket
+    rest: int  # where the line goes on after it
+    stop: int  # the line after its last
+
+    @property
+    def is_alone(self) -> bool:
+        return self.form == "block"
+
+
+def find_marks(lines: Sequence[Line], vocabulary: Vocabulary) -> dict[int, list[Mark]]:
+    """The labels of each line that has any."""
+    marks: dict[int, list[Mark]] = {}
+    stop = 0
+    for line in lines:
+        if line.index < stop:
+            continue
+        if mark := _alone(line, lines, vocabulary):
+            marks[line.index], stop = [mark], mark.stop
+        elif found := _inline(line, vocabulary):
+            marks[line.index] = found
+    return marks
+
+
+def bullet(line: Line) -> str:
+    """The symbols or the bracket that a line starts with."""
+    symbols = _BULLET_AT_START.match(line.folded)
+    return (symbols and symbols[0].strip()) or ("" if line.folded[0].isalnum() else line.folded[0])
+
+
+def _alone(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> Mark | None:
+    if len(line.text) > MAX_LABEL_LENGTH:
+        return None
+    fields, stop = vocabulary.match(line.folded), line.index + 1
+    block = line.block
+    if block.first == line.index and stop < block.stop <= line.index + _MAX_LABEL_LINES:
+        others = [other.folded for other in lines[stop : block.stop]]
+        joined = "".join([line.folded, *others])
+        if block.tag in _LABEL_TAGS and len(joined) <= MAX_LABEL_LENGTH:
+            whole = vocabulary.match(joined)
+            fields, stop = (fields if whole is None else whole), block.stop
+        elif block.tag == "td" and (whole := vocabulary.exactly(joined)) is not None:
+            fields, stop = whole, block.stop
+        elif block.tag == "td" and not joined.isascii() and all(map(_AFTERTHOUGHT.fullmatch, others)):
+            stop = block.stop
+    if fields is None or _is_menu_item(line) or _has_value(line, vocabulary):
+        return None
+    if stop < len(lines) and _is_gloss(lines[stop], line, fields, vocabulary):
+        stop += 1
+    return Mark(line.span(), fields, "block", 0, len(line.text), stop)
+
+
+def _has_value(line: Line, vocabulary: Vocabulary) -> bool:
+    """Whether a line that reads as one label, such as 【会場】ABC, is a label and its value."""
+    start = _AT_START.match(line.folded)
+    return bool(start and start.end() < len(line.text) and vocabulary.match(start[start.lastgroup or 0]) is not None)
+
+
+def _is_gloss(line: Line, label: Line, fields: frozenset[str], vocabulary: Vocabulary) -> bool:
+    """Whether a line repeats the label before it in another script."""
+    if line.folded.isascii() == label.folded.isascii() or len(line.text) > MAX_LABEL_LENGTH:
+        return False
+    return bool(fields & (vocabulary.exactly(line.folded) or frozenset()))
+
+
+def _is_menu_item(line: Line) -> bool:
+    for node in _own_nodes(line):
+        if node.tag in _LABEL_TAGS:
+            return False
+    return any(node.tag == "button" or (node.tag == "a" and node.get("href")) for node in _own_nodes(line))
+
+
+def _own_nodes(line: Line) -> Iterator[Node]:
+    """The elements that hold this line and no other."""
+    for node in line.runs[0].node.lineage():
+        if node.stop - node.first > 1:
+            return
+        yield node
+
+
+def _inline(line: Line, vocabulary: Vocabulary) -> list[Mark]:
+    first = _leading(line, vocabulary)
+    marks = [first] if first else []
+    position = first.rest if first else 1
+    for found in _FURTHER_ON.finditer(line.folded, position) if _may_go_on(line.folded, position) else ():
+        mark = _punctuated(line, found, vocabulary)
+        if mark.fields is not None and mark.start > position:
+            marks.append(mark)
+            position = mark.rest
+    return marks
+
+
+def _may_go_on(folded: str, position: int) -> bool:
+    return any(folded.find(sign, position) > 0 for sign in ":【[")
+
+
+def _leading(line: Line, vocabulary: Vocabulary) -> Mark | None:
+    punctuated = _AT_START.match(line.folded)
+    mark = _punctuated(line, punctuated, vocabulary) if punctuated else None
+    if mark and mark.fields is not None:
+        return mark
+    return _marked_up(line, vocabulary) or _spaced(line, vocabulary) or mark
+
+
+def _punctuated(line: Line, found: re.Match[str], vocabulary: Vocabulary) -> Mark:
+    form: Form = "bracket" if found["bracket"] else "colon"
+    label = line.span(*found.span(form))
+    return Mark(label, vocabulary.match(label.folded), form, found.start(), found.end(), line.index + 1)
+
+
+def _marked_up(line: Line, vocabulary: Vocabulary) -> Mark | None:
+    """A label in an element of its own, such as `<b>` or `<span>`, with the value after it."""
+    for run in line.runs[:-1][:2]:
+        if run.end > MAX_LABEL_LENGTH or (run.start and line.folded[run.start - 1].isalnum()):
+            break
+        is_own = run.node.tag != "a" and (run.node is not line.block or line.runs[-1].node is not line.block)
+        if is_own and (fields := vocabulary.match(line.folded[run.start : run.end])) is not None:
+            gap = _SEPARATOR.match(line.folded, run.end)
+            return Mark(line.span(run.start, run.end), fields, "markup", 0, gap.end() if gap else 0, line.index + 1)
+    return None
+
+
+def _spaced(line: Line, vocabulary: Vocabulary) -> Mark | None:
+    found = _WORD_AT_START.match(line.folded) if vocabulary.spaces_end_labels else None
+    if not found or found["word"].isascii() or (fields := vocabulary.exactly(found["word"])) is None:
+        return None
+    return Mark(line.span(*found.span("word")), fields, "space", 0, found.end(), line.index + 1)

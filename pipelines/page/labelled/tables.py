@@ -1,0 +1,156 @@
+"""Values in tables: beside their labels, under a header row, or one entry to a column."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from pipelines.page.grids import MAX_COLUMNS, Cell, Grid, Grids
+from pipelines.page.labelled.value import MAX_VALUE_LINES, Form, Group, Labelled
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from pipelines.page.labelled.marks import Mark
+    from pipelines.page.lines import Line, Span
+
+_MAX_SHORT_CELL = 20
+_NAMING_FIELDS = (".name", ".title")
+
+
+def read_tables(lines: Sequence[Line], marks: Iterable[Mark], grids: Grids) -> list[Table]:
+    """Each table that has a cell with nothing in it but a label."""
+    labels: dict[Grid, dict[Cell, Mark]] = defaultdict(dict)
+    for mark in marks:
+        line = mark.label.line
+        node = grids.cell_node(line.block) if mark.is_alone else None
+        if node and (node.first, node.stop) == (line.index, mark.stop) and (place := grids.locate(node)):
+            labels[place[0]][place[1]] = mark
+    return [Table(lines, grid, found) for grid, found in labels.items()]
+
+
+class Table:
+    """`values` stand by themselves and `entries` are whole rows or columns. `used` are the labels of both."""
+
+    def __init__(self, lines: Sequence[Line], grid: Grid, labels: dict[Cell, Mark]) -> None:
+        self._lines = lines
+        self._grid = grid
+        self._labels = labels
+        self.values: list[Labelled] = []
+        self.entries: list[Group] = []
+        self.used: set[Mark] = set()
+        headers = [row for row in sorted({cell.row for cell in labels}) if self._is_header_row(row)]
+        for header, stop in zip(headers, [*headers[1:], len(grid.rows)], strict=False):
+            self._read_rows(header, stop)
+        beside = [cell for cell, mark in labels.items() if mark not in self.used]
+        if not self._read_columns(beside):
+            for cell in beside:
+                self.values += self._labelled(cell, self._cells_beside(cell), "row")
+
+    def _is_header_row(self, row: int) -> bool:
+        cells = self._grid.row(row)
+        labels = [cell for cell in cells if cell in self._labels]
+        if len(cells) < 2 or row + 1 == len(self._grid.rows) or any(cell.row < row for cell in cells):
+            return False
+        under = self._grid.at(row + labels[0].height, labels[0].column)
+        if all(cell.is_header for cell in cells):
+            return under not in self._labels or len(labels) > 1
+        if any(cell.is_header for cell in cells) or under in self._labels or not all(map(self._is_short, cells)):
+            return False
+        return len(labels) >= 2 and cells[1::2] != [cell for cell in cells if cell not in self._labels]
+
+    def _is_short(self, cell: Cell) -> bool:
+        return cell in self._labels or (
+            cell.stop - cell.first <= 2 and len(self._lines[cell.first].text) <= _MAX_SHORT_CELL
+        )
+
+    def _read_rows(self, header: int, stop: int) -> None:
+        labels = [cell for cell in self._grid.row(header, 0, MAX_COLUMNS) if cell in self._labels]
+        self.used.update(self._labels[cell] for cell in labels)
+        entries = []
+        for row in range(header + max((cell.height for cell in labels), default=1), stop):
+            cells = self._grid.row(row)
+            if len(cells) == 1 and cells[0].width > 1:
+                continue  # a subheading across the table
+            values = [
+                value
+                for label in labels
+                for value in self._labelled(
+                    label, self._grid.row(row, label.column, label.column + label.width), "column"
+                )
+            ]
+            if values:
+                is_labelled = self._grid.at(header, cells[0].column) in self._labels
+                entries.append(Group(values, True, None if is_labelled else self._heading(cells[0])))
+        if len(entries) == 1:
+            self.values += entries[0].values
+        else:
+            self.entries += entries
+
+    def _read_columns(self, labels: list[Cell]) -> bool:
+        """Read a transposed table, if it is one."""
+        if len(labels) < 2:
+            return False
+        edge = labels[0].column + labels[0].width
+        labels = [cell for cell in labels if cell.column + cell.width == edge]
+        top = self._grid.row(0, edge, MAX_COLUMNS)
+        if not self._heads_columns(top, labels, edge):
+            return False
+        for head in top:
+            values = [
+                value
+                for label in labels
+                for value in self._labelled(
+                    label, self._cells_beside(label, head.column, head.column + head.width), "row"
+                )
+            ]
+            if values:
+                self.entries.append(Group(values, True, self._heading(head) if labels[0].row else None))
+        return True
+
+    def _heads_columns(self, top: list[Cell], labels: list[Cell], edge: int) -> bool:
+        """Whether the top row names entries. In 給与|大卒|22万円 the second cell is only a finer label."""
+        if len(top) < 2 or any(cell in self._labels or not self._has_words(cell) for cell in top):
+            return False
+        split = [label for label in labels if label.row and len(self._grid.row(label.row, edge)) == len(top)]
+        corner = self._labels[labels[0]].fields or ()
+        if labels[0].row or any(field.endswith(_NAMING_FIELDS) for field in corner):
+            return bool(split)
+        return 2 * len(split) >= len(labels) and not any(cell.is_header for cell in top[:-1])
+
+    def _cells_beside(self, label: Cell, start: int = 0, stop: int | None = None) -> list[Cell]:
+        """The cells to its right, in its own rows and in those below that leave its column empty."""
+        edge, bottom = label.column + label.width, label.row + label.height
+        while bottom < label.row + MAX_VALUE_LINES and self._is_blank(bottom, label):
+            bottom += 1
+        cells: dict[Cell, None] = {}
+        for row in range(label.row, min(bottom, label.row + MAX_VALUE_LINES)):
+            beside = self._grid.row(row, max(start, edge), stop or edge + MAX_COLUMNS)
+            for position, cell in enumerate(beside):
+                if position and cell is not beside[-1] and (cell in self._labels or cell.is_header):
+                    break
+                cells[cell] = None
+        return list(cells)
+
+    def _is_blank(self, row: int, label: Cell) -> bool:
+        cell = self._grid.at(row, label.column)
+        return bool(cell and not cell.node and cell.width == label.width)
+
+    def _labelled(self, label: Cell, cells: list[Cell], form: Form) -> list[Labelled]:
+        mark = self._labels[label]
+        spans = [
+            line.span(len(line.text) - len(line.folded.lstrip(": ")) if line.index == cells[0].first else 0)
+            for cell in cells
+            if self._has_words(cell)
+            for line in self._lines[cell.first : min(cell.stop, cell.first + MAX_VALUE_LINES)]
+            if line.folded != ":"
+        ]
+        if len(self._grid.rows[label.row]) > label.column + label.width:
+            self.used.add(mark)
+        return [Labelled(mark.label, mark.fields or frozenset(), spans[:MAX_VALUE_LINES], form)] if spans else []
+
+    def _has_words(self, cell: Cell) -> bool:
+        return cell.stop - cell.first > 1 or any(map(str.isalnum, self._lines[cell.first].text))
+
+    def _heading(self, cell: Cell) -> Span:
+        return self._lines[cell.first].span()

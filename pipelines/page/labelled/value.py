@@ -1,0 +1,62 @@
+"""A labelled value, and the group of values that describe one thing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from pipelines.page.lines import Span
+
+MAX_VALUE_LINES = 60
+
+# row: the cell beside its label. column: a cell under a header row. block: the label has a line of its own
+# (dl, div grid, heading). The others share a line with their label.
+Form = Literal["row", "column", "block", "bracket", "colon", "markup", "space"]
+
+
+@dataclass(slots=True, eq=False)
+class Labelled:
+    """`fields` are such as "job.salary"; a general label has none. `spans` has one for each line, and is never empty."""
+
+    label: Span
+    fields: frozenset[str]
+    spans: list[Span]
+    form: Form
+    parent: Labelled | None = None  # the value that this one stands inside
+
+    @property
+    def text(self) -> str:
+        return "\n".join(span.text for span in self.spans)
+
+    @property
+    def first(self) -> int:
+        """The line on which it starts: that of its label, unless the label heads a column."""
+        return (self.spans[0] if self.form == "column" else self.label).line.index
+
+    @property
+    def stop(self) -> int:
+        return self.spans[-1].line.index + 1
+
+
+@dataclass(slots=True, eq=False)
+class Group:
+    """The values of one posting, event or place, in page order."""
+
+    values: list[Labelled]
+    is_entry: bool = False  # one row of a header-row table, or one column of a transposed table
+    heading: Span | None = None  # an entry's own unlabelled header cell
+
+    @property
+    def first(self) -> int:
+        return min(value.first for value in self.values)
+
+    @property
+    def stop(self) -> int:
+        return max(value.stop for value in self.values)
+
+    def all(self, field: str) -> list[Labelled]:
+        return [value for value in self.values if field in value.fields]
+
+    def get(self, field: str) -> Labelled | None:
+        return next((value for value in self.values if field in value.fields), None)

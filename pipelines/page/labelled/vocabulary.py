@@ -1,0 +1,90 @@
+"""Which texts are labels, and of which fields."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from pipelines.locales import Locale, locale_for
+from pipelines.text import key
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from pipelines.page_types.definition import PageType
+
+MAX_LABEL_LENGTH = 48
+GENERAL: frozenset[str] = frozenset()
+
+_NUMBERING = re.compile(r"^\W{0,2}(?:\d{1,2}[.)、 ]|[①-⑳])")
+_ASIDE = re.compile(r"(?<=\w) ?(?:\([^()]*\)|※.*)")
+_GLOSS = re.compile(r"^[A-Za-z][A-Za-z &'/-]{2,}(?=[^\x00-\x7f])|(?<=[^\x00-\x7f])[A-Za-z &'/-]{3,}$")
+_NOT_IN_LABEL = re.compile(r"[\d。!]")
+
+
+class Vocabulary:
+    """The labels of every type's fields, and the general ones. A label matches whole, so 給与改定 is not 給与."""
+
+    def __init__(self, locale: Locale, types: Iterable[PageType]) -> None:
+        words = locale.words("labels")
+        self._fields: dict[str, frozenset[str]] = {}
+        for language in (*words["borrows"], locale.language):
+            self._learn(language, types)
+        self._prefixes = tuple(map(key, words["prefixes"]))
+        self._suffixes = tuple(map(key, words["suffixes"]))
+        self._endings = tuple(map(key, words["endings"]))
+        self._statements = tuple(map(key, words["statements"]))
+        self._longest_general = words["longest_general"]
+        self._joint = re.compile("|".join(map(re.escape, words["joints"])), re.IGNORECASE)
+        self.spaces_end_labels: bool = words["spaces_end_labels"]
+        self.match = lru_cache(maxsize=16384)(self._match)
+
+    def exactly(self, text: str) -> frozenset[str] | None:
+        """As `match`, for a place where only a listed label will do."""
+        return self._fields.get(key(text))
+
+    def _learn(self, language: str, types: Iterable[PageType]) -> None:
+        if locale := locale_for(language):
+            for label in locale.words("labels")["general"]:
+                self._fields.setdefault(key(label), GENERAL)
+        for page_type in types:
+            for field, labels in page_type.labels.items():
+                for label in map(key, labels.get(language, ())):
+                    self._fields[label] = self._fields.get(label, GENERAL) | {f"{page_type.name}.{field}"}
+
+    def _match(self, folded: str) -> frozenset[str] | None:
+        """The fields that a text is the label of; empty for a general label; None for any other text."""
+        if (fields := self.exactly(folded)) is not None:
+            return fields
+        bare = _ASIDE.sub("", _NUMBERING.sub("", folded))
+        if _NOT_IN_LABEL.search(bare):
+            return None
+        if not bare.isascii():
+            bare = _GLOSS.sub("", bare)
+        fields = self._match_word(key(bare))
+        if fields is None and not key(bare).endswith(self._statements):
+            fields = self._match_compound(bare)
+        if fields is None and len(word := key(bare)) <= self._longest_general and word.endswith(self._endings):
+            return GENERAL
+        return fields
+
+    def _match_word(self, word: str) -> frozenset[str] | None:
+        stems = [word]
+        if word.startswith(self._prefixes):
+            stems += [word.removeprefix(prefix) for prefix in self._prefixes if word.startswith(prefix)]
+        if word.endswith(self._suffixes):
+            stems += [stem.removesuffix(end) for stem in stems for end in self._suffixes if stem.endswith(end)]
+        return next((self._fields[stem] for stem in stems if stem in self._fields), None)
+
+    def _match_compound(self, text: str) -> frozenset[str] | None:
+        parts = [part for part in map(key, self._joint.split(text)) if part]
+        if len(parts) < 2 or max(map(len, parts)) > self._longest_general:
+            return None
+        known = [fields for fields in map(self._match_word, parts) if fields is not None]
+        return GENERAL.union(*known) if 2 * len(known) >= len(parts) else None
+
+
+@lru_cache(maxsize=8)
+def vocabulary_for(locale: Locale, types: tuple[PageType, ...]) -> Vocabulary:
+    return Vocabulary(locale, types)
