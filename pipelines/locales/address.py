@@ -31,6 +31,7 @@ class Address:
     postal_code: str | None = None
     region: str | None = None
     municipality: str | None = None
+    has_number: bool = True  # False for one that stops at its town or crossing
 
 
 class AddressReader(Protocol):
@@ -42,6 +43,12 @@ class AddressReader(Protocol):
     def find_addresses(self, text: str, near: Sequence[Area] = ()) -> list[Address]:
         """The addresses in one line. `near`, likeliest first, completes those that leave out their front."""
 
+    def read_address(self, text: str, near: Sequence[Area] = ()) -> Address | None:
+        """The address in a text that a label or a column says is one. It needs no city, nor a known town."""
+
+    def continues(self, text: str, following: str) -> bool:
+        """Whether the next line carries on an address that `text` ends in. If so, read them joined by a space."""
+
     def find_areas(self, text: str) -> list[Area]:
         """The regions and municipalities that a text names, with or without a street address."""
 
@@ -50,3 +57,6 @@ class AddressReader(Protocol):
 
     def timezone(self, region: str | None) -> str:
         """The IANA time zone in which a day ends there."""
+
+    def regions(self) -> dict[str, str]:
+        """Every region, in standard order, with its display name."""

@@ -1,0 +1,63 @@
+"""The building, floor and room that may follow an address's number."""
+
+import re
+
+from pipelines.locales.ja.addresses.words import any_of
+from pipelines.locales.ja.numerals import to_number
+
+LONGEST_BUILDING = 70
+_MOST_UNMARKED_WORDS = 3
+
+_AFTER = any_of("after_building")
+_NOT_BUILDING = any_of("not_buildings")
+_BUILDING = any_of("buildings")
+_PREMISES = any_of("buildings", "premises")
+_WORD = re.compile(r" ?(\([^()]*\)|「[^「」]*」|[^ ()「」]+)")
+_SENTENCE_GOES_ON = re.compile("[にでのへをはがとやも](?![ぁ-ゖ]{2})|[にでの][あおご]|です|にて|・|~")
+_PARTICLE_AFTER_BUILDING = re.compile("(?:(?<=[F階室内館])|(?<=ビル))[にでへをはがとの](?![ぁ-ゖ]{4})")
+_COMMA = re.compile("[、,] ?")
+
+_FLOOR = re.compile(r"([\d一二三四五六七八九十]{1,3}) ?(?:階|F(?![A-Z]{2}))")
+_NOT_IN_KEY = re.compile(r"(?<=\d)号室?(?![館棟])|内\W*$|[^\w-]|_")
+_BETWEEN_NUMBERS = re.compile(r"(?<=\d)\W+(?=\d)")
+_LOOSE_DASH = re.compile(r"(?<!\d)-|-(?!\d)")
+
+
+def building_end(text: str, start: int) -> int:
+    """Where the building that follows `start` in a folded text ends; `start` when there is none."""
+    tail = text[start : start + LONGEST_BUILDING]
+    if not tail or _SENTENCE_GOES_ON.match(tail):
+        return start
+    comma = _COMMA.match(tail)
+    position = comma.end() if comma else 0
+    for stop in (_AFTER, _PARTICLE_AFTER_BUILDING):
+        if found := stop.search(tail, position):
+            tail = tail[: found.start()]
+    end = unmarked = 0
+    while unmarked <= _MOST_UNMARKED_WORDS and (word := _WORD.match(tail, position)):
+        if _NOT_BUILDING.search(word[1]):
+            break
+        is_glued = position == 0 and word[0][0].isalnum()
+        # Once a floor or room is given, a further name is more likely the place's own.
+        marks = _BUILDING if comma or (end and _FLOOR.search(tail, 0, end) and word[1][0] != "(") else _PREMISES
+        position = word.end()
+        if is_glued or marks.search(word[1]) or (word[0][0] == "-" and word[0][1:].isalnum()):
+            end, unmarked = position, 0
+        else:
+            unmarked += 1
+    return start + len(tail[:end].rstrip("-・~/ "))
+
+
+def is_building(line: str) -> bool:
+    """Whether a line is a building and little else, with a mark that a place's own name would not have."""
+    end = building_end(f" {line}", 0) - 1
+    return end > 0 and bool(_BUILDING.search(line, 0, end)) and not line[end:].lstrip()[:1].isalpha()
+
+
+def building_key(building: str) -> str:
+    """3階 as 3F and 305号室 as 305, without spaces or punctuation."""
+    if not building:
+        return ""
+    floors = _FLOOR.sub(lambda floor: f"{to_number(floor[1])}F", building.upper().replace("地下", "B"))
+    key = _LOOSE_DASH.sub("", _NOT_IN_KEY.sub("", _BETWEEN_NUMBERS.sub("-", floors)))
+    return re.sub(r"(B\d)F", r"\1", re.sub("ビル[デヂ]ィ?ング", "ビル", key))

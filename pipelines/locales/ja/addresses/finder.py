@@ -1,0 +1,145 @@
+"""Addresses in a line of Japanese."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from pipelines.locales.address import Address, AddressKeys, Area
+from pipelines.locales.ja.addresses import gazetteer
+from pipelines.locales.ja.addresses.areas import find_names
+from pipelines.locales.ja.addresses.building import building_end, building_key, is_building
+from pipelines.locales.ja.addresses.front import settle
+from pipelines.locales.ja.addresses.spelling import KANJI, LETTER, locality_key, plain
+from pipelines.locales.ja.addresses.street import Context, Street, read_street
+
+# Both scans start with a set of characters, which is what the regex engine skips to quickly.
+_PAGE_CUE = re.compile(
+    rf"""[市区町村丁番〒住在\-－−‐ー](?:
+        (?<=[市区町村])\s{{0,80}}+{LETTER}{{0,24}}+\s?\d{{1,5}}+(?![年月日時分名人件円%歳回])
+      | (?<=丁)目 | (?<=番)[地一二三四五六七八九十] | (?<=〒) | (?<=住)\s?所 | (?<=所在)地
+      | (?:(?<={KANJI}\d[-－−‐ー])|(?<={KANJI}\d\d[-－−‐ー]))\d
+      | (?<=[市区]){KANJI}{{2,16}}(?:[上下][るル]|[東西]入)
+    )""",
+    re.X,
+)
+_LINE_CUE = re.compile(
+    rf"""[市区町村丁番\d](?:
+        (?<=[市区町村])(?:{LETTER}|[\ ]){{0,30}}+\d | (?<=[都道府県].{{2}}[市区町村])|(?<=[都道府県].{{3}}[市区町村])
+      | (?<=[市区町村]){LETTER}{{0,24}}?(?:[上下]が?[るル]|[東西]入|[一二三四五六七八九十][ノの-])
+      | (?<=丁)目 | (?<=番)[地一二三四五六七八九十] | (?<={LETTER}\d)\d{{0,4}}+(?:[-ーの番丁]|(?<=\d{{3}})(?:$|\ ))
+      | (?<={LETTER}\ \d)\d{{0,4}}+- | (?<=\d{{3}}-\d{{4}})
+    )""",
+    re.X,
+)
+_POSTAL_CODE = r"(?:(?:〒|郵便番号)[ :]{0,3}(\d{3}) ?[-ー]? ?(\d{4})|(?<![\d-])(\d{3})[-ー](\d{4}))(?![\d-])"
+_POSTAL_CODE_BEFORE = re.compile(rf"{_POSTAL_CODE}[ )\]】,、/]{{0,3}}(?:(?:住所|所在地|日本)[ :、,]{{0,3}})?$")
+_POSTAL_CODE_AFTER = re.compile(r" ?\(〒 ?(\d{3})-?(\d{4})\)")
+_POSTAL_REACH = 28
+_WORD_START = re.compile(rf"(?<!{LETTER})(?:住所|所在地)?+(?={LETTER}|\d{{1,2}}条)")
+_IN_A_WORD = re.compile(KANJI)
+_DIRECTIONS = str.maketrans({"ル": None, "る": None, "り": None, "ケ": None, " ": None})
+_LONGEST_ADDRESS = 120
+
+
+def may_hold_address(text: str) -> bool:
+    return _PAGE_CUE.search(text) is not None
+
+
+def find_addresses(text: str, near: Sequence[Area] = ()) -> list[Address]:
+    return _find(text, near, is_labelled=False) if _LINE_CUE.search(text) else []
+
+
+def read_address(text: str, near: Sequence[Area] = ()) -> Address | None:
+    spelt = plain(text)
+    if street := read_street(spelt, 0, Context(near, is_vouched_for=False, stands_alone=True)):
+        return _address(text, 0, street, building_end(text, street.end), None, near)
+    found = _find(text, near, is_labelled=False) or _find(text, near, is_labelled=True)
+    return found[0] if found else None
+
+
+def continues(text: str, following: str) -> bool:
+    text = text[-_LONGEST_ADDRESS:]
+    if not (_LINE_CUE.search(text) or text.endswith(tuple("都道府県市区町村郡"))):
+        return False
+    own = find_addresses(text)
+    if own and own[-1].end == len(text) and own[-1].has_number:
+        has_floor = re.search(r"\d[F階]|号室", text[own[-1].start :])
+        return not has_floor and is_building(following) and not find_addresses(following)
+    joined = f"{text} {following[:_LONGEST_ADDRESS]}"
+    for address in find_addresses(joined):
+        if address.start < len(text) < address.end:
+            return True
+        if address.start == len(text) + 1 and _postal_code_before(joined, address.start):
+            return True
+    # A prefecture over its municipality, with the town on a third line.
+    is_front = text[-4:].lstrip() in gazetteer.prefectures() or _postal_code_before(text, len(text))
+    names = find_names(plain(following)) if is_front else []
+    return bool(names) and sum(end - start for start, end in names) == len(following.replace(" ", ""))
+
+
+def _find(text: str, near: Sequence[Area], is_labelled: bool) -> list[Address]:
+    spelt = plain(text)
+    word_starts = {word.end() for word in _WORD_START.finditer(text)}
+    streets: list[tuple[int, Street, str | None]] = []
+    for start in sorted(word_starts.union(start for start, _ in find_names(spelt))):
+        if streets and start < streets[-1][1].end:
+            continue
+        postal_code = _postal_code_before(text, start)
+        is_vouched_for = bool(postal_code) or (is_labelled and start in word_starts)
+        stands_alone = start in word_starts or not _IN_A_WORD.match(text, start - 1)
+        street = read_street(spelt[start : start + _LONGEST_ADDRESS], 0, Context(near, is_vouched_for, stands_alone))
+        if street and not (streets and _is_in_building(text, streets[-1][1].end, start, street)):
+            streets.append((start, street._replace(end=start + street.end), postal_code))
+    limits = [start for start, _, _ in streets[1:]] + [len(text)]
+    return [
+        _address(text, start, street, _end(text, street, limit), postal_code, near)
+        for (start, street, postal_code), limit in zip(streets, limits, strict=False)
+    ]
+
+
+def _is_in_building(text: str, previous_end: int, start: int, street: Street) -> bool:
+    """Buildings are often named after a town: 1-2-3 パレス 南青山301."""
+    return (
+        not street.front.region
+        and not (street.number and street.number.parts > 1)
+        and (start < building_end(text, previous_end))
+    )
+
+
+def _end(text: str, street: Street, limit: int) -> int:
+    return street.end + building_end(text[street.end : min(limit, street.end + _LONGEST_ADDRESS)], 0)
+
+
+def _postal_code_before(text: str, start: int) -> str | None:
+    found = _POSTAL_CODE_BEFORE.search(text, max(0, start - _POSTAL_REACH), start) if start else None
+    return "-".join(filter(None, found.groups())) if found else None
+
+
+def _address(text: str, start: int, street: Street, end: int, postal_code: str | None, near: Sequence[Area]) -> Address:
+    front = street.front
+    if not postal_code and (after := _POSTAL_CODE_AFTER.match(text, end)):
+        postal_code = "-".join(after.groups())
+    # A postal code is looked up only when the text leaves a doubt.
+    is_doubtful = postal_code and (len(front.areas) != 1 or not front.town or front.former_name or not front.region)
+    region, area = settle(front, gazetteer.area_of_postal_code(postal_code or "") if is_doubtful else None, near)
+    town = gazetteer.towns_named(front.town).get(area) if area else None
+    number = street.number.key if street.number else ""
+    local = locality_key(front.town + street.section)
+    needs_streets = not town or town.has_namesake or not number
+    streets = front.streets.translate(_DIRECTIONS) if needs_streets else ""
+    cities = {gazetteer.city_of(candidate) for candidate in ([] if area else front.areas)}
+    municipality = area.municipality if area else front.former_name or (len(cities) == 1 and cities.pop()) or ""
+    before = f"{region or ''}{municipality}{streets}"
+    spelt = town.name + locality_key(street.section) if town and local.startswith(locality_key(front.town)) else local
+    building = building_key(text[street.end : end])
+    return Address(
+        start,
+        end,
+        AddressKeys((local or streets) + number, before + local + number, building),
+        normalized=f"{before}{spelt}{number} {building}".rstrip(),
+        postal_code=postal_code,
+        region=region,
+        municipality=area.municipality if area else None,
+        has_number=bool(number),
+    )

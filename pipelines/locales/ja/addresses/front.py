@@ -1,0 +1,141 @@
+"""The front of an address: prefecture, municipality and town, any of which may be left out or out of date."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from pipelines.locales.address import Area
+from pipelines.locales.ja.addresses import gazetteer
+from pipelines.locales.ja.addresses.spelling import KANJI, LETTER
+from pipelines.locales.ja.numerals import KANJI_NUMERALS
+
+_PREFECTURE = re.compile("(東京都|北海道|京都府|大阪府|..?.県)[ ,、]?")
+_MUNICIPALITY_END = re.compile("[市区町村]")
+_FORMER_NAME = re.compile(f"(?P<county>{KANJI}{{1,4}}郡 ?)?(?P<stem>{LETTER}{{1,6}}?)(?P<kind>[市区町村]) ?")
+_BEFORE_TOWN = re.compile(" ?(?:大?字 ?)?")
+_NUMBER_GOES_ON = re.compile(rf"(?<=[{KANJI_NUMERALS}])(?:[{KANJI_NUMERALS}]|丁目|番地)|(?<=\d)\d|(?<=丁)目|(?<=番)地")
+_KYOTO_STREETS = re.compile(
+    f" ?(?:(?:{LETTER}|[\\d ]){{2,22}}(?:[上下][ケ]?[るルり]|[東西南北]入[るルり]?)|{LETTER}{{2,12}}[上下](?= )) ?"
+)
+
+
+class Named(Enum):
+    """What the text itself says of the municipality."""
+
+    TODAYS = auto()
+    FORMER = auto()
+    NOTHING = auto()
+
+
+class Front(NamedTuple):
+    """One way to read the front. `areas` are the municipalities that fit it."""
+
+    named: Named
+    region: str | None
+    areas: Collection[Area]
+    town: str  # plain; empty when the gazetteer does not know it
+    end: int
+    streets: str = ""  # Kyoto's directions
+    former_name: str = ""
+
+
+def read_fronts(text: str, start: int) -> Iterator[Front]:
+    """The readings of a plain text from `start`, likeliest first."""
+    prefecture = _PREFECTURE.match(text, start)
+    region = gazetteer.prefectures().get(prefecture[1]) if prefecture else None
+    if prefecture and region:
+        start = prefecture.end()
+    todays = [Front(Named.TODAYS, region, areas, "", end) for areas, end in municipalities_at(text, start, region)]
+    for front in todays:
+        yield from _with_town(text, front)
+    yield from _with_town(text, Front(Named.NOTHING, region, (), "", start), longer_than=todays[0].end if todays else 0)
+    if todays and len(todays[0].areas) > 1:
+        yield from _former_fronts(text, todays[0].end, region, todays[0].areas, kinds="区")
+    yield from todays[:1]
+    yield from _former_fronts(text, start, region, (), kinds="市町村")
+    yield Front(Named.NOTHING, region, (), "", start)
+
+
+def municipalities_at(text: str, start: int, region: str | None) -> list[tuple[Sequence[Area], int]]:
+    """What the names at `start` may mean and where each ends, longest first."""
+    names = gazetteer.municipality_names()
+    found: list[tuple[Sequence[Area], int]] = []
+    for suffix in _MUNICIPALITY_END.finditer(text, start + 1, start + gazetteer.LONGEST_NAME):
+        meanings = names.get(text[start : suffix.end()], ())
+        if areas := [area for area in meanings if region in (None, area.region)]:
+            found.insert(0, (areas, suffix.end()))
+    return found
+
+
+def _with_town(text: str, front: Front, longer_than: int = 0) -> Iterator[Front]:
+    in_kyoto = any((area.municipality or "").startswith("京都市") for area in front.areas)
+    if in_kyoto and (streets := _KYOTO_STREETS.match(text, front.end)):
+        crossing = front._replace(streets=streets[0].strip(), end=streets.end())
+        yield from _towns_after(text, crossing, longer_than)
+        yield crossing
+    yield from _towns_after(text, front, longer_than)
+
+
+def _towns_after(text: str, front: Front, longer_than: int = 0, prefix: str = "") -> Iterator[Front]:
+    gap = _BEFORE_TOWN.match(text, front.end)
+    start = gap.end() if gap else front.end
+    for name in gazetteer.town_names_starting(prefix + text[start : start + gazetteer.LONGEST_NAME]):
+        end = start + len(name) - len(prefix)
+        if end <= max(start, longer_than) or _NUMBER_GOES_ON.match(text, end):
+            continue
+        owners = gazetteer.towns_named(name)
+        if front.areas:
+            areas = [area for area in front.areas if area in owners]
+        else:
+            areas = [area for area in owners if front.region in (None, area.region)]
+        if areas:
+            yield Front(front.named, front.region, areas, name, end, front.streets, front.former_name)
+
+
+def _former_fronts(text: str, start: int, region: str | None, wards: Collection[Area], kinds: str) -> Iterator[Front]:
+    """Read an abolished municipality through the traces that its name left in today's."""
+    former = _FORMER_NAME.match(text, start)
+    if not former or former["kind"] not in kinds:
+        return
+    stem = former["stem"]
+    front = Front(Named.FORMER, region, wards, "", former.end(), former_name=former[0].strip())
+    # Most often the old name now starts the names of its towns.
+    for prefix in (stem + former["kind"], f"{stem}町", f"{stem}区", stem):
+        yield from _towns_after(text, front, prefix=prefix)
+    for namesakes in _heirs(stem):
+        if heirs := [area for area in namesakes if region in (None, area.region) and (not wards or area in wards)]:
+            yield from _towns_after(text, front._replace(areas=heirs))
+    if region or wards:
+        yield from (town for town in _towns_after(text, front) if wards or len(town.town) > 2)
+    if region or wards or former["county"]:
+        yield front
+
+
+def _heirs(stem: str) -> Iterator[Collection[Area]]:
+    """Municipalities that bear an old name, then those that have a town that does."""
+    yield from (gazetteer.municipality_names().get(stem + kind, ()) for kind in "区市町")
+    yield from (gazetteer.towns_named(stem + ending) for ending in ("町", "", "本町"))
+
+
+def settle(front: Front, postal_area: Area | None, near: Sequence[Area]) -> tuple[str | None, Area | None]:
+    """The region and municipality, as far as the text, its postal code or its surroundings decide them."""
+    areas = list(front.areas)
+    if postal_area and front.region in (None, postal_area.region):
+        if postal_area in areas or front.named is not Named.TODAYS:
+            return postal_area.region, postal_area
+        near = [Area(postal_area.region), *near]
+    for hint in near:
+        if len(areas) < 2:
+            break
+        areas = [area for area in areas if lies_in(area, hint)] or areas
+    if len(areas) == 1:
+        return areas[0].region, areas[0]
+    regions = {area.region for area in areas}
+    return front.region or (regions.pop() if len(regions) == 1 else None), None
+
+
+def lies_in(area: Area, hint: Area) -> bool:
+    return area.region == hint.region and (area.municipality or "").startswith(hint.municipality or "")

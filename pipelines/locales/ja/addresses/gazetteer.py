@@ -1,0 +1,109 @@
+"""Japan's municipalities, towns and postal codes, from Japan Post's data (see scripts/derive_gazetteer.py)."""
+
+from __future__ import annotations
+
+import gzip
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib import resources
+from typing import NamedTuple
+
+from pipelines.locales.address import Area
+from pipelines.locales.ja.addresses.spelling import plain
+
+LONGEST_NAME = 16
+NAMESAKE_MARK = "*"
+
+_WARD = re.compile("(.+市)(.+区)")
+_IN_COUNTY = re.compile("(.+?郡|三宅島|八丈島)(.+[町村])")
+
+
+class Town(NamedTuple):
+    """A town as one municipality has it."""
+
+    name: str
+    has_namesake: bool  # in the same ward of Kyoto, where only the streets tell them apart
+
+
+def _lines(name: str) -> list[str]:
+    return gzip.decompress((resources.files(__package__) / "data" / f"{name}.gz").read_bytes()).decode().splitlines()
+
+
+@cache
+def municipalities() -> list[Area]:
+    """In the order of their standard codes. The other files refer to one by its index."""
+    return [Area(*line.split()) for line in _lines("municipalities")]
+
+
+@cache
+def prefectures() -> dict[str, str]:
+    return {area.region: area.region for area in municipalities()}
+
+
+def _ways_to_write(name: str) -> Iterator[str]:
+    yield name
+    if ward := _WARD.fullmatch(name):
+        yield from (ward[1], ward[2], f"{ward[1]} {ward[2]}")
+    elif town := _IN_COUNTY.fullmatch(name):
+        yield from (town[2], f"{town[1]} {town[2]}")
+
+
+@cache
+def municipality_names() -> dict[str, tuple[Area, ...]]:
+    """What each plain name may mean. A city with wards means any of them."""
+    names: dict[str, tuple[Area, ...]] = {}
+    for area in municipalities():
+        for name in _ways_to_write(plain(area.municipality or "")):
+            names[name] = (*names.get(name, ()), area)
+    return names
+
+
+def city_of(area: Area) -> str | None:
+    """The municipality, without its ward."""
+    ward = _WARD.fullmatch(area.municipality or "")
+    return ward[1] if ward else area.municipality
+
+
+@cache
+def _town_lines() -> dict[str, str]:
+    return {line[0]: line for line in _lines("towns")}
+
+
+@cache
+def _town_entries(initial: str) -> dict[str, str]:
+    return dict(entry.split(":") for entry in _town_lines()[initial].split())
+
+
+@lru_cache(maxsize=8192)
+def towns_named(name: str) -> dict[Area, Town]:
+    """Every town of this plain name, by its municipality."""
+    if name[:1] not in _town_lines() or not (entry := _town_entries(name[0]).get(name)):
+        return {}
+    owners = (owner.partition("=") for owner in entry.split(","))
+    return {
+        municipalities()[int(index.rstrip(NAMESAKE_MARK))]: Town(spelling or name, index.endswith(NAMESAKE_MARK))
+        for index, _, spelling in owners
+    }
+
+
+def town_names_starting(text: str) -> list[str]:
+    """The names of towns that a plain text starts with, longest first."""
+    if text[:1] not in _town_lines():
+        return []
+    entries = _town_entries(text[0])
+    return [text[:size] for size in range(min(len(text), LONGEST_NAME), 0, -1) if text[:size] in entries]
+
+
+@cache
+def _postal_ranges() -> list[str]:
+    return _lines("postal_codes")
+
+
+def area_of_postal_code(code: str) -> Area | None:
+    """The municipality whose run of codes holds this one."""
+    digits = code.replace("-", "")
+    ranges = _postal_ranges()
+    first, last, index = ranges[bisect_right(ranges, f"{digits}~") - 1].split()
+    return municipalities()[int(index)] if first <= digits <= last else None

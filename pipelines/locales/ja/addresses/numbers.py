@@ -1,0 +1,59 @@
+"""The block and lot numbers that follow a town: 2-8-1, 二丁目八番一号, 第23地割27番地, 1丁目南8番."""
+
+import re
+from typing import NamedTuple
+
+from pipelines.locales.ja.addresses.spelling import KANJI
+from pipelines.locales.ja.numerals import KANJI_NUMERALS, to_number
+
+_DIGITS = r"[1-9]\d{0,4}+(?!\d)"
+_NUMERAL = f"[{KANJI_NUMERALS}]{{1,7}}+"
+_UNIT = "丁目|丁(?![堀町])|地割|番地|番(?![町丁館街])|号(?![室館棟線店])|街区|番?屋敷"
+_INDOORS = "(?:[F階f](?![a-zA-Z]{2})|号[室館棟]|番[館街])"
+_DASH = "[-ーノ]"
+
+# Kanji numerals are a number only before a unit or another number, since so many names start with one.
+FIRST = rf"第?(?:{_DIGITS}|{_NUMERAL}(?= ?(?:{_UNIT})|{_DASH}[\d{KANJI_NUMERALS}]|$))"
+_FIRST = re.compile(rf"第?(?P<value>{_DIGITS}|{_NUMERAL})(?: ?(?P<unit>{_UNIT}))?")
+_NEXT = re.compile(
+    rf"""(?: (?: \ ?{_DASH}\ ? | (?<=\d)一(?=\d) | (?<=[目丁割地番区敷])\ ? )
+           | (?<=[目割])\ ?(?P<word>[東西南北]|[甲乙丙]|字{KANJI}{{1,6}}?|{KANJI}{{2}}(?=\d+号(?!室)))
+           | (?<=\d)(?P<side>[南北])(?=\d+-) | -(?P<letter>[A-Z甲乙イロハ])-?
+         )
+    (?P<value>\d{{1,5}}+(?![\d:]|[・,~]\d+[F階]) | {_NUMERAL}(?!{KANJI}|[ノケツァ-ヺ])|{_NUMERAL}(?={_UNIT}|ノ[{KANJI_NUMERALS}]))
+    (?!{_INDOORS})(?:\ ?(?P<unit>{_UNIT}))?""",
+    re.X,
+)
+_PHONE_OR_POSTAL_CODE = re.compile(r" (?:0\d|\d{3}-\d{4})")
+_FLOOR_GLUED_ON = re.compile(r"-(\d{1,3}?)(?=[1-9][F階])")
+_MOST_PARTS = 3  # a fourth is a room
+
+
+class Number(NamedTuple):
+    end: int
+    key: str
+    parts: int
+    has_unit: bool
+
+    @property
+    def is_unmistakable(self) -> bool:
+        """A shape that little but an address has."""
+        return self.has_unit or self.parts == _MOST_PARTS
+
+
+def read_number(text: str, start: int) -> Number | None:
+    """The number at `start` of a plain text."""
+    part = _FIRST.match(text, start)
+    if not part:
+        return None
+    key, parts, end = str(to_number(part["value"])), 1, part.end()
+    units = [part["unit"]]
+    while parts < _MOST_PARTS and not _PHONE_OR_POSTAL_CODE.match(text, end) and (part := _NEXT.match(text, end)):
+        word = (part["word"] or part["side"] or part["letter"] or "").removeprefix("字")
+        key += (word or "-") + str(to_number(part["value"]))
+        parts, end = parts + 1, part.end()
+        units.append(part["unit"])
+    if parts < _MOST_PARTS and (glued := _FLOOR_GLUED_ON.match(text, end)):
+        key, parts, end = f"{key}-{glued[1]}", parts + 1, glued.end()
+    has_unit = any(unit in ("丁目", "番地", "地割") for unit in units) or (parts > 1 and any(units))
+    return Number(end, key, parts, has_unit)

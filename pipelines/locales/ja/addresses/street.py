@@ -1,0 +1,118 @@
+"""An address up to its number: a front, a section, a number, and whether together they are convincing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pipelines.locales.address import Area
+from pipelines.locales.ja.addresses.front import Front, Named, lies_in, read_fronts
+from pipelines.locales.ja.addresses.numbers import FIRST, Number, read_number
+from pipelines.locales.ja.addresses.spelling import KANJI, LETTER
+from pipelines.locales.ja.addresses.words import any_of
+
+_GRID = r"\d{1,2} ?(?:条|線|番町|番丁|番通|区(?!画)|号(?=[東西南北]?\d))|(?<=[南北])\d{1,2}(?=[東西]\d)"
+_SECTION = re.compile(rf"(?P<section>(?: ?(?:{LETTER}|{_GRID})){{0,20}}?)(?P<gap> ?)(?!{_GRID})(?={FIRST})")
+_BARE_SECTION = re.compile(rf"(?P<section>(?:(?:{KANJI}|[ケノ])|{_GRID}){{0,10}})(?= |$|\()")
+_NAME_LIKE = re.compile(rf"(?: ?大?字.+|(?: ?(?:{KANJI}|[\dケノツ]))*[ァ-ヺいろはにほへとちりぬるわ]?)")
+_ENDS_IN_PARTICLE = re.compile("[はをにでとやもへケノ]$|から|まで|より|[をで]")
+_NOT_SECTION = any_of("not_sections")
+_COUNTER = any_of("counters")
+_DATE_OR_CODE = re.compile(r"(?:19|20)\d\d-(?:\d\d?-\d|(?:19|20)\d\d)|\d{3}-\d{4}")
+_ENDS_CLEANLY = re.compile(r"$|[ ()、,/\]】」]")
+
+
+class Context(NamedTuple):
+    """What stands around the text that is being read."""
+
+    near: Sequence[Area]
+    is_vouched_for: bool  # by a label or a postal code
+    stands_alone: bool  # no word runs into its start
+
+
+class Street(NamedTuple):
+    front: Front
+    section: str  # between the known town and the number
+    number: Number | None
+    end: int
+
+
+def read_street(text: str, start: int, context: Context) -> Street | None:
+    """The likeliest reading of a plain text from `start`, if any is convincing."""
+    unnumbered = None
+    for front in read_fronts(text, start):
+        if (street := _numbered(text, front)) and _is_convincing(text, street, context):
+            return street
+        unnumbered = unnumbered or _unnumbered(text, front, context)
+    return unnumbered
+
+
+def _numbered(text: str, front: Front) -> Street | None:
+    section = _SECTION.match(text, front.end)
+    number = section and read_number(text, section.end())
+    if not section or not number or _DATE_OR_CODE.match(text, section.end()):
+        return None
+    may_be_quantity = not number.is_unmistakable and (number.parts == 1 or section["gap"] or section["section"])
+    if may_be_quantity and _COUNTER.match(text, number.end):
+        return None
+    return Street(front, section["section"], number, number.end)
+
+
+def _is_convincing(text: str, street: Street, context: Context) -> bool:
+    """The less of the front the gazetteer confirms, the more the rest must look like an address."""
+    front, section, number = street.front, street.section, street.number
+    assert number
+    is_name = bool(_NAME_LIKE.fullmatch(section))
+    if not is_name and (_ENDS_IN_PARTICLE.search(section) or (number.parts == 1 and not number.has_unit)):
+        return False
+    if "字" not in section and _NOT_SECTION.search(section) and not (number.has_unit and is_name):
+        return False
+    if context.is_vouched_for:
+        return bool(front.town or section or front.areas)
+    is_compound = number.parts > 1 or number.has_unit
+    ends_cleanly = bool(_ENDS_CLEANLY.match(text, number.end))
+    if front.named is Named.NOTHING and not front.region:
+        return context.stands_alone and _is_convincing_town(street, context.near, ends_cleanly)
+    if front.town or front.streets:
+        is_sure = front.named is Named.TODAYS or bool(front.region)
+        return is_compound or (is_sure and not section) or (ends_cleanly and text[number.end - 1].isdigit())
+    if front.named is Named.NOTHING:
+        return False
+    has_full_front = bool(front.region) and is_name and ends_cleanly and " " not in text[front.end : number.end]
+    return has_full_front or ((context.stands_alone or bool(front.region)) and _is_convincing_number(street, is_name))
+
+
+def _is_convincing_number(street: Street, is_name: bool) -> bool:
+    number = street.number
+    assert number
+    return number.is_unmistakable or (number.parts > 1 and is_name and bool(street.section))
+
+
+def _is_convincing_town(street: Street, near: Sequence[Area], ends_cleanly: bool) -> bool:
+    """With no municipality, the town must be one that the page is about, or too long to be chance."""
+    front, number = street.front, street.number
+    assert number
+    if len(front.town) < 2 or (street.section and not number.has_unit and "字" not in street.section):
+        return len(front.town) == 1 and number.is_unmistakable and not street.section and _is_local(front, near)
+    if number.parts > 1 and number.is_unmistakable:
+        return not street.section or _is_local(front, near)
+    is_long = len(front.town) > 3 and "町" in front.town
+    if number.parts == 1 and not number.has_unit:
+        return ends_cleanly and (is_long or (_is_local(front, near) and len(number.key) > 2))
+    return (is_long or _is_local(front, near)) and (ends_cleanly or number.parts > 1)
+
+
+def _is_local(front: Front, near: Sequence[Area]) -> bool:
+    return any(hint.municipality and lies_in(area, hint) for hint in near for area in front.areas)
+
+
+def _unnumbered(text: str, front: Front, context: Context) -> Street | None:
+    """Kyoto's directions need no number; nor does a known town after a whole front that stands alone."""
+    rest = _BARE_SECTION.match(text, front.end)
+    if front.streets:
+        return Street(front, "", None, len(text[: front.end].rstrip()))
+    if not front.town or not rest or front.named is Named.NOTHING or _NOT_SECTION.search(rest[0]):
+        return None
+    is_whole = front.region and context.stands_alone and rest.end() == len(text) and (not rest[0] or "字" in rest[0])
+    return Street(front, rest[0], None, rest.end()) if is_whole or context.is_vouched_for else None

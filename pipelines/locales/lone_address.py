@@ -1,0 +1,20 @@
+"""An address that comes with no page around it: a known pair's, or one in schema.org data."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pipelines.locales import LANGUAGES, locale_for
+from pipelines.locales.address import Address, AddressKeys, Area
+from pipelines.text import fold, key, tidy
+
+
+def parse_address(text: str, near: Sequence[Area] = ()) -> Address:
+    """Offsets are those of `tidy(text)`. Text that no locale reads is keyed by its letters and digits."""
+    folded = fold(tidy(text))
+    for language in LANGUAGES:
+        locale = locale_for(language)
+        if locale and (address := locale.addresses.read_address(folded, near)):
+            return address
+    letters = key(folded)
+    return Address(0, len(folded), AddressKeys(letters, letters, ""), normalized=letters)
