@@ -23,6 +23,10 @@ class Seed:
     render: str | None = None
     region: str | None = None
 
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> Seed:
+        return cls(**values | {"keep": values["keep"] and tuple(values["keep"])})
+
 
 @dataclass(frozen=True, slots=True)
 class Site:

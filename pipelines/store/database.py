@@ -1,0 +1,188 @@
+"""Connections and transactions."""
+
+from __future__ import annotations
+
+import logging
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import orjson
+from sqlalchemy import URL, Connection, Table, bindparam, create_engine, event, exc, func, make_url, select
+from sqlalchemy.dialects import sqlite
+
+from pipelines.errors import TadoruError
+from pipelines.store.migrate import is_current, migrate
+
+logger = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+RECONNECT_SECONDS = 60
+_SQLITE_WAIT_SECONDS = 600  # for another process's transaction, such as the import of a million pairs
+_ADVISORY_LOCK = 0x7AD0
+_POSTGRESQL_OPTIONS = {"connect_timeout": 10, "keepalives_idle": 15, "keepalives_interval": 5, "keepalives_count": 3}
+
+
+class StoreError(TadoruError):
+    pass
+
+
+class NoStoreError(StoreError):
+    pass
+
+
+class Store:
+    """Queries are functions that take a connection; `read`, `write` and `write_alone` run one as a transaction."""
+
+    def __init__(self, database_url: str, *, create: bool = True) -> None:
+        url = _parse(database_url)
+        self.is_sqlite = url.drivername == "sqlite"
+        self.name = str(Path(url.database or "").resolve()) if self.is_sqlite else _without_secrets(url)
+        if self.is_sqlite and not create and not Path(self.name).exists():
+            raise NoStoreError(f"there is no store at {self.name}: run a crawl first, or set DATABASE_URL")
+        self.engine = create_engine(
+            url if self.is_sqlite else url.set(drivername="postgresql+psycopg"),
+            connect_args={"timeout": _SQLITE_WAIT_SECONDS} if self.is_sqlite else _POSTGRESQL_OPTIONS,
+            json_serializer=lambda value: orjson.dumps(value).decode(),
+            json_deserializer=orjson.loads,
+            hide_parameters=True,
+        )
+        if self.is_sqlite:
+            event.listen(self.engine, "connect", _configure_sqlite)
+        with self._reporting_faults():
+            with self._transaction(writes=False) as connection:
+                if is_current(connection):
+                    return
+            with self._transaction(writes=True, alone=True) as connection:
+                migrate(connection)
+
+    def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._attempt(lambda connection: query(connection, *args, **kwargs), writes=False)
+
+    def write(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """A dropped connection runs `query` again, so running it twice must do no harm."""
+        return self._attempt(lambda connection: query(connection, *args, **kwargs), writes=True)
+
+    def write_alone(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """As `write`, but one at a time across all workers, so that merges can neither deadlock nor leave twins."""
+        return self._attempt(lambda connection: query(connection, *args, **kwargs), writes=True, alone=True)
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """A connection to stream rows from."""
+        with self._reporting_faults(), self._transaction(writes=False) as connection:
+            yield connection
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _transaction(self, *, writes: bool, alone: bool = False) -> Iterator[Connection]:
+        with self.engine.begin() as connection:
+            if self.is_sqlite and writes:
+                # A transaction that began as a reader fails, and does not wait, when another has written.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            elif alone:
+                connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+            yield connection
+
+    def _attempt(self, work: Callable[[Connection], T], *, writes: bool, alone: bool = False) -> T:
+        give_up_at = None
+        with self._reporting_faults():
+            while True:
+                try:
+                    with self._transaction(writes=writes, alone=alone) as connection:
+                        return work(connection)
+                except exc.OperationalError as error:
+                    if give_up_at is None:
+                        if self.is_sqlite or not (error.connection_invalidated or error.statement is None):
+                            raise
+                        logger.warning("Lost the connection to %s; trying for %d s", self.name, RECONNECT_SECONDS)
+                        give_up_at = time.monotonic() + RECONNECT_SECONDS
+                    if time.monotonic() > give_up_at:
+                        raise
+                    time.sleep(0.5)
+
+    @contextmanager
+    def _reporting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except exc.DBAPIError as error:
+            cause = str(error.orig).strip().partition("\n")[0]
+            raise StoreError(f"cannot use the store {self.name}: {cause}") from error
+
+
+def _parse(database_url: str) -> URL:
+    advice = "DATABASE_URL must be sqlite:///FILE or postgresql://USER:PASSWORD@HOST/DATABASE"
+    try:
+        url = make_url(database_url)
+    except (exc.ArgumentError, ValueError):
+        raise StoreError(advice) from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        if "@" in (url.host or ""):
+            raise StoreError("DATABASE_URL has an @ in its password: write it as %40")
+        return url.set(drivername="postgresql")
+    if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
+        raise StoreError(advice)
+    return url
+
+
+def _without_secrets(url: URL) -> str:
+    return url.difference_update_query(["password", "sslpassword"]).render_as_string(hide_password=True)
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None
+    give_up_at = time.monotonic() + RECONNECT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:
+            # Workers that create the file together: this one statement does not wait for the lock.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up_at:
+                raise
+            time.sleep(0.02)
+    connection.execute("PRAGMA synchronous = NORMAL")
+
+
+def chunks(values: Iterable[T], size: int = 500) -> Iterator[list[T]]:
+    remaining = iter(values)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
+
+
+def upsert(
+    connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]], replace: Iterable[str] | None = None
+) -> None:
+    """Insert rows. Where the key is taken, replace the named columns (by default, all that the rows have)."""
+    if not rows:
+        return
+    keys = table.primary_key.columns.keys()
+    statement = _insert_for(connection)(table)
+    changes = {name: statement.excluded[name] for name in (rows[0] if replace is None else replace) if name not in keys}
+    if changes:
+        connection.execute(statement.on_conflict_do_update(index_elements=keys, set_=changes), rows)
+    else:
+        connection.execute(statement.on_conflict_do_nothing(), rows)
+
+
+def update_by_id(connection: Connection, table: Table, changes: Mapping[str, Mapping[str, Any]]) -> None:
+    """Set the same columns of several rows."""
+    if changes:
+        statement = table.update().where(table.c.id == bindparam("row_id"))
+        connection.execute(statement, [{"row_id": row_id, **values} for row_id, values in changes.items()])
+
+
+def _insert_for(connection: Connection) -> Callable[[Table], Any]:
+    if connection.dialect.name == "sqlite":
+        return sqlite.insert
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert

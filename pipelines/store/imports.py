@@ -1,0 +1,48 @@
+"""The seed lists that `scrapy seeds import` stores, for nodes that have no files."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from pipelines.sites import Seed
+from pipelines.store.database import chunks, upsert
+from pipelines.store.schema import imported_pairs, imports
+from pipelines.text import digest
+
+
+def import_seeds(connection: Connection, seeds: Iterable[Seed]) -> None:
+    upsert(connection, imports, [{"name": "sites", "value": [asdict(seed) for seed in seeds]}])
+
+
+def imported_seeds(connection: Connection) -> list[Seed]:
+    return [Seed.from_json(seed) for seed in _imported(connection, "sites") or ()]
+
+
+def import_pairs(connection: Connection, read: Callable[[], Iterable[tuple[str, str]]]) -> int:
+    """Replace the imported pairs, and give their number."""
+    connection.execute(imported_pairs.delete())
+    count, content = 0, digest("")
+    for rows in chunks(read(), 5000):
+        connection.execute(imported_pairs.insert(), [{"name": name, "address": address} for name, address in rows])
+        count, content = count + len(rows), digest(content, repr(rows))
+    upsert(connection, imports, [{"name": "pairs", "value": content}])
+    return count
+
+
+def imported_pairs_digest(connection: Connection) -> str | None:
+    """None when no list of pairs, not even an empty one, was imported."""
+    content: str | None = _imported(connection, "pairs")
+    return content
+
+
+def read_imported_pairs(connection: Connection) -> Iterator[tuple[str, str]]:
+    for row in connection.execute(select(imported_pairs).execution_options(yield_per=5000)):
+        yield row.name, row.address
+
+
+def _imported(connection: Connection, name: str) -> Any:
+    return connection.scalar(select(imports.c.value).where(imports.c.name == name))

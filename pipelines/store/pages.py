@@ -1,0 +1,81 @@
+"""Fetched pages, their bodies, and the results of reading them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, func, select
+
+from pipelines.page.page import Page
+from pipelines.store.database import chunks, update_by_id, upsert
+from pipelines.store.schema import bodies, pages
+from pipelines.text import digest
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+Values = dict[str, Any]
+
+
+@dataclass
+class PageBatch:
+    """One site's pending writes, by page id."""
+
+    fetched: dict[str, Values] = field(default_factory=dict)  # whole rows
+    bodies: dict[str, bytes | None] = field(default_factory=dict)
+    skipped: dict[str, Values] = field(default_factory=dict)
+    confirmed: dict[str, Values] = field(default_factory=dict)
+    reread: dict[str, Values] = field(default_factory=dict)
+
+
+def page_id(url: str) -> str:
+    return digest(url)
+
+
+def pack(html: str) -> bytes:
+    return zstd.compress(html.encode(errors="replace"), level=1)
+
+
+def save_pages(connection: Connection, batches: Collection[PageBatch]) -> None:
+    upsert(connection, pages, [row for batch in batches for row in batch.fetched.values()])
+    upsert(connection, bodies, [{"id": id_, "html": html} for batch in batches for id_, html in batch.bodies.items()])
+    # What a skipped page held before still stands.
+    skipped = [row for batch in batches for row in batch.skipped.values()]
+    upsert(connection, pages, skipped, replace=("skipped", "position", "checked_at"))
+    update_by_id(connection, pages, {id_: row for batch in batches for id_, row in batch.confirmed.items()})
+    update_by_id(connection, pages, {id_: row for batch in batches for id_, row in batch.reread.items()})
+
+
+def site_pages(connection: Connection, site: str, *columns: str) -> list[Row[Any]]:
+    return list(connection.execute(select(pages.c[columns]).where(pages.c.site == site).order_by(pages.c.id)))
+
+
+def stored_sites(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(pages.c.site).distinct().order_by(pages.c.site)))
+
+
+def load_bodies(connection: Connection, urls: Collection[str]) -> list[Row[Any]]:
+    """Rows for `unpack`. A page that was never read, or has gone, has none."""
+    stored = select(pages.c.url, pages.c.captured, bodies.c.html).join(bodies, bodies.c.id == pages.c.id)
+    stored = stored.where(bodies.c.html.is_not(None))
+    return [row for ids in chunks(map(page_id, urls)) for row in connection.execute(stored.where(pages.c.id.in_(ids)))]
+
+
+def unpack(row: Row[Any]) -> Page:
+    return Page(row.url, zstd.decompress(row.html).decode(), datetime.fromtimestamp(row.captured, UTC))
+
+
+def export_pages(connection: Connection, sites: Collection[str] = ()) -> Iterator[Values]:
+    """Every fetched page. Of several copies, the one with the lowest URL counts as the original."""
+    original = func.min(pages.c.url).over(partition_by=func.coalesce(pages.c.copy_key, pages.c.id))
+    shown = pages.c["url", "site", "status", "types", "records", "position", "language", "rendered", "skipped"]
+    every = select(shown, func.nullif(original, pages.c.url).label("copy_of")).subquery()
+    query = select(every).where(every.c.site.in_(sites)) if sites else select(every)
+    for row in connection.execute(query.order_by(every.c.site, every.c.position).execution_options(yield_per=1000)):
+        yield row._asdict()

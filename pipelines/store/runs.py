@@ -1,0 +1,103 @@
+"""A run's identity and outcome."""
+
+from __future__ import annotations
+
+import secrets
+import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import orjson
+from sqlalchemy import Connection, Row, func, select
+
+from pipelines.errors import TadoruError
+from pipelines.sites import Site
+from pipelines.store.database import upsert
+from pipelines.store.leases import is_being_worked
+from pipelines.store.schema import runs, visits
+from pipelines.text import digest
+
+JOIN_WITHIN_SECONDS = 12 * 3600
+
+
+@dataclass(frozen=True)
+class Run:
+    id: str
+    spider: str
+    started_at: float
+    baseline: float
+    joined: bool = False
+    was_finished: bool = False  # it was named, and had nothing left to do
+
+
+def begin_run(
+    connection: Connection, spider: str, sites: Sequence[Site], arguments: Mapping[str, Any], name: str | None = None
+) -> Run:
+    """Join the named run, or a recent unfinished one with the same sites and arguments; otherwise start one."""
+    seeds = {site.key: [asdict(seed) for seed in site.seeds] for site in sites}
+    signature = digest(orjson.dumps([spider, seeds, arguments], option=orjson.OPT_SORT_KEYS))
+    now = time.time()
+    if row := _joinable(connection, signature, name, since=now - JOIN_WITHIN_SECONDS if sites else now):
+        if row.finished_at is None:
+            connection.execute(runs.update().where(runs.c.id == row.id).values(outcome="running"))
+        return Run(row.id, spider, row.started_at, row.baseline, joined=True, was_finished=bool(row.finished_at))
+    finished = select(func.max(runs.c.finished_at)).where(runs.c.outcome == "finished")
+    baseline = connection.scalar(finished.where(runs.c.signature == signature)) or connection.scalar(finished) or 0.0
+    run = Run(name or f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}", spider, now, baseline)
+    values = {"id": run.id, "spider": spider, "started_at": now, "baseline": baseline}
+    connection.execute(runs.insert().values(**values, signature=signature, arguments=arguments, outcome="running"))
+    waiting = [
+        {"run_id": run.id, "site": site.key, "host": site.host, "ordinal": ordinal, "seeds": seeds[site.key]}
+        for ordinal, site in enumerate(sites)
+    ]
+    upsert(connection, visits, waiting)
+    return run
+
+
+def _joinable(connection: Connection, signature: str, name: str | None, since: float) -> Row[Any] | None:
+    if not name:
+        unfinished = (runs.c.signature == signature, runs.c.finished_at.is_(None), runs.c.started_at > since)
+        return connection.execute(select(runs).where(*unfinished).order_by(runs.c.started_at.desc())).first()
+    row = connection.execute(select(runs).where(runs.c.id == name)).first()
+    if row and row.signature != signature:
+        raise TadoruError(f"run '{name}' was begun with other sites or arguments: give this one another name")
+    return row
+
+
+def load_run(connection: Connection, run_id: str) -> Run:
+    row = connection.execute(select(runs).where(runs.c.id == run_id)).one()
+    return Run(row.id, row.spider, row.started_at, row.baseline)
+
+
+def count_sites(connection: Connection, run_id: str) -> tuple[int, int]:
+    """How many of a run's sites have ended, and how many it has."""
+    counted = select(func.count(visits.c.ended_at), func.count()).where(visits.c.run_id == run_id)
+    ended, total = connection.execute(counted).one()
+    return ended, total
+
+
+def leave_run(connection: Connection, run_id: str, *, input_was_read: bool = True) -> str:
+    """Store the run's counts and outcome as a worker leaves it, and give the outcome."""
+    run = connection.execute(select(runs).where(runs.c.id == run_id)).one()
+    if run.finished_at:
+        return str(run.outcome)
+    counts: Counter[str] = Counter()
+    for visit in connection.execute(select(visits).where(visits.c.run_id == run_id)):
+        counts.update(sites=1, undone=visit.ended_at is None)
+        counts.update({name: getattr(visit, name) or 0 for name in ("pages", "records", "new", "gone", "held")})
+    finished_at = None
+    if counts["undone"] or not input_was_read:
+        outcome = "running" if is_being_worked(connection, run_id) else "interrupted"
+    else:
+        outcome, finished_at = "finished" if counts["pages"] else "failed", time.time()
+    values = {"outcome": outcome, "finished_at": finished_at, "counts": dict(counts)}
+    connection.execute(runs.update().where(runs.c.id == run_id).values(values))
+    return outcome
+
+
+def true_outcome(connection: Connection, run: Row[Any]) -> str:
+    """A killed run could not store its outcome: it is `crashed` when no live worker holds any of its sites."""
+    abandoned = run.outcome == "running" and not is_being_worked(connection, run.id)
+    return "crashed" if abandoned else str(run.outcome)

@@ -1,0 +1,43 @@
+"""What the store keeps for each site: its visits, what the frontier learned, and its paths."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from pipelines.extractors.contract import LearnedPath
+from pipelines.sites import Ending, Site
+from pipelines.store.database import upsert
+from pipelines.store.schema import paths, sites, visits
+
+
+def load_lessons(connection: Connection, site: str) -> dict[str, Any]:
+    return connection.scalar(select(sites.c.lessons).where(sites.c.site == site)) or {}
+
+
+def has_ended(connection: Connection, run_id: str, site: str) -> bool:
+    return bool(connection.scalar(select(visits.c.ended_at).where(visits.c.run_id == run_id, visits.c.site == site)))
+
+
+def end_visit(connection: Connection, run_id: str, site: Site, ending: Ending, result: Mapping[str, Any]) -> None:
+    visit = {"run_id": run_id, "site": site.key, "host": site.host, "ended_at": time.time()}
+    stop = {"stop_reason": str(ending.reason), "detail": ending.detail, "moved_to": ending.moved_to}
+    upsert(connection, visits, [{**visit, **stop, **result}])
+    if ending.lessons:
+        upsert(connection, sites, [{"site": site.key, "lessons": ending.lessons}])
+
+
+def save_paths(connection: Connection, site: str, learned: Iterable[tuple[str, LearnedPath]]) -> None:
+    """`learned` pairs each path with its kind of record."""
+    connection.execute(paths.delete().where(paths.c.site == site))
+    if rows := [{"site": site, "kind": kind, **path._asdict()} for kind, path in learned]:
+        connection.execute(paths.insert(), rows)
+
+
+def export_paths(connection: Connection, only_sites: Collection[str] = ()) -> Iterator[dict[str, Any]]:
+    query = select(paths).where(paths.c.site.in_(only_sites)) if only_sites else select(paths)
+    for row in connection.execute(query.order_by(*paths.c).execution_options(yield_per=1000)):
+        yield row._asdict()

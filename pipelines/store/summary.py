@@ -1,0 +1,45 @@
+"""What a run did, read back from the store, so that one summary serves one worker or many."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import Connection, Row, func, select
+
+from pipelines.store.records import count_records, feed_filter
+from pipelines.store.runs import load_run, true_outcome
+from pipelines.store.schema import paths, runs, visits
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    outcome: str  # running, finished, failed (no page was read), interrupted or crashed
+    visits: list[Row[Any]]  # `ended_at` is None for a site left undone
+    records: Counter[tuple[str, str, str | None]]  # by kind, status and change
+    paths_learned: int
+    paths_shared: int  # those that serve more than one page
+
+    @property
+    def pages(self) -> int:
+        return sum(visit.pages or 0 for visit in self.visits)
+
+    @property
+    def counts(self) -> Counter[str]:
+        """Drops and fallbacks, by reason."""
+        return sum((Counter(visit.counts or {}) for visit in self.visits), Counter())
+
+
+def summarize_run(connection: Connection, run_id: str) -> RunSummary:
+    wanted = replace(feed_filter(load_run(connection, run_id)), statuses=("current", "expired"))
+    in_run = visits.c.run_id == run_id
+    counted = select(func.count(), func.count().filter(paths.c.pages > 1))
+    learned, shared = connection.execute(counted.where(paths.c.site.in_(select(visits.c.site).where(in_run)))).one()
+    return RunSummary(
+        true_outcome(connection, connection.execute(select(runs).where(runs.c.id == run_id)).one()),
+        list(connection.execute(select(visits).where(in_run).order_by(visits.c.ordinal, visits.c.site))),
+        count_records(connection, wanted),
+        learned,
+        shared,
+    )
