@@ -26,12 +26,14 @@ LINK_ORDER = "learned"  # or "breadth"
 SITE_MAX_PAGES = 5000  # 0 is no limit
 SITE_PATIENCE = 300  # pages in a row without a candidate; 0 is no limit
 OPEN_SITES = 32  # how many sites one process works on at a time
-RENDER = "auto"  # or "never", "always"
 
 # Politeness
 
 USER_AGENT = "Tadoru/0.1 (focused crawler; obeys robots.txt)"
 ROBOTSTXT_OBEY = True
+ROBOTSTXT_USER_AGENT = "Tadoru"  # the name that robots.txt knows us by
+HOST_MAX_WAIT = 120  # seconds; a host that asks for a longer wait is left until the next run
+RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"  # the summary counts them
 DOWNLOAD_DELAY = 1.0
 AUTOTHROTTLE_ENABLED = True
 AUTOTHROTTLE_START_DELAY = 1.0
@@ -45,25 +47,31 @@ DEFAULT_REQUEST_HEADERS = {
 # Safety
 
 DOWNLOAD_VERIFY_CERTIFICATES = True
-DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
+DOWNLOAD_MAXSIZE = 16 * 1024 * 1024  # after decompression
+DOWNLOAD_TIMEOUT = 45
+PRIVATE_HOSTS: list[str] = []  # names that may resolve to a private address, such as an intranet's
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 RESPONSE_MAX_ACTIVE_SIZE = 100_000_000
-# Or the first cookie would download the public suffix list.
-os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
+
+# Rendering
+
+RENDER = "auto"  # or "never", "always"
+RENDER_TIMEOUT = 90  # seconds for one page, with its scripts' turns at the host
+RENDER_PAGES = 4  # open in the browser at a time
+CHROMIUM_PATH = ""  # by default Chromium is looked for on PATH, then among Playwright's browsers
 
 # A page's way: downloader middlewares, spider, page-type middleware, stages.
 # Scrapy's stock components are named one by one, since each costs time on every request.
 # Redirects and meta refreshes are left to the frontier, which follows them as links within the site.
 
+DOWNLOADER = "crawler.network.downloader.PoliteDownloader"
+DOWNLOAD_HANDLERS_BASE: dict[str, str] = {}
+DOWNLOAD_HANDLERS = {"http": "crawler.network.handler.HttpHandler", "https": "crawler.network.handler.HttpHandler"}
 DOWNLOADER_MIDDLEWARES_BASE: dict[str, int] = {}
 DOWNLOADER_MIDDLEWARES = {
-    "scrapy.downloadermiddlewares.downloadtimeout.DownloadTimeoutMiddleware": 350,
-    "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
-    "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
+    "crawler.middlewares.robots.RobotsMiddleware": 100,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": 550,
-    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
-    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": 700,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
     "scrapy.downloadermiddlewares.stats.DownloaderStats": 850,
 }

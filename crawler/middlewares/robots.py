@@ -1,0 +1,102 @@
+"""robots.txt, as RFC 9309 has it, and its `Crawl-delay` and `Sitemap` lines."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import Self
+from weakref import WeakKeyDictionary
+
+from protego import Protego
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from crawler.frontier.notes import Refused, SiteNotes
+from crawler.network.errands import origin_of, run_errand
+from pipelines.sites import StopReason
+
+_SIZE = 512 * 1024
+_LIFETIME = 24 * 3600
+
+
+@dataclass(slots=True)
+class _Policy:
+    """What an origin's robots.txt said. With no `rules` nothing may be fetched now, for `reason`."""
+
+    rules: Protego | None = None
+    delay: float = 0.0
+    reason: str = ""
+    verdict: StopReason = StopReason.ROBOTS
+    expires: float = field(default_factory=lambda: monotonic() + _LIFETIME)
+
+
+@dataclass(slots=True)
+class _Origins:
+    """The origins that one visit has met."""
+
+    policies: dict[str, _Policy] = field(default_factory=dict)
+    locks: dict[str, asyncio.Lock] = field(default_factory=dict)
+
+
+class RobotsMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        settings = crawler.settings
+        if not settings.getbool("ROBOTSTXT_OBEY"):
+            raise NotConfigured
+        self._crawler = crawler
+        self._token = settings["ROBOTSTXT_USER_AGENT"]
+        self._max_wait = settings.getfloat("HOST_MAX_WAIT")
+        self._visits: WeakKeyDictionary[SiteNotes, _Origins] = WeakKeyDictionary()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        if request.meta.get("dont_obey_robotstxt"):
+            return
+        notes = request.meta["notes"]
+        origins = self._visits.get(notes) or self._visits.setdefault(notes, _Origins())
+        policy = await self._policy_for(request, origins)
+        if policy.rules is None:
+            # A twin that is out of order, such as https with no certificate, does not end a site that works.
+            alone = all(other.rules is None for other in origins.policies.values())
+            raise Refused(policy.reason, policy.verdict, final=alone)
+        if not policy.rules.can_fetch(request.url, self._token):
+            raise Refused("disallowed by robots.txt", StopReason.ROBOTS)
+        request.meta["crawl_delay"] = policy.delay
+
+    async def _policy_for(self, request: Request, origins: _Origins) -> _Policy:
+        origin = origin_of(request)
+        async with origins.locks.get(origin) or origins.locks.setdefault(origin, asyncio.Lock()):
+            policy = origins.policies.get(origin)
+            if policy is None or policy.expires < monotonic():
+                policy = origins.policies[origin] = await self._fetch(origin, request)
+        return policy
+
+    async def _fetch(self, origin: str, sender: Request) -> _Policy:
+        errand = Request(f"{origin}/robots.txt", meta={"dont_obey_robotstxt": True, "first_bytes": _SIZE})
+        try:
+            response = await run_errand(self._crawler.engine, errand, sender)
+        except Refused as refusal:
+            return _Policy(reason=refusal.reason, verdict=refusal.verdict or StopReason.UNREACHABLE)
+        except Exception as error:
+            return _Policy(reason=str(error) or type(error).__name__, verdict=StopReason.UNREACHABLE)
+        if response.status >= 500 or response.status == 429:
+            return _Policy(reason=f"robots.txt answered {response.status}")
+        # Any other 4xx, or redirects without end, mean that there is no file, and so no rule.
+        rules = _parse(response.body if response.status < 300 else b"")
+        delay = rules.crawl_delay(self._token) or 0.0
+        if delay > self._max_wait:
+            return _Policy(reason=f"a Crawl-delay of {delay:g} s is over HOST_MAX_WAIT")
+        if not sender.meta.get("resource"):
+            sender.meta["notes"].sitemaps.extend(rules.sitemaps)
+        return _Policy(rules, delay)
+
+
+def _parse(body: bytes) -> Protego:
+    if len(body) == _SIZE:
+        body = body.rpartition(b"\n")[0]  # half of an Allow line would allow more than the whole
+    return Protego.parse(body.decode("utf-8-sig", "replace"))

@@ -1,0 +1,78 @@
+"""Scrapy's downloader, with each host's queue replaced by a `Pace`."""
+
+from __future__ import annotations
+
+import asyncio
+
+from scrapy import Request, signals
+from scrapy.core.downloader import Downloader
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+from scrapy.utils.httpobj import urlparse_cached
+from twisted.internet.defer import Deferred
+
+from crawler.network.pace import Pace
+
+
+class PoliteDownloader(Downloader):
+    """Pages, sitemaps, robots.txt, retries and the browser's requests all take their turns here."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._max_wait = crawler.settings.getfloat("HOST_MAX_WAIT")
+        self._tasks: dict[asyncio.Future[Response | Request], Request] = {}
+
+    def get_slot_key(self, request: Request) -> str:
+        """A host has one delay, whatever the port, and shares it with its `www.` twin."""
+        return (urlparse_cached(request).hostname or "").removeprefix("www.").removesuffix(".")
+
+    def fetch(self, request: Request) -> Deferred[Response | Request]:  # type: ignore[override]
+        task = asyncio.ensure_future(self.middleware.download_async(self._send, request))
+        self._tasks[task] = request
+        self.active.add(request)
+        task.add_done_callback(self._forget)
+        return Deferred.fromFuture(task)
+
+    def _forget(self, task: asyncio.Future[Response | Request]) -> None:
+        self.active.discard(self._tasks.pop(task))
+
+    async def _send(self, request: Request) -> Response:
+        if not self._accepting_requests:
+            raise IgnoreRequest("the crawl is stopping")
+        pace = self._pace_for(request)
+        pace.active.add(request)
+        try:
+            async with pace.connections:
+                sent = await pace.take_turn()
+                response = await self.handlers.download_request_async(request)
+                pace.heed(response, sent)
+        finally:
+            pace.active.discard(request)
+        # AutoThrottle listens for this.
+        self.signals.send_catch_log(
+            signals.response_downloaded, response=response, request=request, spider=self.crawler.spider
+        )
+        return response
+
+    def _pace_for(self, request: Request) -> Pace:
+        key = request.meta[self.DOWNLOAD_SLOT] = self.get_slot_key(request)
+        pace = self.slots.get(key)
+        if not isinstance(pace, Pace):
+            _, slot = self._get_slot(request)  # as the settings, DOWNLOAD_SLOTS among them, would have it
+            pace = self.slots[key] = Pace(slot.concurrency, slot.delay, slot.jitter, self._max_wait)
+        pace.crawl_delay = max(pace.crawl_delay, request.meta.get("crawl_delay", 0.0))
+        return pace
+
+    def _slot_gc(self, age: float = 60) -> None:
+        """An idle host is remembered for as long as it can have asked us to wait."""
+        super()._slot_gc(age + self._max_wait)
+
+    async def stop(self) -> int:
+        """Drop every request, whether it is waiting, under way or in the browser."""
+        self._accepting_requests = False
+        tasks = list(self._tasks)
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        return len(tasks)
