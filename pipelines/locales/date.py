@@ -1,0 +1,230 @@
+"""What every locale's `dates` module gives, and the reasoning about dates that is the same in every language."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    from pipelines.page.page import Page
+
+_FISCAL_YEAR_STARTS = 4
+_WEEKDAY_CYCLE = 11  # years within which a date falls on every weekday
+_PAST_WEIGHT = 1.3  # pages announce more than they recall
+
+
+class Period(NamedTuple):
+    """A year or a month named with no day, as in a heading."""
+
+    year: int | None = None
+    month: int | None = None
+    fiscal: bool = False  # the year runs from April to March
+
+
+class DateContext(NamedTuple):
+    """What a page says that its dates leave out."""
+
+    today: date
+    period: Period = Period()
+    day_first: bool | None = None  # how to read 03/04; None leaves such a date unread
+
+
+@dataclass(frozen=True, slots=True)
+class Dates:
+    """A day, a range or a list of days in a text. `start` and `end` are offsets."""
+
+    start: int
+    end: int
+    first: date
+    last: date | None = None  # None for a single day
+    time: str | None = None  # HH:MM
+    has_year: bool = False
+    has_weekday: bool = False
+    listed: tuple[date, ...] = ()  # every day of a list that skips some
+
+
+class DateReader(Protocol):
+    """Text arguments are folded, except that of `day_first`."""
+
+    def find_dates(self, text: str, context: DateContext) -> list[Dates]:
+        """The real days that one line names, in order. A day with no month needs one in `context.period`."""
+
+    def find_period(self, text: str) -> Period | None:
+        """The first year or month that a text names, whether or not a day follows."""
+
+    def find_time(self, text: str) -> str | None:
+        """The time at which something starts, as HH:MM."""
+
+    def day_first(self, text: str, declared: str) -> bool | None:
+        """Whether a page with this raw text and `lang` attribute puts the day before the month."""
+
+
+def page_context(page: Page) -> DateContext:
+    """The context of a whole page. It scans the page's text, so ask once."""
+    declared = (page.dom.root.attributes.get("lang") if page.dom.root else None) or ""
+    day_first = page.locale.dates.day_first(page.text, declared) if page.locale else None
+    return DateContext(page.captured.date(), day_first=day_first)
+
+
+class Joint(Enum):
+    """What stands between two written days."""
+
+    RANGE = auto()
+    LIST = auto()
+
+
+@dataclass(slots=True)
+class WrittenDay:
+    """One day as a locale reads it, with None for what is left out."""
+
+    start: int
+    end: int
+    day: int
+    month: int | None = None
+    year: int | None = None
+    weekday: int | None = None  # Monday is 0
+    stands_alone: bool = True  # False for a number that is a day only beside another day
+
+
+def assemble(
+    text: str,
+    days: Iterable[WrittenDay],
+    context: DateContext,
+    joint: Callable[[str], Joint | None],
+    find_time: Callable[[str], str | None],
+) -> list[Dates]:
+    """Join a line's written days into ranges and lists, and complete each from its neighbours and the context."""
+    found: list[Dates] = []
+    for group, is_range in _groups(text, days, joint):
+        if dates := _resolve(group, is_range, context):
+            if dates.has_year:
+                context = context._replace(period=Period(dates.first.year, context.period.month))
+            found.append(dates)
+    limits = [dates.start for dates in found[1:]] + [len(text)]
+    times = (find_time(text[dates.start : limit]) for dates, limit in zip(found, limits, strict=False))
+    return [replace(dates, time=time) if time else dates for dates, time in zip(found, times, strict=True)]
+
+
+def clock(hour: int, minute: int, afternoon: bool | None = None) -> str | None:
+    """HH:MM. `afternoon` is None on a 24-hour clock, where 25:30 is half past one at night."""
+    if afternoon is not None and hour <= 12:
+        hour = hour % 12 + 12 * afternoon
+    return f"{hour % 24:02}:{minute:02}" if hour < 30 and minute < 60 else None
+
+
+def full_year(two_digits: int, today: date) -> int:
+    """The year with these last digits that is at most ten years ahead."""
+    latest = today.year + 10
+    return latest - (latest - two_digits) % 100
+
+
+def real_day(year: int, month: int, day: int) -> date | None:
+    try:
+        return date(year, month, day)
+    except ValueError:
+        return None
+
+
+def infer_year(month: int, day: int, weekday: int | None, context: DateContext) -> date | None:
+    """The context's year unless the weekday denies it; else the nearest day that the weekday allows."""
+    today, (year, _, fiscal) = context.today, context.period
+    if year:
+        stated = real_day(year + (fiscal and month < _FISCAL_YEAR_STARTS), month, day)
+        if stated and weekday in (None, stated.weekday()):
+            return stated
+        beside = (real_day(year + step, month, day) for step in (1, 0, -1))
+        if agreeing := next((other for other in beside if other and other.weekday() == weekday), None):
+            return agreeing
+    years = range(today.year - (3 if weekday is None else _WEEKDAY_CYCLE), today.year + 2)
+    possible = [found for other in years if (found := real_day(other, month, day))]
+    agreeing_days = [found for found in possible if found.weekday() == weekday]
+    return min(
+        agreeing_days or possible,
+        key=lambda found: max((found - today).days, (today - found).days * _PAST_WEIGHT),
+        default=None,
+    )
+
+
+def _groups(
+    text: str, days: Iterable[WrittenDay], joint: Callable[[str], Joint | None]
+) -> Iterator[tuple[list[WrittenDay], bool]]:
+    group: list[WrittenDay] = []
+    is_range = False
+    for day in days:
+        between = joint(text[group[-1].end : day.start]) if group else None
+        if between and _continues(group[-1], day, between):
+            group.append(day)
+            is_range |= between is Joint.RANGE
+        else:
+            if group:
+                yield group, is_range
+            group, is_range = [day], False
+    if group:
+        yield group, is_range
+
+
+def _continues(before: WrittenDay, day: WrittenDay, joint: Joint) -> bool:
+    """Days in a list that each name their month are separate dates, unless one is the morrow of the other."""
+    if before.month is None or day.month is None:
+        turns_the_month = joint is Joint.RANGE and before.day - day.day >= 21
+        return day.day > before.day or turns_the_month
+    if joint is Joint.RANGE:
+        return True
+    if day.month == before.month:
+        return day.day == before.day + 1
+    return day.month == before.month % 12 + 1 and day.day == 1 and before.day >= 30
+
+
+def _resolve(group: list[WrittenDay], is_range: bool, context: DateContext) -> Dates | None:
+    if not any(day.stands_alone for day in group):
+        return None
+    head = group[0]
+    first = _first_day(group, context)
+    if not first:
+        return None
+    days = [first]
+    for day in group[1:]:
+        if following := _following(days[-1], day):
+            days.append(following)
+    skips = not is_range and (days[-1] - first).days >= len(days)
+    return Dates(
+        head.start,
+        group[-1].end,
+        first,
+        days[-1] if days[-1] > first else None,
+        has_year=any(day.year for day in group),
+        has_weekday=any(day.weekday is not None for day in group),
+        listed=tuple(days) if skips else (),
+    )
+
+
+def _first_day(group: list[WrittenDay], context: DateContext) -> date | None:
+    head = group[0]
+    month = head.month
+    if month is None:
+        later = next((day for day in group if day.month), None)
+        if later and later.month and later.day > head.day:
+            month = later.month
+        elif not (month := context.period.month):
+            return None
+    if head.year:
+        return real_day(head.year, month, head.day)
+    dated = next((day for day in group if day.year), None)
+    if dated and dated.year:
+        wraps = (dated.month or month, dated.day) < (month, head.day)
+        return real_day(dated.year - wraps, month, head.day)
+    return infer_year(month, head.day, head.weekday, context)
+
+
+def _following(before: date, day: WrittenDay) -> date | None:
+    """The first day after `before` that fits what is written."""
+    year, month = before.year, day.month or before.month
+    if day.month is None and day.day < before.day:
+        month = month % 12 + 1
+    if month < before.month:
+        year += 1
+    found = real_day(day.year or year, month, day.day)
+    return found if found and found >= before else None
