@@ -89,3 +89,4 @@ CONCURRENT_ITEMS = 1  # a response gives one item
 WARN_ON_GENERATOR_RETURN_VALUE = False
 
 LOG_LEVEL = "INFO"
+LOG_ROOT_FORMATTER = "crawler.console.log.SafeFormatter"

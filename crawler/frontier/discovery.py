@@ -1,0 +1,104 @@
+"""From a fetched page or a sitemap to new links in the frontier."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from crawler.frontier.frontier import Frontier
+from crawler.frontier.link import Link, Role
+from crawler.frontier.scope import Outside
+from crawler.frontier.shapes import hierarchies, mask, pattern, split
+from crawler.frontier.traps import without_noise
+from crawler.frontier.words import LinkWords, Surroundings, chance, weights
+from pipelines.page.links import label, relations
+from pipelines.page.page import Page
+from pipelines.page.urls import normalize
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborNode
+
+MAX_EXAMPLES = 3
+SHORT_LABEL = 20
+_FRAMES = ("frame", "iframe")
+
+
+class Verdict(NamedTuple):
+    """What came of reading a page."""
+
+    records: list[str]  # one key for each
+    is_candidate: bool
+
+
+class Discovery:
+    def __init__(self, frontier: Frontier, words: LinkWords, counts: Counter[str]) -> None:
+        self.left_outside: list[str] = []  # examples of promising links outside the seed's folder
+        self._frontier = frontier
+        self._words = words
+        self._counts = counts
+        self._weights = weights()["link"]
+
+    def link_to(self, url: str, role: Role = Role.PAGE, text: str = "", nearby: str = "", bonus: float = 0) -> Link:
+        odds = self._words.log_odds(url, text, nearby) + bonus + self._weights["twin"] * self._frontier.knows_twin(url)
+        traits = hierarchies(pattern(split(url)))
+        if 0 < len(text) <= SHORT_LABEL:
+            traits = (*traits[:-1], f"[{mask(text)}]", traits[-1])
+        return Link(url, role, chance(odds), traits)
+
+    def add_listed(self, urls: Iterable[str]) -> None:
+        """The pages that a sitemap lists."""
+        for listed in urls:
+            url = without_noise(normalize(listed) or "")
+            if url and self._frontier.is_new(url) and self._is_wanted(url, []):
+                self._frontier.push(self.link_to(self._frontier.scope.preferred(url)))
+
+    def add_linked(self, source: Link, page: Page, encoding: str, verdict: Verdict) -> None:
+        """The pages that a page links to."""
+        found = self._new_urls(page, encoding)
+        traps, here, surroundings = self._frontier.traps, split(source.url), Surroundings()
+        bonus = self._weights["fruitful_page"] * bool(verdict.records)
+        links = []
+        for url, nodes in found:
+            text = label(nodes)
+            link = self.link_to(url, Role.PAGE, text, surroundings.of(nodes[0], text), bonus)
+            link.hub_traits = source.traits
+            is_paging = self._words.is_paging(text) or "next" in relations(nodes)
+            if is_paging or nodes[0].tag in _FRAMES:
+                self._continue(link, source, verdict)
+            traps.suspect(link, split(url), here, is_paging=is_paging)
+            links.append(link)
+        is_fresh = traps.judge(source, page, verdict.records, sum(link.trap is None for link in links))
+        for link in links:
+            if not is_fresh:
+                link.vouched = False
+                link.prior *= weights()["chance"]["from_a_stale_page"]
+            self._frontier.push(link)
+
+    def _continue(self, link: Link, source: Link, verdict: Verdict) -> None:
+        """A next page or a frame is more of the page that it is on."""
+        link.prior = max(link.prior, weights()["chance"]["more_of_a_list"] if verdict.records else source.prior)
+
+    def _new_urls(self, page: Page, encoding: str) -> list[tuple[str, list[LexborNode]]]:
+        frontier, base = self._frontier, page.links.base(encoding)
+        found = []
+        for href, nodes in page.links.anchors.items():
+            url = base.resolve(href)
+            if not url or frontier.knows(url := without_noise(url)):
+                continue
+            if not frontier.scope.has_site_of(url):
+                continue
+            if "nofollow" in relations(nodes):
+                self._counts["nofollow link"] += 1
+            elif frontier.is_new(url) and self._is_wanted(url, nodes):
+                found.append((frontier.scope.preferred(url), nodes))
+        return found
+
+    def _is_wanted(self, url: str, nodes: list[LexborNode]) -> bool:
+        fault = self._frontier.scope.fault(url)
+        if fault is Outside.FOLDER and self._words.is_promising(url, label(nodes)):
+            self._counts[f"promising {fault}"] += 1
+            self.left_outside = [*self.left_outside, url][:MAX_EXAMPLES]
+        elif fault:
+            self._counts[fault.value] += 1
+        return fault is None

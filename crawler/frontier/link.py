@@ -1,0 +1,33 @@
+"""A URL that waits in a site's frontier."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Role(Enum):
+    SEED = auto()
+    SOURCE = auto()  # a stored record came from it
+    SITEMAP = auto()
+    PAGE = auto()
+
+
+class Hop(NamedTuple):
+    url: str
+    status: int
+
+
+@dataclass(slots=True, eq=False)
+class Link:
+    url: str
+    role: Role = Role.PAGE
+    prior: float = 0.5  # its chance of giving records, by its words alone
+    traits: tuple[str, ...] = ()  # what it shares with other links, from general to particular
+    hub_traits: tuple[str, ...] = ()  # those of the page that it was found on
+    trap: str | None = None  # the endless family of URLs that it may belong to
+    vouched: bool = False  # found on a page with something new, so fetched even if that family is closed
+    hops: tuple[Hop, ...] = ()  # the redirects that led to it
+    position: int | None = None  # set when it is asked for again, in a browser
+    taken: bool = False

@@ -1,0 +1,63 @@
+"""What URLs have in common. Every URL here is already normalised."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+_NUMBER = re.compile(r"(?:%[0-9A-Fa-f]{2}|\d)+")
+_INDEX_FILE = re.compile(r"(?<=/)(?:index|default)\.(?:s?html?|php|aspx?|jsp|cgi)$", re.IGNORECASE)
+
+
+class Parts(NamedTuple):
+    scheme: str
+    host: str  # with its port
+    path: str
+    query: str
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        values: dict[str, str] = {}
+        for pair in filter(None, self.query.split("&")):
+            name, _, value = pair.partition("=")
+            values[name] = values.get(name, "") + value
+        return values
+
+
+def split(url: str) -> Parts:
+    scheme, _, host, rest = url.split("/", 3)
+    path, _, query = rest.partition("?")
+    return Parts(scheme[:-1], host, f"/{path}", query)
+
+
+def identity(url: str) -> str:
+    """The same for a page under either scheme, with or without `www.`, and with its query in any order."""
+    address = url.partition("//")[2].removeprefix("www.")
+    if "&" not in address:
+        return address
+    path, _, query = address.partition("?")
+    return f"{path}?{'&'.join(sorted(query.split('&')))}"
+
+
+def without_index_file(path: str) -> str:
+    return _INDEX_FILE.sub("", path)
+
+
+def mask(text: str) -> str:
+    """Numbers and percent-encoded words as #."""
+    return _NUMBER.sub("#", text)
+
+
+def pattern(parts: Parts) -> str:
+    """`/shop/12/?page=2` as `/shop/#/?page`."""
+    path = mask(without_index_file(parts.path))
+    return f"{path}?{mask('&'.join(sorted(parts.parameters)))}" if parts.query else path
+
+
+def hierarchies(pattern: str) -> tuple[str, ...]:
+    """The sets of URLs that a pattern belongs to, from the widest to itself."""
+    names = pattern.partition("?")[0].strip("/").split("/")
+    # A page and the pages below it are told apart: a list is not like its entries.
+    section = f"/{names[0]}/**" if len(names) > 1 else "/*"
+    siblings = "/".join(["", *names[:-1], "*"])
+    return tuple(dict.fromkeys((section, siblings, pattern)))

@@ -1,0 +1,107 @@
+"""Endless families of URLs: calendars, sort and filter permutations, session ids, paths that loop.
+
+A URL's form only raises a suspicion. A family is closed once its pages stop holding anything new.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+
+from crawler.frontier.link import Link
+from crawler.frontier.shapes import Parts, identity, mask, pattern
+from pipelines.page.page import Page
+
+STALE_RUN = {"session id": 5, "permutation": 6, "calendar": 13, "sequence": 13, "path loop": 13}  # closes a family
+REMEMBERED = 20_000  # pieces of text, for each site
+
+_TRACKING = r"utm_\w+|[fg]b?clid|yclid|msclkid|_ga|_gl|mc_[ce]id|replytocom"
+_SESSION = r"\w*sess(?:ion)?_?id\w*|phpsessid|cfid|cftoken|oscsid|zenid"
+_NOISE_IN_QUERY = re.compile(rf"(?:{_TRACKING}|{_SESSION})=(?!\d{{1,6}}$)", re.IGNORECASE)
+_NOISE_IN_PATH = re.compile(r";j?sessionid=[^/]*|/\((?:[A-Z]\(\w+\))+\)(?=/)", re.IGNORECASE)
+_MAY_BE_TOKEN = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9A-Za-z]{16,}|(?<==)\w{8,}")
+_YEAR = re.compile(r"(?<![\d%])(19\d\d|2[01]\d\d)(?:[01]\d(?:[0-3]\d)?)?(?!\d)")
+_DIGITS = re.compile(r"\d+")
+
+
+def without_noise(url: str) -> str:
+    """A URL without its well-known session and tracking parameters."""
+    if "=" not in url and "(" not in url:
+        return url
+    path, _, query = url.partition("?")
+    query = "&".join(pair for pair in query.split("&") if not _NOISE_IN_QUERY.match(pair))
+    return _NOISE_IN_PATH.sub("", path) + (query and f"?{query}")
+
+
+class Traps:
+    def __init__(self) -> None:
+        self._stale_runs: Counter[str] = Counter()
+        self._seen: set[int] = set()
+        self._skeletons: set[int] = set()
+
+    def suspect(self, link: Link, parts: Parts, source: Parts, *, is_paging: bool) -> None:
+        """Name the family that a link may belong to, by how it differs from the page that it is on."""
+        if places := self._varying_tokens(link.url):
+            link.trap = f"session id {places}"
+        elif _YEAR.search(parts.path + parts.query) and _YEAR.search(source.path + source.query):
+            is_later = _numbers(parts) > _numbers(source)
+            link.trap, link.vouched = f"calendar {pattern(parts)} {is_later}", True
+        elif parts.query and parts.path == source.path:
+            changed = min(parts.parameters.items() - source.parameters.items(), default=("", ""))[0]
+            link.trap, link.vouched = f"permutation {mask(parts.path)} {changed}", is_paging
+        elif is_paging or mask(parts.path) == mask(source.path):
+            link.trap, link.vouched = f"sequence {pattern(parts)}", True
+        elif parts.path.count("/") > max(3, source.path.count("/")):
+            link.trap, link.vouched = f"path loop {parts.path.split('/')[1]}", True
+
+    def _varying_tokens(self, url: str) -> list[str]:
+        """Where a URL has random-looking tokens, if it is a known URL but for them."""
+        address = identity(url).partition("/")[2]
+        skeleton = _MAY_BE_TOKEN.sub(_hide_token, address)
+        if skeleton == address:
+            return []
+        if hash(skeleton) not in self._skeletons:
+            self._skeletons.add(hash(skeleton))
+            return []
+        return [re.split("[?&;]", before)[-1] for before in skeleton.split("\0")[:-1]]
+
+    def closed_kind(self, link: Link) -> str | None:
+        """The kind of trap that keeps a link from being fetched."""
+        if link.trap is None or link.vouched:
+            return None
+        kind = next(kind for kind in STALE_RUN if link.trap.startswith(kind))
+        return kind if self._stale_runs[link.trap] >= STALE_RUN[kind] else None
+
+    def judge(self, link: Link, page: Page | None, records: Iterable[str], new_links: int) -> bool:
+        """Whether a fetched page held anything new: words, records, or links out of its family."""
+        if link.trap is None:
+            return True
+        if len(self._seen) > REMEMBERED:
+            self._seen.clear()
+        known = len(self._seen)
+        if page and page.dom.body:
+            self._seen.update(map(hash, _DIGITS.sub("", page.dom.body.text(separator=" ")).split()))
+        # A weekly event fills a calendar for ever.
+        if not _is_far_off(link.url):
+            self._seen.update(map(hash, records))
+        is_fresh = bool(new_links) or len(self._seen) > known
+        self._stale_runs[link.trap] = 0 if is_fresh else self._stale_runs[link.trap] + 1
+        return is_fresh
+
+
+def _hide_token(word: re.Match[str]) -> str:
+    """A word is no token, and neither is a number as short as a date."""
+    return word[0] if word[0].isalpha() or (word[0].isdigit() and len(word[0]) <= len("20270102")) else "\0"
+
+
+def _numbers(parts: Parts) -> list[int]:
+    """The numbers of a dated URL with its year first, so that they sort by date."""
+    address = parts.path + parts.query
+    return [int(digits) for digits in (*_YEAR.findall(address), *_DIGITS.findall(address))]
+
+
+def _is_far_off(url: str) -> bool:
+    year = _YEAR.search(url.split("/", 3)[3])
+    return bool(year and abs(int(year[1]) - date.today().year) > 1)
