@@ -1,0 +1,72 @@
+"""Give the browser the pages whose requests ask for it. Nothing of Playwright is loaded until one does."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Response
+
+from crawler.frontier.notes import Refused
+from crawler.render.policy import NO_BROWSER, RenderPolicy
+
+if TYPE_CHECKING:
+    from crawler.render.browser import Browser
+
+
+class RenderMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._browser: Browser | None = None
+        self._max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        crawler.signals.connect(self._close, signals.spider_closed)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_request(self, request: Request) -> Response | None:
+        """A second look starts from the body that the first one downloaded."""
+        policy: RenderPolicy | None = request.meta.get("render")
+        first = policy and policy.first_capture(request.url)
+        if not first or not first.body:
+            return None
+        return HtmlResponse(request.url, headers={"Content-Type": first.content_type}, body=first.body)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        policy: RenderPolicy | None = request.meta.get("render")
+        if policy is None or response.status != 200:
+            return response
+        try:
+            html = await self._started_browser().render(request, response)
+            if html and 0 < self._max_size < len(html):
+                raise Refused("too large")
+        except Refused:
+            policy.failed(request.url)
+            raise
+        if html is not None:
+            return _rendered(response, html)
+        if not policy.do_without_browser(request.url):
+            raise Refused(NO_BROWSER)
+        return response
+
+    def _started_browser(self) -> Browser:
+        if self._browser is None:
+            from crawler.render.browser import Browser
+
+            self._browser = Browser(self._crawler)
+        return self._browser
+
+    async def _close(self) -> None:
+        if self._browser is not None:
+            await self._browser.close()
+
+
+def _rendered(document: Response, html: str) -> HtmlResponse:
+    headers = document.headers.copy()
+    headers["Content-Type"] = "text/html; charset=utf-8"
+    # A shell stays the same while its data changes, so it must never be answered with 304.
+    for name in ("ETag", "Last-Modified"):
+        headers.pop(name, None)
+    return HtmlResponse(document.url, headers=headers, body=html, encoding="utf-8", flags=["rendered"])

@@ -1,0 +1,124 @@
+"""Answer one page's requests through Scrapy's downloader, so that the address rule, robots.txt and delays hold."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+from time import monotonic
+
+from playwright.async_api import Error, Page, Route
+from playwright.async_api import Request as BrowserRequest
+from scrapy import Request
+from scrapy.core.engine import ExecutionEngine
+from scrapy.http import Response
+
+from crawler.frontier.notes import Refused
+from crawler.network.errands import run_errand
+from crawler.render.scripts import Answer, ScriptCache
+
+_MAX_DOWNLOADS = 150
+_DOWNLOADED = ("script", "xhr", "fetch")
+_METHODS = ("GET", "HEAD", "POST")
+_NO_STYLE = Answer(200, {"content-type": "text/css"}, b"")  # some applications give up if a stylesheet fails
+_STAY = Answer(204, {}, b"")
+# These describe a transfer, or us, and the downloader has its own.
+_OWN_REQUEST_HEADERS = ("host", "connection", "content-length", "accept-encoding", "accept-language", "user-agent")
+_OWN_RESPONSE_HEADERS = ("connection", "content-length", "content-encoding", "transfer-encoding", "content-disposition")
+
+
+class Relay:
+    def __init__(self, engine: ExecutionEngine, scripts: ScriptCache, request: Request, document: Response) -> None:
+        self.destinations: list[str] = []  # where the page's scripts tried to take the browser
+        self._engine = engine
+        self._scripts = scripts
+        self._request = request
+        self._document: Answer | None = _answer_from(document)
+        self._notes = request.meta["notes"]
+        self._downloads = 0
+        self._pending: dict[asyncio.Task[Answer | None], bool] = {}  # True unless it looks like polling
+        self._answered_paths: set[str] = set()
+        self._bodies: set[int] = set()
+        self._last_news = monotonic()
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._pending)
+
+    @property
+    def last_news(self) -> float:
+        """When the page last waited for something new, or got it."""
+        return monotonic() if any(self._pending.values()) else self._last_news
+
+    def close(self) -> None:
+        self._downloads = _MAX_DOWNLOADS
+        for task in self._pending:
+            task.cancel()
+
+    async def answer(self, page: Page, route: Route) -> None:
+        with suppress(Error):  # the page has been closed
+            answer = await self._answer_to(page, route.request)
+            if answer is None:
+                await route.abort()
+            else:
+                await route.fulfill(status=answer.status, headers=answer.headers, body=answer.body)
+
+    async def _answer_to(self, page: Page, asked: BrowserRequest) -> Answer | None:
+        if asked.is_navigation_request():
+            # A frame or a destination is a link, which the frontier follows if it is within the site.
+            return self._navigation(asked) if asked.frame is page.main_frame else _STAY
+        if asked.resource_type == "stylesheet":
+            return _NO_STYLE
+        if asked.resource_type not in _DOWNLOADED or asked.method not in _METHODS:
+            return None
+        if asked.resource_type != "script":
+            return await self._download(asked)
+        key = (self._notes.site.key, asked.url)
+        answer = self._scripts.get(key) or await self._download(asked)
+        if answer:
+            self._scripts.put(key, answer)
+        return answer
+
+    def _navigation(self, asked: BrowserRequest) -> Answer:
+        document, self._document = self._document, None
+        if document is None and asked.method == "GET":
+            self.destinations.append(asked.url)
+        return document or _STAY
+
+    async def _download(self, asked: BrowserRequest) -> Answer | None:
+        path = asked.url.partition("?")[0]
+        task = asyncio.ensure_future(self._fetch(asked))
+        self._pending[task] = path not in self._answered_paths
+        await asyncio.wait([task])
+        was_awaited = self._pending.pop(task)
+        self._answered_paths.add(path)
+        answer = None if task.cancelled() else task.result()
+        if was_awaited or (answer and hash(answer.body) not in self._bodies):
+            self._last_news = monotonic()
+        if answer:
+            self._bodies.add(hash(answer.body))
+        return answer
+
+    async def _fetch(self, asked: BrowserRequest) -> Answer | None:
+        try:
+            self._downloads += 1
+            if self._downloads > _MAX_DOWNLOADS:
+                raise Refused("too many")
+            headers = {name: value for name, value in asked.headers.items() if name not in _OWN_REQUEST_HEADERS}
+            errand = Request(
+                asked.url, method=asked.method, headers=headers, body=asked.post_data_buffer, meta={"resource": True}
+            )
+            errand.meta["dont_retry"] = asked.method == "POST"
+            response = await run_errand(self._engine, errand, self._request)
+        except Exception as error:
+            self._notes.counts[f"browser request: {error.reason if isinstance(error, Refused) else 'failed'}"] += 1
+            return None
+        # The browser would follow a redirect by itself, past the relay.
+        return None if 300 <= response.status < 400 else _answer_from(response)
+
+
+def _answer_from(response: Response) -> Answer:
+    headers: dict[str, str] = {}
+    for name, value in response.headers.to_tuple_list():
+        if (name := name.lower()) not in _OWN_RESPONSE_HEADERS:
+            headers[name] = f"{headers[name]}\n{value}" if name == "set-cookie" and name in headers else value
+    return Answer(response.status, headers, response.body)

@@ -1,0 +1,49 @@
+"""What is done in the browser's tab, before and after a page is opened in it."""
+
+from __future__ import annotations
+
+import asyncio
+from time import monotonic
+
+from playwright.async_api import Page
+from scrapy import Request
+
+from crawler.render.relay import Relay
+from crawler.render.shell import is_scant
+
+_POLL_SECONDS = 0.1
+_QUIET_SECONDS = 0.7
+_PATIENT_SECONDS = 2.5  # while the page is still blank, or a request is out
+# These would open connections of their own. Chromium's flags stop them too.
+_NO_SOCKETS = "for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection', 'WebTransport']) delete self[name]"
+_LOOK = """() => {
+    scrollTo(0, document.body?.scrollHeight ?? 0);  // for lists that load as they come into view
+    const text = document.body?.innerText ?? '';
+    return [text.length, text.slice(0, 1000)];
+}"""
+_ADD_LINKS = """urls => urls.forEach(url =>
+    (document.body ?? document.documentElement).append(Object.assign(document.createElement('a'), {href: url})))"""
+
+
+class Tab:
+    def __init__(self, relay: Relay, seconds: float) -> None:
+        self._relay = relay
+        self._deadline = monotonic() + seconds
+
+    async def prepare(self, page: Page, _: Request) -> None:
+        await page.route("**", lambda route: self._relay.answer(page, route))
+        await page.add_init_script(_NO_SOCKETS)
+
+    async def settle(self, page: Page) -> None:
+        """Wait until the text has stopped growing and nothing new is on its way. Polling never goes idle."""
+        longest, grown = -1, monotonic()
+        while monotonic() < self._deadline:
+            length, opening = await page.evaluate(_LOOK)
+            if length > longest:
+                longest, grown = length, monotonic()
+            patient = self._relay.is_waiting or is_scant(opening)
+            if monotonic() - max(grown, self._relay.last_news) > (_PATIENT_SECONDS if patient else _QUIET_SECONDS):
+                break
+            await asyncio.sleep(_POLL_SECONDS)
+        self._relay.close()
+        await page.evaluate(_ADD_LINKS, self._relay.destinations)
