@@ -56,7 +56,8 @@ _JOINT = re.compile(
 _AFTER_SHORT_DATE = re.compile(rf"$|[ )\]】~・、]|{_CLOCK}|まで|迄|から|より|開催|締|〆|必着")
 _BEFORE_SHORT_DATE = " :([【~・、"
 _TIME = re.compile(
-    rf"(?:(?P<half>午前|午後|夜|夕方|(?<![A-Za-z])[AaPp]\.?[Mm]\.?) ?)?(?<![\d:+{_KANJI}])(?!一時[^半から~\d十])(?P<hour>{_SMALL})"
+    r"(?:(?P<half>午前|午後|夜|夕方|(?<![A-Za-z])[AaPp]\.?[Mm]\.?) ?)?"
+    rf"(?<![\d:+{_KANJI}])(?!一時[^半から~\d十])(?P<hour>{_SMALL})"
     rf"(?: ?: ?(?P<minute>\d\d)(?!\d)(?: ?(?P<half_after>[AaPp])\.?[Mm](?![A-Za-z\d]))?"
     rf"|時(?![間代点限])(?: ?(?P<minutes>{_SMALL})分|(?P<thirty>半))?)|正午"
 )
