@@ -1,10 +1,83 @@
-"""Which language a page is in."""
+"""Which language a page is in. The text decides, because templates often declare the wrong one."""
+
+from __future__ import annotations
 
 import re
+import tomllib
+from collections import Counter
+from functools import cache
+from importlib import resources
 
-_KANA = re.compile("[ぁ-ヺ]")
+_SAMPLES = 6
+_SAMPLE_LENGTH = 100
+_LETTERS_PER_CHARACTER = 5  # a kana or kanji says as much as several Latin letters, and Japanese pages hold many
+_FEWEST_COMMON_WORDS = 3
+
+_NOT_LATIN = re.compile(r"[^\W\d\x00-\u036f\u1e00-\u1fff\uff00-\uff5f]+")
+_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
+_KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]")
+_LANGUAGE_CODE = re.compile(r"\s*([a-z]{2,3})(?![a-z])")
+
+
+class _Signs:
+    def __init__(self) -> None:
+        signs = tomllib.loads((resources.files(__package__) / "language.toml").read_text("utf-8"))
+        self.scripts: dict[str, list[str]] = signs["scripts"]
+        self.chinese, self.japanese = frozenset(signs["han"]["zh"]), frozenset(signs["han"]["ja"])
+        self.words = {word: language for language, words in signs["words"].items() for word in words.split()}
+
+
+_signs = cache(_Signs)
 
 
 def detect_language(text: str, declared: str | None) -> str:
     """A language code, from a page's text and its `lang` attribute."""
-    return "ja" if _KANA.search(text) else (declared or "en")[:2].lower()
+    code = _LANGUAGE_CODE.match((declared or "").lower())
+    claimed = code[1] if code else None
+    sample = _sample(text)
+    if not sample.isascii():
+        others = "".join(_NOT_LATIN.findall(sample))
+        latin = len(sample.encode("ascii", "ignore").translate(None, _NOT_LETTERS))
+        if len(others) * _LETTERS_PER_CHARACTER > latin:
+            return _by_script(others, claimed)
+        if claimed == "ja" and _KANA.search(others) and not _by_words(sample):
+            return "ja"  # brand names and English menus, but no English sentences
+    if language := _by_words(sample):
+        return language
+    return claimed if claimed and claimed not in ("ja", "zh", "ko") else "en"
+
+
+def _sample(text: str) -> str:
+    """Stretches from all over the text, so that neither the menu nor the footer decides."""
+    size = _SAMPLES * _SAMPLE_LENGTH
+    if len(text) <= size:
+        return text
+    step = len(text) // _SAMPLES
+    # Splitting skips the indentation, which can be most of a page's text.
+    stretches = (text[start : start + min(step, 4 * size)].split(None, 24)[:24] for start in range(0, len(text), step))
+    return " ".join(" ".join(words)[:_SAMPLE_LENGTH] for words in stretches)
+
+
+def _by_script(letters: str, claimed: str | None) -> str:
+    signs = _signs()
+    if len(_KANA.findall(letters)) * 10 > len(letters):
+        return "ja"
+    middle = sorted(letters)[len(letters) // 2]
+    for languages, (first, last) in signs.scripts.items():
+        if first <= middle <= last:
+            return claimed if claimed in languages.split() else languages.split()[0]
+    if not "\u3040" <= middle <= "\u9fff":
+        return claimed or "und"
+    chinese, japanese = len(signs.chinese.intersection(letters)), len(signs.japanese.intersection(letters))
+    return "zh" if chinese > japanese or (chinese == japanese and claimed == "zh") else "ja"
+
+
+def _by_words(sample: str) -> str | None:
+    """The language whose commonest words the sample has. English wins unless another is well ahead."""
+    words = _signs().words
+    counts = Counter(words[word] for word in words.keys() & sample.lower().split())
+    english = counts.pop("en", 0)
+    for language, count in counts.most_common(1):
+        if count >= _FEWEST_COMMON_WORDS and count > 1.5 * english:
+            return language
+    return "en" if english >= _FEWEST_COMMON_WORDS else None

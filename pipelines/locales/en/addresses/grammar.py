@@ -1,0 +1,50 @@
+"""The parts of an address: a street, then units and a city, then an ending of region and postal code."""
+
+import re
+
+from pipelines.locales.en.addresses.areas import CITY_WORD, REGION
+from pipelines.locales.en.addresses.words import one_of
+
+ZIP_CODE = r"\d{5}(?:-\d{4})?"
+CANADIAN_CODE = r"[A-Z]\d[A-Z] ?\d[A-Z]\d"
+BRITISH_CODE = r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}"
+
+_GAP = r"(?:,?[ ][-|•·][ ]|[,.]?[ ]|,)"
+_DIRECTION = rf"(?:[NS]\.[EW]\b|{one_of('directions')})\.?"
+_NAME_WORD = rf"(?:(?!{one_of('not_names')})[A-ZÀ-Þ][\w'’-]{{0,24}}+(?:(?<!\w{{4}})\.)?|\d{{1,3}}(?i:st|nd|rd|th)\b)"
+_NAME = rf"{_NAME_WORD}(?: (?:(?:of|the|de|del|la) ){{0,2}}{_NAME_WORD}){{0,4}}"
+_TYPE = rf"(?:(?P<sure_type>{one_of('street_types')})|(?=[A-Z]){one_of('doubtful_street_types')})"
+_AFTER_TYPE = rf"(?:\.? {one_of('street_types')}(?!\.? [A-Z][a-z]+,))?(?:(?<!\w{{5}})(?<!Road|Lane)(?<!Way)\.)?"
+_UNIT_WORD = one_of("units")
+_POST_DIRECTION = rf"(?:,? (?=[A-Z]){_DIRECTION}(?=$|[,.;)]| [^A-Z]| {_UNIT_WORD})|,? [NS]\.?[EW]\b\.?| [NSEW]\b\.?)?"
+_HIGHWAY = r"(?i:(?:(?:u\.?s\.?|state|county|old) )?(?:highway|hwy\.?|route|rte?\.?|road)|us|sr|fm|cr|i|interstate)[- ]\d{1,4}[A-Z]?\b"
+
+HOUSE = re.compile(
+    r"""(?=[\dPOT])(?<![\w$#/.+-])(?<!\d[:,])
+    (?: (?P<box>P\.?\ ?O\.?\ ?(?i:box)\ \d{1,6}\b)
+      | (?:[1-9]\d{0,5}(?:-\d{1,5}|-?[A-Za-z]|\ 1/2)?|One|Two|Three)\ (?=[A-Z\d])
+    )""",
+    re.X,
+)
+TYPED_STREET = re.compile(
+    rf"(?P<direction>{_DIRECTION} )?(?:(?P<highway>{_HIGHWAY})|Avenue (?:[A-Z]\b|of the {_NAME_WORD})"
+    rf"|(?:{_NAME}? |(?=Broadway)){_TYPE}{_AFTER_TYPE}){_POST_DIRECTION}"
+)
+UNTYPED_STREET = re.compile(
+    rf"(?P<direction>{_DIRECTION} )?(?:\d{{1,5}} {_DIRECTION}|{_NAME_WORD}(?: (?!{_UNIT_WORD}){_NAME_WORD}){{0,4}})"
+)
+UNIT = re.compile(
+    rf"""{_GAP}\(?(?: (?:{_UNIT_WORD}\.?\ ?\#?|\#\ ?)(?:[A-Z]{{0,2}}-?\d[\w-]{{0,8}}|[A-Z]\b)
+               | (?:\d{{1,3}}(?i:st|nd|rd|th)|[A-Z][a-z]+)\ (?i:floor|flr?\b\.?|level)(?!\ \d+\b(?<!\d{{5}}))
+    )(?:(?<=\w)\)(?=,|$))?""",
+    re.X,
+)
+ENDING = re.compile(
+    rf"""(?:,\ ?|\ )(?:
+        (?P<region>{REGION}|[A-Z][a-z](?=\.?\ \d{{5}}))(?P<dot>(?<=\.[A-Z])\.)?
+        (?:\.?,?\ (?P<code>{ZIP_CODE}|{CANADIAN_CODE})\b|(?!\ [A-Z][a-z]+,|\ \d{{1,4}}\b|,?\ {REGION}))
+      | (?P<british>{BRITISH_CODE})\b | (?P<zip>{ZIP_CODE})(?![\w-]|\ [A-Z][a-z]*\.?\ [A-Z])
+    )""",
+    re.X,
+)
+BARE_CITY = re.compile(rf", (?P<city>{CITY_WORD}(?: {CITY_WORD}){{0,2}})(?=$|\.?$|\)| \d+\w\w Fl)")
