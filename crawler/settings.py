@@ -31,7 +31,7 @@ OPEN_SITES = 32  # how many sites one process works on at a time
 
 USER_AGENT = "Tadoru/0.1 (focused crawler; obeys robots.txt)"
 ROBOTSTXT_OBEY = True
-ROBOTSTXT_USER_AGENT = "Tadoru"  # the name that robots.txt knows us by
+ROBOTSTXT_USER_AGENT = "Tadoru/0.1"  # robots.txt may name us with or without the version
 HOST_MAX_WAIT = 120  # seconds; a host that asks for a longer wait is left until the next run
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"  # the summary counts them
 DOWNLOAD_DELAY = 1.0

@@ -27,6 +27,7 @@ from pipelines.sites import StopReason
 _ERROR_BODY_SIZE = 64 * 1024  # read only so that the connection can be used again
 _SITEMAP_SIZE = 50 * 1024 * 1024  # the sitemap protocol's own limit
 _HEADER_SIZE = 64 * 1024
+_HEADER_COUNT = 256
 _DNS_CACHE_SECONDS = 600
 
 
@@ -71,6 +72,7 @@ class HttpHandler(BaseDownloadHandler):
             timeout=aiohttp.ClientTimeout(),
             max_line_size=_HEADER_SIZE,
             max_field_size=_HEADER_SIZE,
+            max_headers=_HEADER_COUNT,
         )
 
     async def download_request(self, request: Request) -> Response:
