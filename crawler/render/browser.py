@@ -8,15 +8,14 @@ from collections.abc import Awaitable
 from contextlib import suppress
 from itertools import count
 
-from playwright.async_api import Error
-from scrapy import Request
+from playwright.async_api import Page
+from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
-from scrapy_playwright.page import PageMethod
 
 from crawler.frontier.notes import Refused
-from crawler.render.chromium import Chromium, NoBrowserError
+from crawler.render.chromium import Chromium
 from crawler.render.relay import Relay
 from crawler.render.scripts import ScriptCache
 from crawler.render.tab import Tab
@@ -49,6 +48,10 @@ class _Driver(ScrapyPlaywrightDownloadHandler):
     async def start(self) -> None:
         await self._launch()
         await self._maybe_launch_browser()
+
+    async def _apply_page_methods(self, page: Page, request: Request, spider: Spider) -> None:
+        """The stock one goes on to wait for `load`, which never comes to a page that tried to leave."""
+        await request.meta["tab"].settle(page)
 
     async def release(self, context: str) -> bool:
         """Close a page's context. False if the browser or the driver is dead, or no longer answers."""
@@ -95,7 +98,7 @@ class Browser:
                     return await self._render_with(driver, request, document)
                 except TimeoutError:
                     raise Refused("too slow to render") from None
-                except (Error, OSError, UnicodeError) as error:
+                except Exception as error:  # a dead driver raises a bare one
                     logger.debug("Rendering %s failed: %s", request.url, error)
                     if self._driver is driver:
                         break
@@ -114,7 +117,7 @@ class Browser:
             },
             "playwright_page_init_callback": tab.prepare,
             "playwright_page_goto_kwargs": {"wait_until": "commit"},
-            "playwright_page_methods": [PageMethod(tab.settle)],
+            "tab": tab,
         }
         try:
             async with asyncio.timeout(self._timeout):
@@ -130,7 +133,7 @@ class Browser:
                 self._driver = _Driver(self._crawler)
                 try:
                     await asyncio.wait_for(self._driver.start(), _LAUNCH_SECONDS)
-                except (NoBrowserError, Error, OSError) as error:
+                except Exception as error:
                     cause = str(error) or "Chromium does not start"
                     logger.warning("%s, so pages that scripts build are not rendered: %s", cause, _INSTALL)
                     self._is_missing = True

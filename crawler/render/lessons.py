@@ -30,7 +30,7 @@ class RenderLessons:
         if url in self._saved["in_vain"]:
             return False
         hierarchy, site = (self._saved["credit"].get(key, start) for key, start in _accounts(url, cause))
-        return hierarchy > 0 and (site > 0 or hierarchy > _HIERARCHY_CREDIT)
+        return bool(hierarchy > 0 and (site > 0 or hierarchy > _HIERARCHY_CREDIT))
 
     def note(self, url: str, cause: str, *, paid: bool) -> None:
         credit = self._saved["credit"]

@@ -35,6 +35,7 @@ class Relay:
         self._document: Answer | None = _answer_from(document)
         self._notes = request.meta["notes"]
         self._downloads = 0
+        self._is_closed = False
         self._pending: dict[asyncio.Task[Answer | None], bool] = {}  # True unless it looks like polling
         self._answered_paths: set[str] = set()
         self._bodies: set[int] = set()
@@ -50,7 +51,7 @@ class Relay:
         return monotonic() if any(self._pending.values()) else self._last_news
 
     def close(self) -> None:
-        self._downloads = _MAX_DOWNLOADS
+        self._is_closed = True
         for task in self._pending:
             task.cancel()
 
@@ -68,7 +69,7 @@ class Relay:
             return self._navigation(asked) if asked.frame is page.main_frame else _STAY
         if asked.resource_type == "stylesheet":
             return _NO_STYLE
-        if asked.resource_type not in _DOWNLOADED or asked.method not in _METHODS:
+        if self._is_closed or asked.resource_type not in _DOWNLOADED or asked.method not in _METHODS:
             return None
         if asked.resource_type != "script":
             return await self._download(asked)
