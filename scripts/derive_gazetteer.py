@@ -39,7 +39,9 @@ def ways_to_write(name: str) -> set[str]:
     in_kanji = re.sub(rf"(?<!\d)[1-9]\d?(?={COUNTED_IN_TOWNS})", lambda number: to_kanji(int(number[0])), name)
     in_digits = with_digits(name)
     grid_without_unit = re.sub(r"^([南北]\d+)条(?=[東西]$)", r"\1", in_digits)
-    return {plain(way) for way in (name, in_kanji, in_digits, grid_without_unit)}
+    without_mark = re.sub("(?<=.)大?字", "", name, count=1)
+    other_street = name.replace("通り", "通") if "通り" in name else name.replace("通", "通り")
+    return {plain(way) for way in (name, in_kanji, in_digits, grid_without_unit, without_mark, other_street)}
 
 
 def town_lines(rows: list[Row], indexes: Indexes) -> Iterator[str]:

@@ -10,7 +10,7 @@ def first_voice_number(text: str, number: re.Pattern[str], fax: str, voice: str)
     previous_end = 0
     for found in number.finditer(text):
         label = text[max(previous_end, found.start() - _LABEL_REACH) : found.start()]
-        suffix = re.compile(rf" ?\((?:{fax})\)(?!\W{{0,3}}\d)", re.I).match(text, found.end())
+        suffix = re.compile(rf"\((?:{fax})\)| \((?:{fax})\)(?!\W{{0,3}}\d)", re.I).match(text, found.end())
         previous_end = suffix.end() if suffix else found.end()
         if not suffix and (not re.search(fax, label, re.I) or re.search(voice, label, re.I)):
             return found

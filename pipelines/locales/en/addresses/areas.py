@@ -23,7 +23,9 @@ CITY_WORD = r"[A-ZÀ-Þ][^\W\d]{0,20}+(?:[-'’][^\W\d]{1,20}+){0,3}+(?:(?<=\b[S
 _MENTION = re.compile(rf"(?<![\w.])(?P<region>{REGION})(?P<zip> \d{{5}})?")
 _CITY_BEFORE = re.compile(rf"\b((?:{CITY_WORD} ){{0,2}}{CITY_WORD})(,)? $")
 _AFTER_STREET = re.compile(r"^.*\b(?:Street|Avenue|Ave|Road|Rd|Boulevard|Blvd|Drive|Floor) ")
-_NAME_GOES_ON = re.compile(rf" (?!USA?\b|United|Canada|State\b(?! U))[A-Z]|,? (?:{REGION})(?<=[A-Z.]{{2}})")
+_NAME_GOES_ON = re.compile(
+    rf" (?!USA?\b|United|Canada|State\b(?! U)|(?<=York )City)[A-Z]|,? (?:{REGION})(?<=[A-Z.]{{2}})"
+)
 _LISTED_CODE = re.compile(r"(?:^|\bUSA?[-, ]+|Remote\W+|\b[A-Z]{2}(?:[,/] ?| or | and ))$")
 _LIST_GOES_ON = re.compile(r"$|[-,/);]| or | and ")
 

@@ -16,17 +16,25 @@ _LONGEST_LIBRARY_LINE = 120
 
 _PAGE_CUE = re.compile(
     rf"""\d(?:(?<=[A-Z]\ \d)[A-Z][A-Z\d]\b|(?<=[A-Za-z.,]\s\d)\d{{4}}(?!\d)
-      | [A-Za-z]?\s(?:(?:[A-Z\d][\w.'’-]{{0,20}}+\s){{1,4}}?(?:{one_of("street_types")}|Way|Pla[cz]|Court|Circle|Square)
-                     |Broadway|[NSEW]\.\s)
+      | (?:-?[A-Za-z])?\s(?:(?:[A-Z\d][\w.'’-]{{0,20}}+\s){{0,4}}?(?:(?=[A-Z]){one_of("street_types")}|Dr(?:ive|\b)|Way|Pla[cz]|Court|Circle|Square)
+                     |[NSEW]\.\s)
     )""",
     re.X,
 )
-_LINE_CUE = re.compile(r"\d(?:[A-Za-z]?,? (?:[A-Z\d]|rue|av|boul|chem)|(?<=[Xx] \d))|(?:One|Two|Three) [A-Z]")
+_LINE_CUE = re.compile(
+    r"\d(?:(?:-?[A-Za-z])?,? (?:[A-Z\d]|rue|av|boul|chem)|(?<=[Xx] \d)|(?<=[A-Z]{2} \d)\d{4}|(?<=[A-Z]\d{2}) \d)|(?:One|Two|Three) [A-Z]"
+)
 _POSTAL_CODE = re.compile(rf"\b(?:[A-Z]{{2}},? {grammar.ZIP_CODE}|{grammar.CANADIAN_CODE}|{grammar.BRITISH_CODE})\b")
-_PROSE = re.compile(rf"(?<![\w'’.-])(?!{one_of('joiners')})[a-z]|[:;!?@$]|\d{{3}}[-.) ]+\d{{3}}[-. ]\d{{4}}|[a-z]{{5}}\. ")
+_PROSE = re.compile(
+    rf"(?<![\w'’.-])(?!{one_of('joiners')})[a-z]|[:;!?@$]|\d{{3}}[-.) ]+\d{{3}}[-. ]\d{{4}}|[a-z]{{5}}\. "
+)
 _PART_BREAK = re.compile(r" ?[,|•·] ?| - ")
 _NAME_GOES_ON = re.compile(r"(?<!\.) [A-Z][a-z]|['’-]\w")
-_DAY_BEFORE_YEAR = re.compile(r"(?:\d|\d\w\w),? (?:19|20)\d\d $")
+_PART_OF_DATE = re.compile(
+    rf"(?:(?:\d|\d\w\w|©|Copyright|\(c\)),? (?:19|20)\d\d|\b{one_of('months')}\.? (?:[123]?\d|20\d\d)) $"
+)
+_YEAR = re.compile(r"20[0-4]\d ")
+_SURE_GROUPS = ("sure_type", "highway", "box")
 _CITY_STARTS = frozenset(listed("city_starts"))
 
 
@@ -88,21 +96,19 @@ def _read(text: str, house: re.Match[str], is_labelled: bool) -> _Parts | None:
     if not street:
         return None
     has_direction = bool(street.groupdict().get("direction"))
-    whole = _with_ending(text, house, street, is_typed=bool(typed))
-    if whole and whole.ending and (typed or has_direction or whole.units or _postal_code(whole.ending)):
+    is_dated = _PART_OF_DATE.search(text, max(0, house.start() - 12), house.end())
+    whole = _with_ending(text, house, street, is_typed=bool(typed)) if typed or not is_dated else None
+    is_street_like = typed or (has_direction and not _YEAR.fullmatch(house[0]))
+    if whole and whole.ending and (is_street_like or whole.units or _postal_code(whole.ending)):
         return whole
     end = _units_end(text, street.end())
     is_sure = bool(typed) and (has_direction or end > street.end() or any(map(street.groupdict().get, _SURE_GROUPS)))
     is_in_a_name = end == street.end() and _NAME_GOES_ON.match(text, end) and not has_direction
-    is_dated = _DAY_BEFORE_YEAR.search(text, max(0, house.start() - 5), house.end())
     if not is_labelled and (not is_sure or is_in_a_name or is_dated):
         return None
     parts = _Parts(house.start(), end, text[house.start() : street.end()], text[street.end() : end])
     city = grammar.BARE_CITY.match(text, end)
     return parts._replace(end=_units_end(text, city.end()), city=city["city"]) if city else parts
-
-
-_SURE_GROUPS = ("sure_type", "highway", "box")
 
 
 def _units_end(text: str, position: int) -> int:
@@ -114,11 +120,12 @@ def _units_end(text: str, position: int) -> int:
 def _with_ending(text: str, house: re.Match[str], street: re.Match[str], is_typed: bool) -> _Parts | None:
     """The address that runs from a street to the first region or postal code, if only names lie between."""
     street_end = street.end()
-    ending = _first_ending(text, street_end if is_typed else house.end() + 1)
-    if not ending or _PROSE.search(text, min(street_end, ending.start()), ending.start()):
+    units_end = _units_end(text, street_end)
+    ending = _first_ending(text, units_end if is_typed or units_end > street_end else house.end() + 1)
+    if not ending or _PROSE.search(text, min(units_end, ending.start()), ending.start()):
         return None
     for other in grammar.HOUSE.finditer(text, street_end if is_typed else house.end(), ending.start()):
-        if other.start() >= _units_end(text, street_end) and grammar.TYPED_STREET.match(text, other.end()):
+        if other.start() >= units_end and grammar.TYPED_STREET.match(text, other.end()):
             return None
     if street_end >= ending.start() and not is_typed:
         street_end = house.end() + _before_city(text[house.end() : ending.start()])

@@ -6,23 +6,23 @@ from pipelines.locales.en.addresses.areas import CITY_WORD, REGION
 from pipelines.locales.en.addresses.words import one_of
 
 ZIP_CODE = r"\d{5}(?:-\d{4})?"
-CANADIAN_CODE = r"[A-Z]\d[A-Z] ?\d[A-Z]\d"
-BRITISH_CODE = r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}"
+CANADIAN_CODE = r"[A-Z]\d[A-Z][ ]?\d[A-Z]\d"
+BRITISH_CODE = r"[A-Z]{1,2}\d[A-Z\d]?[ ]\d[A-Z]{2}"
 
 _GAP = r"(?:,?[ ][-|•·][ ]|[,.]?[ ]|,)"
 _DIRECTION = rf"(?:[NS]\.[EW]\b|{one_of('directions')})\.?"
-_NAME_WORD = rf"(?:(?!{one_of('not_names')})[A-ZÀ-Þ][\w'’-]{{0,24}}+(?:(?<!\w{{4}})\.)?|\d{{1,3}}(?i:st|nd|rd|th)\b)"
+_NAME_WORD = rf"(?:(?!{one_of('not_names')}|{one_of('months')}\.?,? \d)[A-ZÀ-Þ][\w'’-]{{0,24}}+(?:(?<!\w{{4}})\.)?|\d{{1,3}}(?i:st|nd|rd|th)\b)"
 _NAME = rf"{_NAME_WORD}(?: (?:(?:of|the|de|del|la) ){{0,2}}{_NAME_WORD}){{0,4}}"
 _TYPE = rf"(?:(?P<sure_type>{one_of('street_types')})|(?=[A-Z]){one_of('doubtful_street_types')})"
-_AFTER_TYPE = rf"(?:\.? {one_of('street_types')}(?!\.? [A-Z][a-z]+,))?(?:(?<!\w{{5}})(?<!Road|Lane)(?<!Way)\.)?"
+_AFTER_TYPE = rf"(?:\.? (?=[A-Z]){one_of('street_types', 'doubtful_street_types')}(?!\.? [A-Z][a-z]+,))?(?:(?<!\w{{5}})(?<!Road|Lane)(?<!Way)\.)?"
 _UNIT_WORD = one_of("units")
 _POST_DIRECTION = rf"(?:,? (?=[A-Z]){_DIRECTION}(?=$|[,.;)]| [^A-Z]| {_UNIT_WORD})|,? [NS]\.?[EW]\b\.?| [NSEW]\b\.?)?"
-_HIGHWAY = r"(?i:(?:(?:u\.?s\.?|state|county|old) )?(?:highway|hwy\.?|route|rte?\.?|road)|us|sr|fm|cr|i|interstate)[- ]\d{1,4}[A-Z]?\b"
+_HIGHWAY = r"(?i:(?:(?:u\.?s\.?|state|county|old) )?(?:highway|hwy\.?|route|rte?\.?|road)|loop|us|sr|fm|cr|i|interstate)[- ]\d{1,4}[A-Z]?\b"
 
 HOUSE = re.compile(
-    r"""(?=[\dPOT])(?<![\w$#/.+-])(?<!\d[:,])
+    r"""(?=[\dPOTNSW])(?<![\w$#/.+-])(?<!\d[:,])
     (?: (?P<box>P\.?\ ?O\.?\ ?(?i:box)\ \d{1,6}\b)
-      | (?:[1-9]\d{0,5}(?:-\d{1,5}|-?[A-Za-z]|\ 1/2)?|One|Two|Three)\ (?=[A-Z\d])
+      | (?:[1-9]\d{0,5}(?:-\d{1,5}|-?[A-Za-z]|\ 1/2)?|One|Two|Three|[NSW]\d{1,3}[NSW]\d{1,5})\ (?=[A-Z\d])
     )""",
     re.X,
 )
@@ -41,9 +41,9 @@ UNIT = re.compile(
 )
 ENDING = re.compile(
     rf"""(?:,\ ?|\ )(?:
-        (?P<region>{REGION}|[A-Z][a-z](?=\.?\ \d{{5}}))(?P<dot>(?<=\.[A-Z])\.)?
-        (?:\.?,?\ (?P<code>{ZIP_CODE}|{CANADIAN_CODE})\b|(?!\ [A-Z][a-z]+,|\ \d{{1,4}}\b|,?\ {REGION}))
-      | (?P<british>{BRITISH_CODE})\b | (?P<zip>{ZIP_CODE})(?![\w-]|\ [A-Z][a-z]*\.?\ [A-Z])
+        (?P<region>{REGION}|[A-Z][A-Za-z](?=\.?\ ?\d{{5}}))(?P<dot>(?<=\.[A-Z])\.)?
+        (?:\.?,?\ ?(?P<code>{ZIP_CODE}|{CANADIAN_CODE})\b|(?!\ [A-Z][a-z]+,|\ \d{{1,4}}\b|,?\ {REGION}))
+      | (?P<british>{BRITISH_CODE})\b | (?P<zip>{ZIP_CODE})(?![\w-]|\ [A-Z][a-z]*[.,]?\ [A-Z])
     )""",
     re.X,
 )

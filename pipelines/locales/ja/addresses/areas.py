@@ -14,14 +14,21 @@ from pipelines.locales.ja.addresses.spelling import KANJI, plain
 
 _IN_A_WORD = re.compile(f"(?:{KANJI}|[ァ-ヺ])")
 _AFTER_SHORT_NAME = re.compile(
-    f"(?!{KANJI}|[ァ-ヺ])|本社|本店|支[社店]|営業所|事[業務]所|工場|オフィス|エリア|勤務|会場|近郊|23区"
+    f"(?!{KANJI}|[ァ-ヺ])|本社|本店|支[社店]|営業所|事[業務]所|工場|オフィス|エリア|勤務|会場|近郊|駅|空港|23区"
 )
 _TOKYO_PHRASE = "都内"
 
 
 @cache
-def _short_names() -> dict[str, str]:
-    return {name[:-1]: name for name in gazetteer.prefectures() if name != "北海道"} | {_TOKYO_PHRASE: "東京都"}
+def _short_names() -> dict[str, Area]:
+    """Prefectures and cities with wards are known well enough to go without their 県 or 市."""
+    cities = {
+        city[:-1]: Area(area.region, city)
+        for area in gazetteer.municipalities()
+        if (city := gazetteer.city_of(area)) and city != area.municipality and len(city) > 2
+    }
+    prefectures = {name[:-1]: Area(name) for name in gazetteer.prefectures() if name != "北海道"}
+    return cities | prefectures | {_TOKYO_PHRASE: Area("東京都")}
 
 
 @cache
@@ -47,7 +54,7 @@ def find_areas(text: str) -> list[Area]:
             areas.append(Area(name))
         elif name in _short_names():
             if stands_alone and _AFTER_SHORT_NAME.match(text, end):
-                areas.append(Area(_short_names()[name]))
+                areas.append(_short_names()[name])
         elif (stands_alone or len(name) > 3) and (area := _meaning(name, region, text[end : end + 16])):
             if areas and areas[-1] == Area(area.region):
                 areas.pop()

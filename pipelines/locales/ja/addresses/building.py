@@ -13,8 +13,9 @@ _NOT_BUILDING = any_of("not_buildings")
 _BUILDING = any_of("buildings")
 _PREMISES = any_of("buildings", "premises")
 _WORD = re.compile(r" ?(\([^()]*\)|「[^「」]*」|[^ ()「」]+)")
-_SENTENCE_GOES_ON = re.compile("[にでのへをはがとやも](?![ぁ-ゖ]{2})|[にでの][あおご]|です|にて|・|~")
-_PARTICLE_AFTER_BUILDING = re.compile("(?:(?<=[F階室内館])|(?<=ビル))[にでへをはがとの](?![ぁ-ゖ]{4})")
+_PARTICLE = "[にでのへをはがとやも](?![ぁ-ゖ]{2}|[ぁ-ゖ]ビル)|[にでの][あおご]|です|にて"
+_SENTENCE_GOES_ON = re.compile(f"{_PARTICLE}|・|~")
+_PARTICLE_AFTER_BUILDING = re.compile(f"(?:(?<=[F階室内館])|(?<=ビル))(?:{_PARTICLE})")
 _COMMA = re.compile("[、,] ?")
 
 _FLOOR = re.compile(r"([\d一二三四五六七八九十]{1,3}) ?(?:階|F(?![A-Z]{2}))")
@@ -23,8 +24,11 @@ _BETWEEN_NUMBERS = re.compile(r"(?<=\d)\W+(?=\d)")
 _LOOSE_DASH = re.compile(r"(?<!\d)-|-(?!\d)")
 
 
-def building_end(text: str, start: int) -> int:
-    """Where the building that follows `start` in a folded text ends; `start` when there is none."""
+def building_end(text: str, start: int, is_labelled: bool = False) -> int:
+    """Where the building that follows `start` in a folded text ends; `start` when there is none.
+
+    After a space a name may as well be the place's own, so it needs a mark unless the text is labelled an address.
+    """
     tail = text[start : start + LONGEST_BUILDING]
     if not tail or _SENTENCE_GOES_ON.match(tail):
         return start
@@ -38,10 +42,11 @@ def building_end(text: str, start: int) -> int:
         if _NOT_BUILDING.search(word[1]):
             break
         is_glued = position == 0 and word[0][0].isalnum()
+        is_vouched_for = is_labelled and word[1][0].isalnum()
         # Once a floor or room is given, a further name is more likely the place's own.
         marks = _BUILDING if comma or (end and _FLOOR.search(tail, 0, end) and word[1][0] != "(") else _PREMISES
         position = word.end()
-        if is_glued or marks.search(word[1]) or (word[0][0] == "-" and word[0][1:].isalnum()):
+        if is_glued or is_vouched_for or marks.search(word[1]) or (word[0][0] == "-" and word[0][1:].isalnum()):
             end, unmarked = position, 0
         else:
             unmarked += 1

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pipelines.locales.address import Address, AddressKeys, Area
 from pipelines.locales.ja.addresses import gazetteer
 from pipelines.locales.ja.addresses.areas import find_names
-from pipelines.locales.ja.addresses.building import building_end, building_key, is_building
+from pipelines.locales.ja.addresses.building import LONGEST_BUILDING, building_end, building_key, is_building
 from pipelines.locales.ja.addresses.front import settle
 from pipelines.locales.ja.addresses.spelling import KANJI, LETTER, locality_key, plain
 from pipelines.locales.ja.addresses.street import Context, Street, read_street
@@ -16,7 +16,7 @@ from pipelines.locales.ja.addresses.street import Context, Street, read_street
 # Both scans start with a set of characters, which is what the regex engine skips to quickly.
 _PAGE_CUE = re.compile(
     rf"""[市区町村丁番〒住在\-－−‐ー](?:
-        (?<=[市区町村])\s{{0,80}}+{LETTER}{{0,24}}+\s?\d{{1,5}}+(?![年月日時分名人件円%歳回])
+        (?<=[市区町村])\s{{0,80}}+{LETTER}{{0,24}}+[\s-]?\d{{1,5}}+(?![年月日時分名人件円%歳回])
       | (?<=丁)目 | (?<=番)[地一二三四五六七八九十] | (?<=〒) | (?<=住)\s?所 | (?<=所在)地
       | (?:(?<={KANJI}\d[-－−‐ー])|(?<={KANJI}\d\d[-－−‐ー]))\d
       | (?<=[市区]){KANJI}{{2,16}}(?:[上下][るル]|[東西]入)
@@ -25,21 +25,24 @@ _PAGE_CUE = re.compile(
 )
 _LINE_CUE = re.compile(
     rf"""[市区町村丁番\d](?:
-        (?<=[市区町村])(?:{LETTER}|[\ ]){{0,30}}+\d | (?<=[都道府県].{{2}}[市区町村])|(?<=[都道府県].{{3}}[市区町村])
+        (?<=[市区町村])(?:{LETTER}|[\ ,]){{0,30}}+\d | (?<=[都道府県].{{2}}[市区町村])|(?<=[都道府県].{{3}}[市区町村])
       | (?<=[市区町村]){LETTER}{{0,24}}?(?:[上下]が?[るル]|[東西]入|[一二三四五六七八九十][ノの-])
       | (?<=丁)目 | (?<=番)[地一二三四五六七八九十] | (?<={LETTER}\d)\d{{0,4}}+(?:[-ーの番丁]|(?<=\d{{3}})(?:$|\ ))
       | (?<={LETTER}\ \d)\d{{0,4}}+- | (?<=\d{{3}}-\d{{4}})
     )""",
     re.X,
 )
-_POSTAL_CODE = r"(?:(?:〒|郵便番号)[ :]{0,3}(\d{3}) ?[-ー]? ?(\d{4})|(?<![\d-])(\d{3})[-ー](\d{4}))(?![\d-])"
+_POSTAL_CODE = r"(?:(?:〒|郵便番号)[ :]{0,3}(\d{3}) ?[-ー]? ?(\d{4})|(?<![\d-])(\d{3})[-ー]?(\d{4}))(?![\d-])"
 _POSTAL_CODE_BEFORE = re.compile(rf"{_POSTAL_CODE}[ )\]】,、/]{{0,3}}(?:(?:住所|所在地|日本)[ :、,]{{0,3}})?$")
-_POSTAL_CODE_AFTER = re.compile(r" ?\(〒 ?(\d{3})-?(\d{4})\)")
+_POSTAL_CODE_AFTER = re.compile(r" ?\(?〒 ?(\d{3})-?(\d{4})(?:\)|$| (?=TEL|電話))")
+_POSTAL_MARK = re.compile("〒|郵便番号")
 _POSTAL_REACH = 28
 _WORD_START = re.compile(rf"(?<!{LETTER})(?:住所|所在地)?+(?={LETTER}|\d{{1,2}}条)")
 _IN_A_WORD = re.compile(KANJI)
 _DIRECTIONS = str.maketrans({"ル": None, "る": None, "り": None, "ケ": None, " ": None})
 _LONGEST_ADDRESS = 120
+
+_Placed = tuple[int, Street, str | None]  # where it starts, and the postal code before it
 
 
 def may_hold_address(text: str) -> bool:
@@ -47,15 +50,19 @@ def may_hold_address(text: str) -> bool:
 
 
 def find_addresses(text: str, near: Sequence[Area] = ()) -> list[Address]:
-    return _find(text, near, is_labelled=False) if _LINE_CUE.search(text) else []
+    if not _LINE_CUE.search(text):
+        return []
+    return list(_addresses(text, _find_streets(text, near, is_labelled=False), near, is_labelled=False))
 
 
 def read_address(text: str, near: Sequence[Area] = ()) -> Address | None:
-    spelt = plain(text)
-    if street := read_street(spelt, 0, Context(near, is_vouched_for=False, stands_alone=True)):
-        return _address(text, 0, street, building_end(text, street.end), None, near)
-    found = _find(text, near, is_labelled=False) or _find(text, near, is_labelled=True)
-    return found[0] if found else None
+    if text.isascii():
+        return None
+    # Most such texts are an address from their first character, and a million known pairs come this way.
+    street = read_street(plain(text[:_LONGEST_ADDRESS]), 0, Context(near, is_vouched_for=False, stands_alone=True))
+    streets: Sequence[_Placed] = [(0, street, None)] if street else ()
+    streets = streets or _find_streets(text, near, is_labelled=False) or _find_streets(text, near, is_labelled=True)
+    return next(_addresses(text, streets, near, is_labelled=True), None)
 
 
 def continues(text: str, following: str) -> bool:
@@ -78,24 +85,32 @@ def continues(text: str, following: str) -> bool:
     return bool(names) and sum(end - start for start, end in names) == len(following.replace(" ", ""))
 
 
-def _find(text: str, near: Sequence[Area], is_labelled: bool) -> list[Address]:
+def _find_streets(text: str, near: Sequence[Area], is_labelled: bool) -> list[_Placed]:
     spelt = plain(text)
     word_starts = {word.end() for word in _WORD_START.finditer(text)}
-    streets: list[tuple[int, Street, str | None]] = []
+    streets: list[_Placed] = []
     for start in sorted(word_starts.union(start for start, _ in find_names(spelt))):
         if streets and start < streets[-1][1].end:
             continue
         postal_code = _postal_code_before(text, start)
-        is_vouched_for = bool(postal_code) or (is_labelled and start in word_starts)
+        # Seven digits with no 〒 may be anything, so they only say where to look for the town.
+        is_marked = postal_code and _POSTAL_MARK.search(text, max(0, start - _POSTAL_REACH), start)
+        postal_area = gazetteer.area_of_postal_code(postal_code) if postal_code and not is_marked else None
+        is_vouched_for = bool(is_marked) or (is_labelled and start in word_starts)
         stands_alone = start in word_starts or not _IN_A_WORD.match(text, start - 1)
-        street = read_street(spelt[start : start + _LONGEST_ADDRESS], 0, Context(near, is_vouched_for, stands_alone))
+        context = Context([postal_area] if postal_area else near, is_vouched_for, stands_alone)
+        street = read_street(spelt[start : start + _LONGEST_ADDRESS], 0, context)
         if street and not (streets and _is_in_building(text, streets[-1][1].end, start, street)):
             streets.append((start, street._replace(end=start + street.end), postal_code))
-    limits = [start for start, _, _ in streets[1:]] + [len(text)]
-    return [
-        _address(text, start, street, _end(text, street, limit), postal_code, near)
-        for (start, street, postal_code), limit in zip(streets, limits, strict=False)
-    ]
+    return streets
+
+
+def _addresses(text: str, streets: Sequence[_Placed], near: Sequence[Area], is_labelled: bool) -> Iterator[Address]:
+    for index, (start, street, postal_code) in enumerate(streets, 1):
+        limit = streets[index][0] if index < len(streets) else len(text)
+        tail = text[street.end : min(limit, street.end + LONGEST_BUILDING)]
+        end = street.end + building_end(tail, 0, is_labelled and bool(street.number))
+        yield _address(text, start, street, end, postal_code, near)
 
 
 def _is_in_building(text: str, previous_end: int, start: int, street: Street) -> bool:
@@ -105,10 +120,6 @@ def _is_in_building(text: str, previous_end: int, start: int, street: Street) ->
         and not (street.number and street.number.parts > 1)
         and (start < building_end(text, previous_end))
     )
-
-
-def _end(text: str, street: Street, limit: int) -> int:
-    return street.end + building_end(text[street.end : min(limit, street.end + _LONGEST_ADDRESS)], 0)
 
 
 def _postal_code_before(text: str, start: int) -> str | None:

@@ -12,10 +12,12 @@ from pipelines.locales.ja.addresses import gazetteer
 from pipelines.locales.ja.addresses.spelling import KANJI, LETTER
 from pipelines.locales.ja.numerals import KANJI_NUMERALS
 
-_PREFECTURE = re.compile("(東京都|北海道|京都府|大阪府|..?.県)[ ,、]?")
+_PREFECTURE = re.compile("(東京都|北海道|京都府|大阪府|..?.県)[,、]? ?")
 _MUNICIPALITY_END = re.compile("[市区町村]")
-_FORMER_NAME = re.compile(f"(?P<county>{KANJI}{{1,4}}郡 ?)?(?P<stem>{LETTER}{{1,6}}?)(?P<kind>[市区町村]) ?")
-_BEFORE_TOWN = re.compile(" ?(?:大?字 ?)?")
+_FORMER_NAME = re.compile(f"(?P<county>{KANJI}{{1,4}}郡 ?)?(?P<stem>(?:(?!県){LETTER}){{1,6}}?)(?P<kind>[市区町村]) ?")
+_ALL_KANJI = re.compile(f"(?:{KANJI}|ケ){{2,4}}")
+_BEFORE_TOWN = re.compile("(?:, )? ?(?:大?字 ?)?")
+_SECTION_MARK = re.compile(r"大?字|(?<=[町区]) |(?<=\d) (?=条)")
 _NUMBER_GOES_ON = re.compile(rf"(?<=[{KANJI_NUMERALS}])(?:[{KANJI_NUMERALS}]|丁目|番地)|(?<=\d)\d|(?<=丁)目|(?<=番)地")
 _KYOTO_STREETS = re.compile(
     f" ?(?:(?:{LETTER}|[\\d ]){{2,22}}(?:[上下][ケ]?[るルり]|[東西南北]入[るルり]?)|{LETTER}{{2,12}}[上下](?= )) ?"
@@ -51,12 +53,19 @@ def read_fronts(text: str, start: int) -> Iterator[Front]:
     todays = [Front(Named.TODAYS, region, areas, "", end) for areas, end in municipalities_at(text, start, region)]
     for front in todays:
         yield from _with_town(text, front)
-    yield from _with_town(text, Front(Named.NOTHING, region, (), "", start), longer_than=todays[0].end if todays else 0)
+    # What looks like a municipality may be the start of a town: 一宮町中尾 is in 笛吹市, not in 一宮町.
+    former = _FORMER_NAME.match(text, start)
+    name_end = todays[0].end if todays else former.end("kind") if former else start
+    bare = Front(Named.NOTHING, region, (), "", start)
+    yield from (front for front in _towns_after(text, bare) if front.end > name_end)
     if todays and len(todays[0].areas) > 1:
-        yield from _former_fronts(text, todays[0].end, region, todays[0].areas, kinds="区")
+        yield from _former_fronts(text, name_end, region, todays[0].areas, kinds="区")
     yield from todays[:1]
-    yield from _former_fronts(text, start, region, (), kinds="市町村")
-    yield Front(Named.NOTHING, region, (), "", start)
+    if not todays or text[name_end - 1] != "市":
+        yield from _former_fronts(text, start, region, (), kinds="市町村")
+    if not todays:
+        yield from (front for front in _towns_after(text, bare) if front.end <= name_end)
+    yield bare
 
 
 def municipalities_at(text: str, start: int, region: str | None) -> list[tuple[Sequence[Area], int]]:
@@ -70,21 +79,24 @@ def municipalities_at(text: str, start: int, region: str | None) -> list[tuple[S
     return found
 
 
-def _with_town(text: str, front: Front, longer_than: int = 0) -> Iterator[Front]:
+def _with_town(text: str, front: Front) -> Iterator[Front]:
     in_kyoto = any((area.municipality or "").startswith("京都市") for area in front.areas)
     if in_kyoto and (streets := _KYOTO_STREETS.match(text, front.end)):
         crossing = front._replace(streets=streets[0].strip(), end=streets.end())
-        yield from _towns_after(text, crossing, longer_than)
+        yield from _towns_after(text, crossing)
         yield crossing
-    yield from _towns_after(text, front, longer_than)
+    yield from _towns_after(text, front)
 
 
-def _towns_after(text: str, front: Front, longer_than: int = 0, prefix: str = "") -> Iterator[Front]:
+def _towns_after(text: str, front: Front, prefix: str = "") -> Iterator[Front]:
     gap = _BEFORE_TOWN.match(text, front.end)
     start = gap.end() if gap else front.end
-    for name in gazetteer.town_names_starting(prefix + text[start : start + gazetteer.LONGEST_NAME]):
-        end = start + len(name) - len(prefix)
-        if end <= max(start, longer_than) or _NUMBER_GOES_ON.match(text, end):
+    # Japan Post has 嬉野町下宿 for 嬉野町大字下宿.
+    before, mark, after = _cut_mark(text[start : start + gazetteer.LONGEST_NAME])
+    for name in gazetteer.town_names_starting(prefix + before + after):
+        size = len(name) - len(prefix)
+        end = start + size + (len(mark) if size > len(before) else 0)
+        if end <= start or _NUMBER_GOES_ON.match(text, end):
             continue
         owners = gazetteer.towns_named(name)
         if front.areas:
@@ -93,6 +105,11 @@ def _towns_after(text: str, front: Front, longer_than: int = 0, prefix: str = ""
             areas = [area for area in owners if front.region in (None, area.region)]
         if areas:
             yield Front(front.named, front.region, areas, name, end, front.streets, front.former_name)
+
+
+def _cut_mark(text: str) -> tuple[str, str, str]:
+    mark = _SECTION_MARK.search(text, 1)
+    return (text[: mark.start()], mark[0], text[mark.end() :]) if mark else (text, "", "")
 
 
 def _former_fronts(text: str, start: int, region: str | None, wards: Collection[Area], kinds: str) -> Iterator[Front]:
@@ -108,9 +125,15 @@ def _former_fronts(text: str, start: int, region: str | None, wards: Collection[
     for namesakes in _heirs(stem):
         if heirs := [area for area in namesakes if region in (None, area.region) and (not wards or area in wards)]:
             yield from _towns_after(text, front._replace(areas=heirs))
-    if region or wards:
-        yield from (town for town in _towns_after(text, front) if wards or len(town.town) > 2)
-    if region or wards or former["county"]:
+    if county_region := gazetteer.county_regions().get((former["county"] or "").strip()):
+        front = front._replace(region=region or county_region)
+    if front.region or wards:
+        yield from (town for town in _towns_after(text, front) if len(town.town) > 1)
+    if promoted := [
+        area for area in gazetteer.municipality_names().get(f"{stem}市", ()) if area.region == front.region
+    ]:
+        yield front._replace(areas=promoted)
+    if region or wards or former["county"] or (former["kind"] == "市" and _ALL_KANJI.fullmatch(stem)):
         yield front
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gzip
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib import resources
@@ -58,6 +59,15 @@ def municipality_names() -> dict[str, tuple[Area, ...]]:
         for name in _ways_to_write(plain(area.municipality or "")):
             names[name] = (*names.get(name, ()), area)
     return names
+
+
+@cache
+def county_regions() -> dict[str, str]:
+    """The prefecture of each county whose name no other has."""
+    towns = ((_IN_COUNTY.fullmatch(area.municipality or ""), area.region) for area in municipalities())
+    pairs = {(plain(town[1]), region) for town, region in towns if town}
+    counts = Counter(county for county, _ in pairs)
+    return {county: region for county, region in pairs if counts[county] == 1}
 
 
 def city_of(area: Area) -> str | None:

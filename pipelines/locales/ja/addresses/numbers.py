@@ -8,16 +8,16 @@ from pipelines.locales.ja.numerals import KANJI_NUMERALS, to_number
 
 _DIGITS = r"[1-9]\d{0,4}+(?!\d)"
 _NUMERAL = f"[{KANJI_NUMERALS}]{{1,7}}+"
-_UNIT = "丁目|丁(?![堀町])|地割|番地|番(?![町丁館街])|号(?![室館棟線店])|街区|番?屋敷"
+_UNIT = "丁目|丁(?![堀町])|地割|番地|番(?![町丁館街])|号(?![室館棟線店])|街区|番?屋敷|[字部](?=\\d)"
 _INDOORS = "(?:[F階f](?![a-zA-Z]{2})|号[室館棟]|番[館街])"
 _DASH = "[-ーノ]"
 
 # Kanji numerals are a number only before a unit or another number, since so many names start with one.
-FIRST = rf"第?(?:{_DIGITS}|{_NUMERAL}(?= ?(?:{_UNIT})|{_DASH}[\d{KANJI_NUMERALS}]|$))"
+FIRST = rf"第?(?:{_DIGITS}|{_NUMERAL}(?![丁番](?![目地{KANJI_NUMERALS}]){KANJI})(?= ?(?:{_UNIT})|{_DASH}[\d{KANJI_NUMERALS}]|$))"
 _FIRST = re.compile(rf"第?(?P<value>{_DIGITS}|{_NUMERAL})(?: ?(?P<unit>{_UNIT}))?")
 _NEXT = re.compile(
-    rf"""(?: (?: \ ?{_DASH}\ ? | (?<=\d)一(?=\d) | (?<=[目丁割地番区敷])\ ? )
-           | (?<=[目割])\ ?(?P<word>[東西南北]|[甲乙丙]|字{KANJI}{{1,6}}?|{KANJI}{{2}}(?=\d+号(?!室)))
+    rf"""(?: (?: \ ?{_DASH}\ ? | (?<=\d)一(?=\d) | (?<=[目丁割地番区敷字部])\ ? | (?<=号)(?=\d+(?:番|-|$)) )
+           | (?<=[目割])\ ?(?P<word>[東西南北左右甲乙丙]|字{KANJI}{{1,6}}?|{KANJI}{{2}}(?=\d+号(?!室)))
            | (?<=\d)(?P<side>[南北])(?=\d+-) | -(?P<letter>[A-Z甲乙イロハ])-?
          )
     (?P<value>\d{{1,5}}+(?![\d:]|[・,~]\d+[F階]) | {_NUMERAL}(?!{KANJI}|[ノケツァ-ヺ])|{_NUMERAL}(?={_UNIT}|ノ[{KANJI_NUMERALS}]))

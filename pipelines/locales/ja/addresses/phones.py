@@ -15,7 +15,7 @@ _NUMBER = re.compile(
 
 
 def find_phone(text: str) -> str | None:
-    found = first_voice_number(text, _NUMBER, fax="fax|ファ[ック]{1,2}ス|📠|\\bF\\b", voice="tel|電話|☎|℡")
+    found = first_voice_number(text, _NUMBER, fax="fax|ファ[ック]{1,2}ス|📠|\\bF[:.]", voice="tel|電話|☎|℡")
     if not found:
         return None
     groups = re.findall(r"\d+", found["groups"] or found[0])

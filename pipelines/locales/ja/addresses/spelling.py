@@ -19,7 +19,7 @@ _PLAIN |= dict.fromkeys(range(0xD800, 0xE000), "?")  # the many-word search reje
 
 COUNTED_IN_TOWNS = "条|線|番町|番丁|番通|丁目|号|区"
 _COUNTED = re.compile(f"([{KANJI_NUMERALS}]{{1,4}}|\\d{{1,3}}) ?(?={COUNTED_IN_TOWNS})")
-_SECTION_MARK = re.compile("[大小]?字| ")
+_SECTION_MARK = re.compile("[大小]?字|[ -]|(?<=通)り")
 _GRID_WITHOUT_UNIT = re.compile(r"(?<=[南北])(\d+)(?=[東西]$)")
 
 

@@ -13,13 +13,18 @@ from pipelines.locales.ja.addresses.spelling import KANJI, LETTER
 from pipelines.locales.ja.addresses.words import any_of
 
 _GRID = r"\d{1,2} ?(?:条|線|番町|番丁|番通|区(?!画)|号(?=[東西南北]?\d))|(?<=[南北])\d{1,2}(?=[東西]\d)"
-_SECTION = re.compile(rf"(?P<section>(?: ?(?:{LETTER}|{_GRID})){{0,20}}?)(?P<gap> ?)(?!{_GRID})(?={FIRST})")
+_SECTION = re.compile(
+    rf"(?P<section>(?: ?(?:{LETTER}|{_GRID})){{0,20}}?)(?P<gap> ?|(?<=[ァ-ヺ甲乙丙])-)(?!{_GRID})(?={FIRST})"
+)
 _BARE_SECTION = re.compile(rf"(?P<section>(?:(?:{KANJI}|[ケノ])|{_GRID}){{0,10}})(?= |$|\()")
-_NAME_LIKE = re.compile(rf"(?: ?大?字.+|(?: ?(?:{KANJI}|[\dケノツ]))*[ァ-ヺいろはにほへとちりぬるわ]?)")
+_NAME_LIKE = re.compile(rf"(?: ?大?字.+|(?: ?(?:{KANJI}|[\dケノツ]))*(?:[ァ-ヺいろはにほへとちりぬるわ][部字]?)?)")
 _ENDS_IN_PARTICLE = re.compile("[はをにでとやもへケノ]$|から|まで|より|[をで]")
 _NOT_SECTION = any_of("not_sections")
 _COUNTER = any_of("counters")
+_LANDMARK = any_of("landmarks")
+_HOLDS_A_FRONT = re.compile("[^字]*?(?:[都県郡]|[市区](?![場街]).)")
 _DATE_OR_CODE = re.compile(r"(?:19|20)\d\d-(?:\d\d?-\d|(?:19|20)\d\d)|\d{3}-\d{4}")
+_YEAR = re.compile(r"20[0-4]\d")
 _ENDS_CLEANLY = re.compile(r"$|[ ()、,/\]】」]")
 
 
@@ -54,7 +59,9 @@ def _numbered(text: str, front: Front) -> Street | None:
     if not section or not number or _DATE_OR_CODE.match(text, section.end()):
         return None
     may_be_quantity = not number.is_unmistakable and (number.parts == 1 or section["gap"] or section["section"])
-    if may_be_quantity and _COUNTER.match(text, number.end):
+    if (may_be_quantity and _COUNTER.match(text, number.end)) or (
+        number.parts == 1 and _LANDMARK.match(text, number.end)
+    ):
         return None
     return Street(front, section["section"], number, number.end)
 
@@ -68,6 +75,8 @@ def _is_convincing(text: str, street: Street, context: Context) -> bool:
         return False
     if "字" not in section and _NOT_SECTION.search(section) and not (number.has_unit and is_name):
         return False
+    if front.named is Named.NOTHING and _HOLDS_A_FRONT.match(section):
+        return False
     if context.is_vouched_for:
         return bool(front.town or section or front.areas)
     is_compound = number.parts > 1 or number.has_unit
@@ -79,14 +88,23 @@ def _is_convincing(text: str, street: Street, context: Context) -> bool:
         return is_compound or (is_sure and not section) or (ends_cleanly and text[number.end - 1].isdigit())
     if front.named is Named.NOTHING:
         return False
-    has_full_front = bool(front.region) and is_name and ends_cleanly and " " not in text[front.end : number.end]
-    return has_full_front or ((context.stands_alone or bool(front.region)) and _is_convincing_number(street, is_name))
+    is_tidy = is_name and ends_cleanly and " " not in text[front.end : number.end]
+    return (context.stands_alone or bool(front.region)) and _is_convincing_without_town(street, is_name, is_tidy)
 
 
-def _is_convincing_number(street: Street, is_name: bool) -> bool:
+def _is_convincing_without_town(street: Street, is_name: bool, is_tidy: bool) -> bool:
+    """Japan Post lists no new town at once, and some municipalities number their lots with no town at all."""
     number = street.number
     assert number
-    return number.is_unmistakable or (number.parts > 1 and is_name and bool(street.section))
+    if number.is_unmistakable or (number.parts > 1 and is_name and street.section):
+        return True
+    if not is_tidy or _YEAR.fullmatch(number.key):
+        return False
+    return (
+        bool(street.front.region)
+        or "字" in street.section
+        or (len(number.key) > 2 and (not street.section or "町" in street.section))
+    )
 
 
 def _is_convincing_town(street: Street, near: Sequence[Area], ends_cleanly: bool) -> bool:
@@ -114,5 +132,10 @@ def _unnumbered(text: str, front: Front, context: Context) -> Street | None:
         return Street(front, "", None, len(text[: front.end].rstrip()))
     if not front.town or not rest or front.named is Named.NOTHING or _NOT_SECTION.search(rest[0]):
         return None
-    is_whole = front.region and context.stands_alone and rest.end() == len(text) and (not rest[0] or "字" in rest[0])
+    is_whole = (
+        front.region
+        and context.stands_alone
+        and rest.end() == len(text)
+        and (not rest[0] or "字" in rest[0] or rest[0].endswith("無番地"))
+    )
     return Street(front, rest[0], None, rest.end()) if is_whole or context.is_vouched_for else None
