@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -46,7 +46,8 @@ class Capture:
 class PageItem:
     """A fetched page on its way to the store.
 
-    With no `page` there is nothing to read: it is `unchanged`, it is `skipped`, or it answered 404 or 410.
+    One that has no `page`, and is neither `unchanged` nor `skipped`, holds nothing any more: it answered
+    404 or 410, it redirects, or it asks not to be indexed.
     """
 
     site: Site
@@ -55,7 +56,6 @@ class PageItem:
     page: Page | None = None
     unchanged: bool = False
     skipped: str | None = None  # why; what the page held before still stands
-    outside_links: dict[str, str] = field(default_factory=dict)  # URL to anchor text
     reading: Reading | None = None
 
     def __repr__(self) -> str:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from pipelines.extractors import whereabouts
 from pipelines.extractors.contract import Advice, KnownPlaces, Observation, PathOptions, Scene, Survey
 from pipelines.extractors.registry import extractors_for
 from pipelines.items import load_fields
@@ -13,6 +14,8 @@ from pipelines.page.page import Page
 from pipelines.page_types.definition import PageType
 from pipelines.page_types.scorer import TypeScore, TypeScorer
 from pipelines.site_memory import PageFacts, SiteMemory
+
+_WHEREABOUTS = "whereabouts"  # facts for all types: 会社概要 and アクセス pages are of none, yet say where things are
 
 
 @dataclass(eq=False)
@@ -60,10 +63,13 @@ class Reader:
     def learn(self, reading: Reading, memory: SiteMemory) -> None:
         """Tell the site what the page shows. A page that is not kept still shows the site's frame."""
         reading.facts = {name: facts for name, survey in reading.surveys.items() if (facts := survey.facts)}
+        if reading.surveys and (addresses := whereabouts.address_facts(reading.scene)):
+            reading.facts[_WHEREABOUTS] = addresses
         memory.learn(reading.scene.page.url, reading.facts)
 
     def advise(self, names: Collection[str], facts: PageFacts, memory: SiteMemory) -> dict[str, Advice]:
-        return {name: self.extractors[name].advise(facts.get(name, {}), memory.tallies(name)) for name in names}
+        sites = {name: ChainMap(memory.tallies(name), memory.tallies(_WHEREABOUTS)) for name in names}
+        return {name: self.extractors[name].advise(facts.get(name, {}), site) for name, site in sites.items()}
 
     def extract(self, reading: Reading, memory: SiteMemory) -> None:
         """Pick the records with the site's advice, which may also take a type away."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import orjson
 
-from pipelines.extractors.contract import Facts, Tallies
+from pipelines.extractors.contract import Facts
 
 PageFacts = dict[str, Facts]  # by page type
 
@@ -23,7 +23,7 @@ class SiteMemory:
             self._stated[url] = orjson.dumps(facts)
             self._add(facts, 1)
 
-    def tallies(self, page_type: str) -> Tallies:
+    def tallies(self, page_type: str) -> Facts:
         return self._tallies.get(page_type, {})
 
     def _add(self, facts: PageFacts, sign: int) -> None:

@@ -22,6 +22,7 @@ class Seed:
     deny: str | None = None
     render: str | None = None
     region: str | None = None
+    login: str | None = field(default=None, repr=False)  # user:password, for this site alone
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Seed:

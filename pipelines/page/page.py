@@ -11,16 +11,18 @@ from selectolax.lexbor import LexborHTMLParser
 from pipelines.locales import Locale, locale_for
 from pipelines.locales.language import detect_language
 from pipelines.page.lines import Line, read_lines
+from pipelines.page.links import Links
 from pipelines.text import clean, tidy
 
 _NOT_READ = ["script", "style", "svg", "template", "select", "textarea", "rt", "rp", "noembed"]
 
 
 class Page:
-    def __init__(self, url: str, html: str, captured: datetime) -> None:
+    def __init__(self, url: str, html: str, captured: datetime, encoding: str = "utf-8") -> None:
         self.url = url
         self.html = html
         self.captured = captured
+        self.encoding = encoding  # as served: a browser encodes the queries of the page's links with it
         # Lexbor repairs markup as a browser does; libxml2 alone loses cells after an unclosed <font>.
         self.dom = LexborHTMLParser(html)
         self.json_ld = [
@@ -41,14 +43,21 @@ class Page:
         return self.dom.body.text() if self.dom.body else ""
 
     @cached_property
+    def declared_language(self) -> str:
+        return (self.dom.root.attributes.get("lang") if self.dom.root else None) or ""
+
+    @cached_property
     def language(self) -> str:
-        declared = self.dom.root.attributes.get("lang") if self.dom.root else None
-        return detect_language(self.text, declared)
+        return detect_language(self.text, self.declared_language)
 
     @cached_property
     def locale(self) -> Locale | None:
         """None for a language that has no locale."""
         return locale_for(self.language)
+
+    @cached_property
+    def links(self) -> Links:
+        return Links(self.url, self.dom)
 
     @cached_property
     def selector(self) -> Selector:

@@ -20,10 +20,6 @@ from pipelines.store.schema import leases, visits
 LEASE_SECONDS = 90  # longer than a worker waits for a restarting database
 
 
-class LeaseLostError(Exception):
-    """Another worker has taken the site over."""
-
-
 def _machine() -> str:
     """A name shared only by processes that see each other's ids, which two containers of one host do not."""
     namespace = Path("/proc/self/ns/pid")
@@ -39,18 +35,22 @@ class Worker:
 
 def lease_sites(connection: Connection, worker: Worker, most_hosts: int) -> list[Site]:
     """Take hosts that nobody holds, and give every waiting site of the run that is on them."""
-    now = _now(connection)
-    _free_abandoned(connection, now)
+    _free_abandoned(connection, _now(connection))
     waiting = (visits.c.run_id == worker.run_id, visits.c.ended_at.is_(None))
     free = select(visits.c.host).where(*waiting, visits.c.host.not_in(select(leases.c.host)))
     hosts = set(connection.scalars(free.order_by(visits.c.ordinal).limit(most_hosts).with_for_update(skip_locked=True)))
-    holder = {"run_id": worker.run_id, "worker": worker.id, "machine": _machine(), "pid": os.getpid()}
-    claims = [{"host": host, "expires_at": now + worker.lease_seconds, **holder} for host in sorted(hosts)]
-    upsert(connection, leases, claims, replace=())
+    claim(connection, worker, hosts)
     # Every host held, not only the new ones: a claim may have been committed as the connection dropped.
     held = select(leases.c.host).where(leases.c.worker == worker.id)
     rows = connection.execute(select(visits).where(*waiting, visits.c.host.in_(held)).order_by(visits.c.ordinal))
     return [Site(row.site, tuple(Seed.from_json(seed) for seed in row.seeds)) for row in rows]
+
+
+def claim(connection: Connection, worker: Worker, hosts: Collection[str]) -> None:
+    """Take those of the hosts that are free."""
+    holder = {"run_id": worker.run_id, "worker": worker.id, "machine": _machine(), "pid": os.getpid()}
+    holder |= {"expires_at": _now(connection) + worker.lease_seconds}
+    upsert(connection, leases, [{"host": host, **holder} for host in sorted(hosts)], replace=())
 
 
 def renew(connection: Connection, worker: Worker) -> set[str]:

@@ -33,6 +33,9 @@ class PageBatch:
     confirmed: dict[str, Values] = field(default_factory=dict)
     reread: dict[str, Values] = field(default_factory=dict)
 
+    def __bool__(self) -> bool:
+        return bool(self.fetched or self.skipped or self.confirmed or self.reread)
+
 
 def page_id(url: str) -> str:
     return digest(url)
@@ -56,19 +59,18 @@ def site_pages(connection: Connection, site: str, *columns: str) -> list[Row[Any
     return list(connection.execute(select(pages.c[columns]).where(pages.c.site == site).order_by(pages.c.id)))
 
 
-def stored_sites(connection: Connection) -> list[str]:
-    return list(connection.scalars(select(pages.c.site).distinct().order_by(pages.c.site)))
-
-
 def load_bodies(connection: Connection, urls: Collection[str]) -> list[Row[Any]]:
     """Rows for `unpack`. A page that was never read, or has gone, has none."""
-    stored = select(pages.c.url, pages.c.captured, bodies.c.html).join(bodies, bodies.c.id == pages.c.id)
+    stored = select(pages.c.url, pages.c.captured, pages.c.encoding, bodies.c.html).join(
+        bodies, bodies.c.id == pages.c.id
+    )
     stored = stored.where(bodies.c.html.is_not(None))
     return [row for ids in chunks(map(page_id, urls)) for row in connection.execute(stored.where(pages.c.id.in_(ids)))]
 
 
 def unpack(row: Row[Any]) -> Page:
-    return Page(row.url, zstd.decompress(row.html).decode(), datetime.fromtimestamp(row.captured, UTC))
+    html = zstd.decompress(row.html).decode()
+    return Page(row.url, html, datetime.fromtimestamp(row.captured, UTC), row.encoding)
 
 
 def export_pages(connection: Connection, sites: Collection[str] = ()) -> Iterator[Values]:

@@ -67,10 +67,6 @@ def use_pair_list(connection: Connection, list_id: str, read: Callable[[], Itera
         connection.execute(pairs.insert(), [{"list_id": list_id, **_values(place)} for place in places])
 
 
-def has_pair_list(connection: Connection, list_id: str) -> bool:
-    return connection.scalar(select(pair_lists.c.id).where(pair_lists.c.id == list_id)) is not None
-
-
 def save_harvest(connection: Connection, site: str, places: Iterable[KnownPlace]) -> None:
     """Make `places` the site's harvested pairs, for the runs that begin from now on."""
     now = time.time()

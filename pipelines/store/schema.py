@@ -83,6 +83,7 @@ pages = Table(
     Column("etag", Text),
     Column("last_modified", Text),
     Column("content_digest", Text),
+    Column("encoding", Text),
     Column("rendered", Boolean),
     Column("outside_links", JSON),
     # The rest is the result of reading it.

@@ -6,20 +6,34 @@ import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from pipelines.extractors.contract import LearnedPath
-from pipelines.sites import Ending, Site
+from pipelines.sites import Ending, Seed, Site
 from pipelines.store.database import upsert
-from pipelines.store.schema import paths, sites, visits
+from pipelines.store.schema import pages, paths, sites, visits
+
+
+def stored_sites(connection: Connection) -> list[Site]:
+    """Every site that has pages."""
+    keys = connection.scalars(select(pages.c.site).distinct().order_by(pages.c.site)).all()
+    return [with_last_seeds(connection, key) for key in keys]
+
+
+def with_last_seeds(connection: Connection, site: str) -> Site:
+    """A site with the seeds of its last live visit, whose region hint and `keep` still hold for its stored pages."""
+    live = select(visits.c.seeds).where(visits.c.site == site, visits.c.ordinal.is_not(None), visits.c.ended_at > 0)
+    seeds = connection.scalar(live.order_by(visits.c.ended_at.desc()).limit(1)) or ()
+    return Site(site, tuple(map(Seed.from_json, seeds)))
 
 
 def load_lessons(connection: Connection, site: str) -> dict[str, Any]:
     return connection.scalar(select(sites.c.lessons).where(sites.c.site == site)) or {}
 
 
-def has_ended(connection: Connection, run_id: str, site: str) -> bool:
-    return bool(connection.scalar(select(visits.c.ended_at).where(visits.c.run_id == run_id, visits.c.site == site)))
+def ended_visit(connection: Connection, run_id: str, site: str) -> Row[Any] | None:
+    ended = select(visits).where(visits.c.run_id == run_id, visits.c.site == site, visits.c.ended_at.is_not(None))
+    return connection.execute(ended).first()
 
 
 def end_visit(connection: Connection, run_id: str, site: Site, ending: Ending, result: Mapping[str, Any]) -> None:

@@ -1,0 +1,150 @@
+"""Turns a crawl's arguments and settings into the plan of a run."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+from collections.abc import Collection, Iterator, Mapping
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Any
+
+from scrapy.settings import BaseSettings
+
+from crawler.seeds import DEFAULT_SITES, hide_passwords, parse_keep, read_pairs, read_sites, starter_pairs
+from pipelines.errors import TadoruError
+from pipelines.extractors.contract import PathOptions
+from pipelines.harvest.plan import Plan
+from pipelines.known import PairList
+from pipelines.page_types.definition import PageType, load_page_types
+from pipelines.sites import Seed, group_into_sites
+from pipelines.store import imports
+from pipelines.store.database import NoStoreError, Store
+from pipelines.store.leases import LEASE_SECONDS
+
+logger = logging.getLogger(__name__)
+
+DEFAULT_KEEP = "places,job,event"
+DEFAULT_PAIRS = Path("seeds/pairs.csv")
+_ARGUMENTS = {"focused": ("sites", "pairs", "keep", "run"), "saved": ("source", "pairs", "keep")}
+_NO_PAIRS = PairList("no pairs", "", tuple)
+_NO_SITES = (
+    "no sites to crawl: pass -a sites=URL or -a sites=FILE, add rows to seeds/sites.csv, or run `scrapy seeds import`"
+)
+
+
+def plan_run(spider: str, arguments: Mapping[str, str], settings: BaseSettings) -> tuple[Store, Plan]:
+    """The store is opened only after the arguments have passed, so that a typing mistake leaves no file behind."""
+    for name in arguments:
+        if name not in _ARGUMENTS[spider] and not name.startswith("_"):  # Scrapyd adds _job and _version
+            raise TadoruError(f"{spider} has no argument '{name}': it takes {', '.join(_ARGUMENTS[spider])}")
+    types, paths = page_types(settings), path_options(settings)
+    keep = kept_types(arguments.get("keep"), types)
+    pairs = _pair_file(Path(arguments["pairs"])) if arguments.get("pairs") else None
+    source, seeds = _listed_seeds(arguments.get("sites"), types) if spider == "focused" else (_archive(arguments), [])
+    try:
+        store = Store(settings["DATABASE_URL"], create=bool(seeds) or source not in ("", "store"))
+    except NoStoreError:
+        if source:
+            raise
+        raise TadoruError(_NO_SITES) from None
+    if not source:
+        source, seeds = "the imported list", store.read(imports.imported_seeds)
+        if not seeds:
+            raise TadoruError(_NO_SITES)
+    pairs = pairs or (_NO_PAIRS if "pairs" in arguments else default_pairs(store))
+    return store, Plan(
+        *(spider, source, group_into_sites(seeds), keep, pairs, types, paths),
+        run_name=arguments.get("run"),
+        retention_days=number(settings, "RETENTION_DAYS"),
+        lease_seconds=number(settings, "LEASE_SECONDS") or LEASE_SECONDS,
+    )
+
+
+def page_types(settings: BaseSettings) -> dict[str, PageType]:
+    return load_page_types(tuple(settings.getlist("PAGE_TYPE_FOLDERS")))
+
+
+def path_options(settings: BaseSettings) -> PathOptions:
+    choice: Any = one_of(settings, "PATH_CHOICE", ("shortest", "frequent", "all"))
+    return PathOptions(choice, switch(settings, "PATH_SHARING"), switch(settings, "PATH_INDUCTION"))
+
+
+def kept_types(keep: str | None, types: Collection[str]) -> tuple[str, ...]:
+    try:
+        return parse_keep(keep or DEFAULT_KEEP, types)
+    except ValueError as error:
+        raise TadoruError(str(error)) from None
+
+
+def one_of(settings: BaseSettings, name: str, choices: Collection[str]) -> str:
+    value = str(settings[name]).lower()
+    if value not in choices:
+        raise TadoruError(f"{name} must be one of {', '.join(choices)}, not '{settings[name]}'")
+    return value
+
+
+def switch(settings: BaseSettings, name: str) -> bool:
+    try:
+        return settings.getbool(name)
+    except ValueError:
+        raise TadoruError(f"{name} must be 1 or 0, not '{settings[name]}'") from None
+
+
+def number(settings: BaseSettings, name: str) -> float:
+    try:
+        if (value := settings.getfloat(name)) >= 0:
+            return value
+    except ValueError:
+        pass
+    raise TadoruError(f"{name} must be a number, 0 or more, not '{settings[name]}'")
+
+
+def default_pairs(store: Store | None) -> PairList:
+    """The working folder's list, else the imported one, else the packaged starter."""
+    if DEFAULT_PAIRS.is_file():
+        return _pair_file(DEFAULT_PAIRS)
+    if store and (content := store.read(imports.imported_pairs_digest)):
+        return PairList("the imported pairs", content, lambda: _imported_pairs(store))
+    return _pair_file(starter_pairs(), "the starter pairs")
+
+
+def _pair_file(file: Path | Traversable, name: str = "") -> PairList:
+    if not file.is_file():
+        raise TadoruError(f"there is no file of pairs at {file}")
+    with file.open("rb") as content:
+        sha = hashlib.sha1(usedforsecurity=False)
+        while block := content.read(1 << 20):
+            sha.update(block)
+    return PairList(name or str(file), sha.hexdigest(), lambda: read_pairs(file, _report))
+
+
+def _imported_pairs(store: Store) -> Iterator[tuple[str, str]]:
+    with store.reading() as connection:
+        yield from imports.read_imported_pairs(connection)
+
+
+def _listed_seeds(sites: str | None, types: Collection[str]) -> tuple[str, list[Seed]]:
+    """No source and no seeds mean that the imported list is to be used."""
+    if sites is None and not DEFAULT_SITES.is_file():
+        return "", []
+    source = str(DEFAULT_SITES) if sites is None else sites
+    seeds, problems = read_sites(source, types)
+    for problem in problems:
+        _report(problem)
+    if not seeds and (sites is not None or problems):
+        raise TadoruError(f"no site to crawl in '{hide_passwords(source)}'")
+    return hide_passwords(source) if seeds else "", seeds
+
+
+def _archive(arguments: Mapping[str, str]) -> str:
+    source = arguments.get("source")
+    if not source:
+        raise TadoruError("saved needs -a source=X, where X is a WARC file, a folder of saved pages, or 'store'")
+    if source != "store" and not Path(source).exists():
+        raise TadoruError(f"there is no file or folder at {source}")
+    return source
+
+
+def _report(problem: object) -> None:
+    logger.warning("%s", problem)

@@ -1,0 +1,1 @@
+"""The two spiders: `focused` for live sites, `saved` for archives."""

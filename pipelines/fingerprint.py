@@ -1,0 +1,24 @@
+"""Tells when the way of reading pages has changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from importlib import resources
+from importlib.resources.abc import Traversable
+
+from pipelines.text import digest
+
+
+@cache
+def code_fingerprint() -> str:
+    """A digest of this package's code and data, so that no version number has to be remembered."""
+    return digest(*_contents(resources.files(__package__)))
+
+
+def _contents(folder: Traversable) -> Iterator[bytes]:
+    for child in sorted(folder.iterdir(), key=lambda child: child.name):
+        if child.name.endswith((".py", ".toml", ".gz", ".json", ".txt")):
+            yield child.read_bytes()
+        elif child.is_dir() and child.name != "__pycache__":
+            yield from _contents(child)

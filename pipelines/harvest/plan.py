@@ -1,0 +1,60 @@
+"""What a run is to do."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any
+
+from pipelines.extractors.contract import PathOptions
+from pipelines.fingerprint import code_fingerprint
+from pipelines.known import PairList, known_place
+from pipelines.page_types.definition import PageType
+from pipelines.sites import Site
+from pipelines.store import pairs
+from pipelines.store.database import Store
+from pipelines.store.leases import LEASE_SECONDS
+from pipelines.store.runs import Run, begin_run
+from pipelines.text import digest
+
+
+@dataclass(frozen=True)
+class Plan:
+    spider: str
+    source: str  # the seed list or archive, as the operator is told of it
+    sites: Sequence[Site]  # none for an archive, whose sites show up as it is read
+    keep: tuple[str, ...]
+    pairs: PairList
+    types: Mapping[str, PageType]
+    paths: PathOptions = field(default_factory=PathOptions)
+    run_name: str | None = None
+    retention_days: float = 0  # 0 keeps gone records for ever
+    lease_seconds: float = LEASE_SECONDS
+
+    @property
+    def is_live(self) -> bool:
+        return self.spider == "focused"
+
+    @cached_property
+    def pair_list_id(self) -> str:
+        """The stored keys depend on the code that made them."""
+        return digest(self.pairs.content, code_fingerprint())
+
+    @cached_property
+    def rules(self) -> str:
+        """A page read under other rules must be read again."""
+        return digest(code_fingerprint(), repr(self.paths), repr(sorted(self.types.items())))
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {"keep": sorted(self.keep), "pairs": self.pairs.content, "paths": asdict(self.paths)}
+
+    def begin(self, store: Store) -> Run:
+        """Start the run, or join it."""
+        store.write_alone(
+            pairs.use_pair_list,
+            self.pair_list_id,
+            lambda: (place for name, address in self.pairs.read() if (place := known_place(name, address))),
+        )
+        return store.write_alone(begin_run, self.spider, self.sites, self.arguments, self.run_name)

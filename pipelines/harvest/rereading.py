@@ -1,0 +1,63 @@
+"""At a site's end, reads again the pages whose evidence has changed. So the order of fetching does not matter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import orjson
+from sqlalchemy import Row
+
+from pipelines.errors import TadoruError
+from pipelines.harvest.results import advice_digest, reading_columns
+from pipelines.harvest.visit import Visit, describe_fault
+from pipelines.store.database import chunks
+from pipelines.store.pages import PageBatch, load_bodies, page_id, site_pages, unpack
+
+_PAGES_AT_ONCE = 50
+
+
+def reread_stale_pages(visit: Visit, save: Callable[[PageBatch], None]) -> None:
+    """First the pages whose own facts may be out of date; then, with all facts in, those whose advice is."""
+    read = _read_pages(visit)
+    if outdated := [page.url for page in read if _has_stale_facts(visit, page.basis)]:
+        _reread(visit, outdated, save)
+        read = _read_pages(visit)
+    _reread(visit, [page.url for page in read if _has_stale_advice(visit, page)], save)
+
+
+def _read_pages(visit: Visit) -> list[Row[Any]]:
+    return [page for page in visit.store.read(site_pages, visit.site.key, "url", "facts", "basis") if page.basis]
+
+
+def _has_stale_facts(visit: Visit, basis: dict[str, Any]) -> bool:
+    if basis["rules"] != visit.rules:
+        return True
+    if "asked" not in basis or basis["answered_in"] == visit.run.id:
+        return False
+    known = visit.known_places()
+    known.at(basis["asked"]["at"])
+    known.named(basis["asked"]["named"])
+    return bool(known.answers != basis["answers"])
+
+
+def _has_stale_advice(visit: Visit, page: Row[Any]) -> bool:
+    if "advice" not in page.basis or page.basis["rules"] != visit.rules:
+        return False
+    advice = visit.reader.advise(page.basis["advised"], orjson.loads(page.facts or "{}"), visit.memory)
+    return bool(advice_digest(advice) != page.basis["advice"])
+
+
+def _reread(visit: Visit, urls: Iterable[str], save: Callable[[PageBatch], None]) -> None:
+    for some in chunks(urls, _PAGES_AT_ONCE):
+        batch = PageBatch()
+        for stored in visit.store.read(load_bodies, some):
+            try:
+                reading = visit.reader.complete(visit.survey(unpack(stored)), visit.memory)
+                batch.reread[page_id(stored.url)] = reading_columns(reading, visit.rules, visit.run.id)
+            except TadoruError:
+                raise
+            except Exception as error:  # the page keeps its earlier reading
+                visit.counts[f"skipped: {describe_fault(error, stored.url)}"] += 1
+        visit.counts["pages read again"] += len(batch.reread)
+        save(batch)

@@ -1,0 +1,59 @@
+"""A page's reading in the form that the store keeps, and its observations back out of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
+from types import MappingProxyType
+from typing import Any
+
+import orjson
+from sqlalchemy import Row
+
+from pipelines.extractors.contract import Advice, Observation
+from pipelines.known import StoredPlaces
+from pipelines.merge.claim import Claim
+from pipelines.merge.copies import copy_key
+from pipelines.reading import Reading
+from pipelines.text import digest
+
+NOTHING_READ: Mapping[str, Any] = MappingProxyType(
+    {"types": [], "records": 0} | dict.fromkeys(("language", "found", "rejected", "copy_key", "facts", "basis"))
+)
+CLAIM_COLUMNS = ("url", "site", "found", "language", "copy_key", "captured", "seen")
+_OBSERVED = [field.name for field in fields(Observation)]
+
+
+def reading_columns(reading: Reading, rules: str, run_id: str) -> dict[str, Any]:
+    page, observations, known = reading.scene.page, reading.observations, reading.scene.known
+    assert isinstance(known, StoredPlaces)
+    basis: dict[str, Any] = {"rules": rules}
+    if known.local_keys or known.name_keys:
+        asked = {"at": sorted(known.local_keys), "named": sorted(known.name_keys)}
+        basis |= {"asked": asked, "answers": known.answers, "answered_in": run_id}
+    if reading.advice:
+        basis |= {"advised": list(reading.advice), "advice": advice_digest(reading.advice)}
+    found = [{name: getattr(observation, name) for name in _OBSERVED} for observation in observations]
+    return {
+        "language": page.language,
+        "types": reading.types,
+        "records": len(observations),
+        "found": orjson.dumps(found, default=list).decode() if found else None,
+        "rejected": dict(reading.rejected) or None,
+        "copy_key": copy_key(page.text, observations),
+        "facts": orjson.dumps(reading.facts).decode() if reading.facts else None,
+        "basis": basis,
+    }
+
+
+def advice_digest(advice: Mapping[str, Advice]) -> str:
+    return digest(orjson.dumps(advice, option=orjson.OPT_SORT_KEYS, default=list))
+
+
+def claims_of(page: Row[Any]) -> Iterator[Claim]:
+    """`page` has the CLAIM_COLUMNS."""
+    source = {"site": page.site, "language": page.language, "url": page.url, "sources": [page.url]}
+    source |= {"copy_keys": [page.copy_key] if page.copy_key else []}
+    source |= {"captured": page.captured, "first_seen": page.captured, "last_seen": page.seen}
+    for observed in orjson.loads(page.found) if page.found else ():
+        yield Claim(**observed, **source)

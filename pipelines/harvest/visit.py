@@ -1,0 +1,177 @@
+"""One open site: what the store knew of it, what its pages teach, and the writes that wait."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import orjson
+from sqlalchemy import Row
+
+from pipelines.errors import TadoruError, UnreadablePageError
+from pipelines.harvest.plan import Plan
+from pipelines.harvest.results import NOTHING_READ, reading_columns
+from pipelines.items import PageItem
+from pipelines.known import StoredPlaces
+from pipelines.page.links import label
+from pipelines.page.page import Page
+from pipelines.reading import Reader, Reading
+from pipelines.site_memory import SiteMemory
+from pipelines.sites import Site
+from pipelines.store.database import Store
+from pipelines.store.pages import PageBatch, pack, page_id, site_pages
+from pipelines.store.pairs import PairView
+from pipelines.store.runs import Run
+from pipelines.store.sites import load_lessons
+from pipelines.text import digest
+
+logger = logging.getLogger(__name__)
+
+
+class KnownPage(NamedTuple):
+    """A page as the store had it when the site was opened."""
+
+    status: int
+    position: int
+    etag: str | None
+    last_modified: str | None
+    content_digest: str | None  # `digest` of the body; None when no body is stored
+    rendered: bool
+    records: int  # above 0 for a record's source
+    is_candidate: bool
+    seen: float
+    fetched_in_this_run: bool
+    needs_reading: bool  # even if it is unchanged
+
+
+class PageResult(NamedTuple):
+    """A page's provisional result, for steering the crawl and showing progress."""
+
+    site: str
+    url: str
+    records: int
+    is_candidate: bool  # of a type that is kept
+
+
+class Visit:
+    def __init__(self, store: Store, plan: Plan, run: Run, reader: Reader, site: Site) -> None:
+        self.store, self.plan, self.run, self.reader, self.site = store, plan, run, reader, site
+        self.keep = site.keep(plan.keep)
+        self.rules = digest(plan.rules, *sorted(self.keep), site.region or "")
+        self.memory = SiteMemory()
+        self.batch = PageBatch()
+        self.counts: Counter[str] = Counter()
+        self._linked: set[str] = set()
+        self.lessons = store.read(load_lessons, site.key)
+        self.history: dict[str, KnownPage] = {}
+        columns = ("url", "facts", "basis", "types", "checked_at", "skipped", *KnownPage._fields[:7], "seen")
+        for row in store.read(site_pages, site.key, *columns):
+            self.history[row.url] = self._known_page(row)
+            if row.facts and row.basis["rules"] == self.rules:
+                self.memory.learn(row.url, orjson.loads(row.facts))
+
+    def known_places(self) -> StoredPlaces:
+        return StoredPlaces(self.store, PairView(self.plan.pair_list_id, self.site.key, self.run.started_at))
+
+    def survey(self, page: Page) -> Reading:
+        return self.reader.survey(page, self.keep, self.known_places(), self.site.region)
+
+    def needs_reading(self, item: PageItem) -> bool:
+        known = self.history.get(item.capture.url)
+        return not item.skipped and not (item.unchanged and known and not known.needs_reading)
+
+    @contextmanager
+    def isolating(self, item: PageItem) -> Iterator[None]:
+        """One bad page costs only itself."""
+        try:
+            yield
+        except TadoruError:
+            raise
+        except Exception as error:
+            item.skipped, item.reading = describe_fault(error, item.capture.url), None
+
+    def add(self, item: PageItem) -> PageResult:
+        """Queue a page's writes."""
+        capture, id_ = item.capture, page_id(item.capture.url)
+        columns: Mapping[str, Any] = NOTHING_READ
+        if item.reading:
+            with self.isolating(item):
+                columns = reading_columns(item.reading, self.rules, self.run.id)
+        visited = {"position": item.position, "checked_at": time.time(), "skipped": item.skipped}
+        identity = {"id": id_, "site": self.site.key, "url": capture.url, "status": capture.status}
+        known = self.history.get(capture.url)
+        if item.skipped:
+            self.batch.skipped[id_] = {**identity, **visited, **NOTHING_READ, "rendered": capture.rendered}
+        elif item.unchanged and known:
+            self.counts["unchanged pages"] += 1
+            self.batch.confirmed[id_] = visited | _still_valid(item, known)
+            if item.reading:
+                self.batch.reread[id_] = dict(columns)
+        else:
+            response = _response_columns(item) | {"outside_links": self._outside_links(item)}
+            self.batch.fetched[id_] = {**identity, **visited, **response, **columns}
+            self.batch.bodies[id_] = pack(item.page.html) if item.page else None
+            for superseded in (self.batch.skipped, self.batch.confirmed, self.batch.reread):
+                superseded.pop(id_, None)
+            if not item.reading:
+                self.memory.learn(capture.url, {})
+        if known and not item.reading and (item.unchanged or item.skipped):
+            return PageResult(self.site.key, capture.url, known.records, known.is_candidate)
+        is_candidate = bool(item.reading and item.reading.kept_types)
+        return PageResult(self.site.key, capture.url, columns["records"], is_candidate)
+
+    def take_batch(self) -> PageBatch:
+        batch, self.batch = self.batch, PageBatch()
+        return batch
+
+    def _outside_links(self, item: PageItem) -> dict[str, str]:
+        """For `seeds suggest`. A link in the site's frame is stored with one page only."""
+        if not item.page or not item.reading:
+            return {}
+        links = item.page.links.outside
+        wanted = links if "links" in item.reading.types else links.keys() - self._linked
+        self._linked.update(wanted)
+        return {url: label(links[url]) for url in wanted}
+
+    def _known_page(self, row: Row[Any]) -> KnownPage:
+        return KnownPage(
+            *(getattr(row, name) for name in KnownPage._fields[:7]),
+            is_candidate=not self.keep.isdisjoint(row.types),
+            seen=row.seen or 0,
+            fetched_in_this_run=row.checked_at >= self.run.started_at and not row.skipped,
+            needs_reading=not row.basis or row.basis["rules"] != self.rules,
+        )
+
+
+def describe_fault(error: Exception, url: str) -> str:
+    if isinstance(error, UnreadablePageError):
+        return error.reason
+    logger.error("Could not read %s", url, exc_info=error)
+    return f"could not be read ({type(error).__name__})"
+
+
+def _still_valid(item: PageItem, known: KnownPage) -> dict[str, Any]:
+    """The page keeps its date, from which its events' years were inferred."""
+    capture = item.capture
+    return {
+        "seen": max(known.seen, capture.captured.timestamp()),
+        "etag": capture.etag or known.etag,
+        "last_modified": capture.last_modified or known.last_modified,
+    }
+
+
+def _response_columns(item: PageItem) -> dict[str, Any]:
+    capture, page = item.capture, item.page
+    return {
+        "captured": capture.captured.timestamp(),
+        "seen": capture.captured.timestamp(),
+        "etag": capture.etag if page else None,
+        "last_modified": capture.last_modified if page else None,
+        "content_digest": digest(capture.body) if page else None,
+        "encoding": page.encoding if page else None,
+        "rendered": capture.rendered,
+    }

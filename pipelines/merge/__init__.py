@@ -1,0 +1,1 @@
+"""Record identity: what is a copy, a change, an old entry."""

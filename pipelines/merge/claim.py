@@ -1,0 +1,112 @@
+"""A claim is what one page, one site or all sites say of one thing. Combining claims gives a claim."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import orjson
+
+from pipelines.text import digest
+
+# Fields that are derived from one another, and so are taken from one source.
+_TOGETHER = (
+    ("address", "normalized_address"),
+    ("location", "regions"),
+    ("salary", "salary_min", "salary_max", "salary_period", "currency"),
+)
+_GROUP_OF = {name: group for group in _TOGETHER for name in group}
+
+
+@dataclass(eq=False)
+class Claim:
+    kind: str
+    fields: dict[str, Any]
+    method: str
+    confidence: float
+    site: str
+    language: str
+    url: str
+    sources: list[str]
+    copy_keys: list[str]
+    captured: float
+    first_seen: float
+    last_seen: float
+    address_keys: Sequence[str] | None = None  # as in AddressKeys
+    link: str | None = None
+    teaches: bool = False
+    stated: dict[str, list[Any]] = field(default_factory=dict)  # every value of the fields that sources differ on
+    revised: dict[str, float] = field(default_factory=dict)  # when a source corrected a field to its present value
+
+    @cached_property
+    def signature(self) -> str:
+        return digest(self.kind, orjson.dumps(self.fields, option=orjson.OPT_SORT_KEYS))
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+
+def combine(claims: Sequence[Claim]) -> Claim:
+    """The best value of each field, whatever the order of the claims."""
+    if len(claims) == 1:
+        return claims[0]
+    ranked = sorted(claims, key=lambda claim: (-len(claim.fields), -claim.confidence, claim.url, claim.signature))
+    best = ranked[0]
+    merged = Claim(
+        **best.to_json()
+        | {
+            "fields": {},
+            "stated": {},
+            "revised": {},
+            "sources": sorted({url for claim in claims for url in claim.sources}),
+            "copy_keys": sorted({key for claim in claims for key in claim.copy_keys}),
+            "confidence": max(claim.confidence for claim in claims),
+            "captured": max(claim.captured for claim in claims),
+            "first_seen": min(claim.first_seen for claim in claims),
+            "last_seen": max(claim.last_seen for claim in claims),
+            "teaches": any(claim.teaches for claim in claims),
+        }
+    )
+    names = dict.fromkeys(name for claim in ranked for name in claim.fields)
+    for group in dict.fromkeys(_GROUP_OF.get(name, (name,)) for name in names):
+        _take_group(merged, group, ranked)
+    return merged
+
+
+def _take_group(merged: Claim, group: tuple[str, ...], ranked: list[Claim]) -> None:
+    name = next(name for name in group if any(name in claim.fields for claim in ranked))
+    holders = [claim for claim in ranked if name in claim.fields]
+    votes = Counter(str(claim.fields[name]) for claim in holders)
+
+    def merit(claim: Claim) -> tuple[float, int, int]:
+        value = str(claim.fields[name])
+        # The fullest address has the building. Elsewhere length proves nothing, and the richest source wins a tie.
+        fullness = len(claim.fields.get("normalized_address", value)) if name == "address" else 0
+        return claim.revised.get(name, 0), fullness, votes[value]
+
+    chosen = max(holders, key=merit)
+    merged.fields |= {member: chosen.fields[member] for member in group if member in chosen.fields}
+    if name == "address":
+        merged.address_keys = chosen.address_keys
+    if name in chosen.revised:
+        merged.revised[name] = chosen.revised[name]
+    if len(votes) > 1:
+        merged.stated[name] = list({str(claim.fields[name]): claim.fields[name] for claim in holders}.values())
+
+
+def note_corrections(claims: Sequence[Claim], earlier: Claim, now: float) -> None:
+    """Mark the values that a page has corrected since `earlier`, so that they win over sources that lag behind."""
+    sources = set(earlier.sources)
+    for claim in claims:
+        was_edited = claim.url in sources and claim.captured > earlier.captured
+        for name, value in claim.fields.items():
+            if name not in earlier.fields:
+                continue
+            if value == earlier.fields[name]:
+                if name in earlier.revised:
+                    claim.revised[name] = earlier.revised[name]
+            elif was_edited and value not in earlier.stated.get(name, ()):
+                claim.revised[name] = now

@@ -1,0 +1,24 @@
+"""Recognises a page that was copied under another URL or site."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pipelines.extractors.contract import Observation
+from pipelines.text import digest
+
+_STATED = ("name", "address", "title", "employer", "location", "requirements", "salary", "start", "venue")
+_TELLING_LENGTH = 100
+
+
+def copy_key(text: str, observations: Sequence[Observation]) -> str | None:
+    """Equal for copies, and different for siblings that only share a template.
+
+    Records that say enough identify the page whatever frame a site puts around them. Else its whole text must.
+    """
+    stated = "\n".join(sorted(" ".join(str(found.fields.get(name, "")) for name in _STATED) for found in observations))
+    for content in (stated, text):
+        letters = "".join(content.split())
+        if len(letters) >= (_TELLING_LENGTH if content is stated else 20):
+            return digest(letters)
+    return None

@@ -1,0 +1,117 @@
+"""Brings a site's entries up to date with its pages: what is new, changed, missing or gone."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from pipelines.merge.claim import Claim, combine, note_corrections
+from pipelines.merge.clusters import cluster_site
+from pipelines.merge.expiry import expires_at
+from pipelines.merge.identity import rules_for
+from pipelines.merge.succession import find_predecessors
+from pipelines.text import digest
+
+
+class State(StrEnum):
+    LISTED = "listed"
+    HELD = "held"  # missed once, in doubtful circumstances
+    GONE = "gone"
+
+
+@dataclass(eq=False)
+class Entry:
+    """One thing as one site states it."""
+
+    id: str
+    claim: Claim
+    checked_at: float
+    state: State = State.LISTED
+    held_by: str | None = None
+    record_id: str | None = None
+
+    @property
+    def block(self) -> str:
+        return digest(self.claim.kind, rules_for(self.claim.kind).block(self.claim))
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """What a visit can prove."""
+
+    run_id: str
+    now: float
+    checked: Mapping[str, float]  # by URL: when a run last came to the page
+    answered: Collection[str]  # the URLs that gave a true answer in this run
+    retirable_kinds: Collection[str]  # none for an archive
+    was_cut_short: bool
+
+
+@dataclass
+class SiteChanges:
+    changed: list[Entry] = field(default_factory=list)  # their records must be merged again
+    confirmed: list[Entry] = field(default_factory=list)  # only their dates or their doubt have changed
+    blocks: set[str] = field(default_factory=set)  # old and new, of the changed ones
+    listed: list[Entry] = field(default_factory=list)
+    gone: int = 0
+    held: int = 0
+
+
+def update_entries(entries: Sequence[Entry], observed: Sequence[Claim], visit: Circumstances) -> SiteChanges:
+    changes = SiteChanges()
+    entry_of = {entry.claim: entry for entry in entries}
+    clusters = {combine(cluster): cluster for cluster in cluster_site(observed)}
+    things = sorted(clusters, key=lambda thing: (thing.signature, thing.url))
+    standing = [entry for entry in entries if entry.state != State.GONE]
+    gone = [entry.claim for entry in entries if entry.state == State.GONE]
+    predecessors = find_predecessors(things, [entry.claim for entry in standing], gone)
+    for thing in things:
+        checked_at = max(visit.checked[url] for url in thing.sources)
+        if earlier := predecessors.get(thing):
+            note_corrections(clusters[thing], earlier, visit.now)
+            entry = entry_of[earlier]
+            _carry_on(entry, combine(clusters[thing]), checked_at, changes)
+        else:
+            entry = Entry(secrets.token_hex(10), thing, checked_at)
+            changes.changed.append(entry)
+        changes.listed.append(entry)
+    _retire(standing, set(changes.listed), visit, changes)
+    changes.blocks.update(entry.block for entry in changes.changed)
+    return changes
+
+
+def _carry_on(entry: Entry, claim: Claim, checked_at: float, changes: SiteChanges) -> None:
+    earlier = entry.claim
+    claim.first_seen = min(claim.first_seen, earlier.first_seen)
+    if entry.state == State.GONE or _substance(claim) != _substance(earlier):
+        changes.blocks.add(entry.block)
+        changes.changed.append(entry)
+    else:
+        changes.confirmed.append(entry)
+    entry.claim, entry.checked_at, entry.state, entry.held_by = claim, checked_at, State.LISTED, None
+
+
+def _substance(claim: Claim) -> object:
+    return claim.signature, claim.sources, claim.url, claim.method, claim.confidence, claim.copy_keys, claim.first_seen
+
+
+def _retire(standing: list[Entry], listed: set[Entry], visit: Circumstances, changes: SiteChanges) -> None:
+    watched = [entry for entry in standing if entry.claim.kind in visit.retirable_kinds]
+    missing = [e for e in watched if e not in listed and all(url in visit.answered for url in e.claim.sources)]
+    # Sites drop what has expired in the normal course of things, so that is no sign of a broken site.
+    live = {entry for entry in watched if (expires_at(entry.claim) or visit.now) >= visit.now}
+    vanished = sum(entry in live and entry.state == State.LISTED for entry in missing)
+    in_doubt = visit.was_cut_short or vanished > max(1, len(live) / 2)
+    for entry in missing:
+        entry.checked_at = visit.now
+        if in_doubt and entry.held_by is None:
+            entry.state, entry.held_by = State.HELD, visit.run_id
+        if entry.held_by == visit.run_id:
+            changes.confirmed.append(entry)
+            changes.held += 1
+        else:
+            entry.state = State.GONE
+            changes.changed.append(entry)
+            changes.gone += 1
