@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pipelines.page.grids import ancestor_at
-from pipelines.page.labelled.marks import HEADING_LEVELS, Mark, bullet
+from pipelines.page.labelled.marks import HEADING_LEVELS, Mark, bullet, is_emphasised, look
 from pipelines.page.labelled.value import MAX_VALUE_LINES
 from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH
 
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 _NOTE_SIGNS = ("※", "(", "*")
 _LIST_BULLETS = ("", "・", "-", "•", *_NOTE_SIGNS)
-_EMPHASIS_TAGS = ("b", "strong")
 
 
 class Flow:
@@ -40,7 +39,7 @@ class Flow:
         for index in range(mark.stop, limit := min(outer.stop, mark.stop + MAX_VALUE_LINES)):
             other = self._lines[index]
             belongs = line.block.holds(other) or other.folded.startswith(_NOTE_SIGNS)
-            if not belongs or self._starts_another(mark, other, has_text=True) or _is_emphasised(other):
+            if not belongs or self._starts_another(mark, other, has_text=True) or is_emphasised(other):
                 return self._lines[mark.stop : index]
         return self._lines[mark.stop : limit]
 
@@ -58,13 +57,13 @@ class Flow:
         is_boxed = box is not container and box.stop == container.stop and container.first == line.index
         if is_boxed and box.stop - box.first > 1:
             return self._lines[mark.stop : limit]
-        is_distinct = _look(first) != _look(line)
+        is_distinct = look(first) != look(line)
         for index in range(mark.stop, limit):
             other = self._lines[index]
             if (
                 self._starts_another(mark, other, has_text=index > mark.stop)
                 or _is_heading_after(line, other, is_first=index == mark.stop)
-                or (is_distinct and len(other.text) <= MAX_LABEL_LENGTH and _look(other) == _look(line))
+                or (is_distinct and len(other.text) <= MAX_LABEL_LENGTH and look(other) == look(line))
             ):
                 return self._lines[mark.stop : index]
         return self._lines[mark.stop : limit]
@@ -81,7 +80,7 @@ class Flow:
         sign = bullet(mark.label.line)
         if not other or other.start:
             return has_text and sign not in _LIST_BULLETS and bullet(line) == sign
-        is_alike = _look(line) == _look(mark.label.line)
+        is_alike = look(line) == look(mark.label.line)
         if other.fields is None:
             # Under 給与：, the lines 大卒：… and 高卒：… are the value.
             lists_parts = mark.rest == len(mark.label.line.text) and mark.stop in self._marks
@@ -95,15 +94,6 @@ class Flow:
 
 def _trimmed(line: Line, start: int, end: int) -> Span:
     return line.span(start, start + len(line.folded[start:end].rstrip(" /|、,")))
-
-
-def _look(line: Line) -> tuple[str, ...]:
-    node = line.runs[0].node
-    return line.block.tag, line.block.get("class"), node.tag, node.get("class"), bullet(line)
-
-
-def _is_emphasised(line: Line) -> bool:
-    return line.block.tag in HEADING_LEVELS or (len(line.runs) == 1 and line.runs[0].node.tag in _EMPHASIS_TAGS)
 
 
 def _is_heading_after(label: Line, line: Line, is_first: bool) -> bool:
@@ -129,6 +119,6 @@ def _rank(mark: Mark) -> int:
     line = mark.label.line
     if level := HEADING_LEVELS.get(line.block.tag):
         return 10 - level
-    if line.block.tag in ("dt", "th") or mark.form == "markup" or _is_emphasised(line):
+    if line.block.tag in ("dt", "th") or mark.form == "markup" or is_emphasised(line):
         return 3
     return 2 if bullet(line) not in _LIST_BULLETS else int(mark.is_alone)

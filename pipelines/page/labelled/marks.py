@@ -12,11 +12,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from pipelines.page.labelled.value import Form
-    from pipelines.page.lines import Line, Node, Span
+    from pipelines.page.lines import Line, Node, Run, Span
 
 HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _LABEL_TAGS = frozenset({"th", "dt", *HEADING_LEVELS})
+_EMPHASIS_TAGS = ("b", "strong", "u")
 _MAX_LABEL_LINES = 3
+_MAX_PHRASE = 80
 
 _OPENING, _CLOSING = r"【\[〔<〈《≪〖", r"】\]〕>〉》≫〗"
 _BULLET = rf"[^\w{_OPENING}(「『\"$¥]{{0,4}}"
@@ -67,11 +69,38 @@ def bullet(line: Line) -> str:
     return (symbols and symbols[0].strip()) or ("" if line.folded[0].isalnum() else line.folded[0])
 
 
+def look(line: Line) -> tuple[str, ...]:
+    """Equal for lines that are styled alike."""
+    node = line.runs[0].node
+    return line.block.tag, line.block.get("class"), node.tag, node.get("class"), bullet(line)
+
+
+def is_emphasised(line: Line) -> bool:
+    """Whether a line is a heading, or all in bold."""
+    return line.block.tag in HEADING_LEVELS or all(map(_is_bold, line.runs))
+
+
+def _is_bold(run: Run) -> bool:
+    return run.node.tag in _EMPHASIS_TAGS or bool(run.node.parent and run.node.parent.tag in _EMPHASIS_TAGS)
+
+
 def _alone(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> Mark | None:
-    if len(line.text) > MAX_LABEL_LENGTH:
+    if len(line.text) > _MAX_PHRASE:
         return None
-    fields, stop = vocabulary.match(line.folded), line.index + 1
-    block = line.block
+    fields, stop = _whole_label(line, lines, vocabulary)
+    if fields is None and (line.folded.endswith(":") or is_emphasised(line)):
+        fields, stop = vocabulary.mentioned(line.folded), line.index + 1
+    if fields is None or _is_menu_item(line) or _has_value(line, vocabulary):
+        return None
+    if stop < len(lines) and _is_gloss(lines[stop], line, fields, vocabulary):
+        stop += 1
+    return Mark(line.span(), fields, "block", 0, len(line.text), stop)
+
+
+def _whole_label(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> tuple[frozenset[str] | None, int]:
+    """The fields of a line that is a label, and the line after it. A label may be broken over the lines of its cell."""
+    fields = vocabulary.match(line.folded) if len(line.text) <= MAX_LABEL_LENGTH else None
+    block, stop = line.block, line.index + 1
     if block.first == line.index and stop < block.stop <= line.index + _MAX_LABEL_LINES:
         others = [other.folded for other in lines[stop : block.stop]]
         joined = "".join([line.folded, *others])
@@ -82,11 +111,7 @@ def _alone(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> Mark | 
             fields, stop = whole, block.stop
         elif block.tag == "td" and not joined.isascii() and all(map(_AFTERTHOUGHT.fullmatch, others)):
             stop = block.stop
-    if fields is None or _is_menu_item(line) or _has_value(line, vocabulary):
-        return None
-    if stop < len(lines) and _is_gloss(lines[stop], line, fields, vocabulary):
-        stop += 1
-    return Mark(line.span(), fields, "block", 0, len(line.text), stop)
+    return fields, stop
 
 
 def _has_value(line: Line, vocabulary: Vocabulary) -> bool:

@@ -17,7 +17,7 @@ Form = Literal["row", "column", "block", "bracket", "colon", "markup", "space"]
 
 @dataclass(slots=True, eq=False)
 class Labelled:
-    """`fields` are such as "job.salary"; a general label has none. `spans` has one for each line, and is never empty."""
+    """`fields` are such as "job.salary"; a general label has none. There is a span for each line, at least one."""
 
     label: Span
     fields: frozenset[str]

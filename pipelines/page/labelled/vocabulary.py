@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from pipelines.locales import Locale, locale_for
-from pipelines.text import key
+from pipelines.locales.wording import any_of
+from pipelines.text import fold, key
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -29,8 +30,10 @@ class Vocabulary:
     def __init__(self, locale: Locale, types: Iterable[PageType]) -> None:
         words = locale.words("labels")
         self._fields: dict[str, frozenset[str]] = {}
+        self._phrases: dict[str, frozenset[str]] = {}
         for language in (*words["borrows"], locale.language):
             self._learn(language, types)
+        self._phrase = re.compile(any_of(self._phrases))
         self._prefixes = tuple(map(key, words["prefixes"]))
         self._suffixes = tuple(map(key, words["suffixes"]))
         self._endings = tuple(map(key, words["endings"]))
@@ -44,17 +47,30 @@ class Vocabulary:
         """As `match`, for a place where only a listed label will do."""
         return self._fields.get(key(text))
 
+    def mentioned(self, heading: str) -> frozenset[str] | None:
+        """The fields of the first label written as `*phrase*` that a heading contains."""
+        found = self._phrase.search(heading.lower().replace("’", "'"))
+        return self._phrases[found[0]] if found else None
+
+    def _add(self, label: str, fields: frozenset[str]) -> None:
+        is_phrase = label.startswith("*") and label.endswith("*")
+        known, word = (self._phrases, fold(label).strip("*").lower()) if is_phrase else (self._fields, key(label))
+        if word:
+            known[word] = known.get(word, GENERAL) | fields
+
     def _learn(self, language: str, types: Iterable[PageType]) -> None:
         if locale := locale_for(language):
             for label in locale.words("labels")["general"]:
-                self._fields.setdefault(key(label), GENERAL)
+                self._add(label, GENERAL)
         for page_type in types:
             for field, labels in page_type.labels.items():
-                for label in map(key, labels.get(language, ())):
-                    self._fields[label] = self._fields.get(label, GENERAL) | {f"{page_type.name}.{field}"}
+                for label in labels.get(language, ()):
+                    self._add(label, frozenset({f"{page_type.name}.{field}"}))
 
     def _match(self, folded: str) -> frozenset[str] | None:
         """The fields that a text is the label of; empty for a general label; None for any other text."""
+        if "?" in folded:  # a question in an FAQ
+            return None
         if (fields := self.exactly(folded)) is not None:
             return fields
         bare = _ASIDE.sub("", _NUMBERING.sub("", folded))

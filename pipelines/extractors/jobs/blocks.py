@@ -1,0 +1,134 @@
+"""The anchors of postings: runs of labelled values, and pay that has no label."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from pipelines.extractors.jobs.sheet import MAX_HEADING, Sheet
+from pipelines.page.labelled import Group, Labelled
+from pipelines.page.labelled.marks import look
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from pipelines.extractors.jobs.titles import Title
+    from pipelines.page.lines import Line, Span
+
+_MAX_BESIDE_PAY = 30  # characters; a line with more around its figures is prose
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    """Values with no heading or title between them. One with no values stands on a heading alone."""
+
+    anchor: Span
+    values: list[Labelled] = field(default_factory=list)
+    is_entry: bool = False
+    heading: Span | None = None
+    title: Title | None = None
+
+    @property
+    def first(self) -> int:
+        return self.anchor.line.index
+
+    @property
+    def stop(self) -> int:
+        return max((value.stop for value in self.values), default=self.first + 1)
+
+    @property
+    def fields(self) -> set[str]:
+        return {name for value in self.values for name in fields_of(value)}
+
+
+def fields_of(value: Labelled) -> set[str]:
+    """Its job fields by their bare names. A rate is a salary."""
+    names = {name.removeprefix("job.") for name in value.fields if name.startswith("job.")}
+    return names - {"rate"} | {"salary"} if "rate" in names else names
+
+
+def find_blocks(sheet: Sheet) -> list[Block]:
+    groups = sheet.labels.groups("job")
+    taken = _lines_of([value for group in groups if not group.is_entry for value in group.values if _is_leaf(value)])
+    blocks = []
+    for group in groups:
+        if not group.is_entry:
+            blocks += _split(sheet, group)
+        elif group.first not in taken:  # a pay scale inside a value is a part of it
+            blocks.append(Block(group.values[0].spans[0], group.values, True, group.heading))
+    if sheet.is_recruiting:
+        blocks += _bare_pay(sheet)
+    return sorted(blocks, key=lambda block: block.first) or _main_heading(sheet)
+
+
+def _is_leaf(value: Labelled) -> bool:
+    return not fields_of(value) & {"title", "duties"}
+
+
+def _lines_of(values: list[Labelled]) -> set[int]:
+    return {span.line.index for value in values for span in value.spans}
+
+
+def _split(sheet: Sheet, group: Group) -> Iterator[Block]:
+    """A new block starts after any line that belongs to no value and is a heading or an occupation."""
+    block = None
+    for value in group.values:
+        if "title" in fields_of(value):
+            if listed := _listed_headings(sheet, value):
+                yield from (Block(line.span(), heading=line.span()) for line in listed)
+                block = None
+                continue
+            if not (lead := sheet.labels.lead(value)):
+                continue
+            value = replace(value, spans=lead)
+        between = sheet.lines[block.values[-1].stop : value.first] if block else []
+        if block and not any(_divides(sheet, line) for line in between):
+            block.values.append(value)
+        else:
+            yield (block := Block(value.spans[0] if value.form == "column" else value.label, [value]))
+
+
+def _listed_headings(sheet: Sheet, value: Labelled) -> list[Line]:
+    """The headings under a label such as 募集職種, where each opens a posting. A mere index of links gives none."""
+    headings = [span.line for span in value.spans if span.line.index in sheet.levels]
+    peers = [line for line in headings if look(line) == look(headings[0])]
+    return peers if len(peers) > 1 and value.form == "block" else []
+
+
+def _divides(sheet: Sheet, line: Line) -> bool:
+    if sheet.labels.is_label(line) or len(line.text) > MAX_HEADING:
+        return False
+    if line.index in sheet.levels or line.block.tag == "caption":
+        return True
+    is_row_label = line.block.tag in ("th", "dt") and line.block.get("colspan") == ""
+    if is_row_label or line.block.tag in ("td", "dd") or sheet.labels.at(line):
+        return False
+    return bool(sheet.words.is_occupation(line.folded) or sheet.words.find("common", line.folded))
+
+
+def _bare_pay(sheet: Sheet) -> Iterator[Block]:
+    """Short lines of pay under no label. Lines that follow one another are one value."""
+    indexes = [
+        index
+        for index, salary in sheet.pay_lines.items()
+        if len((line := sheet.lines[index]).text) - (salary.end - salary.start) <= _MAX_BESIDE_PAY
+        and _is_free(sheet.labels.at(line))
+    ]
+    for previous, index in pairwise([-2, *indexes]):
+        span = sheet.lines[index].span()
+        if index > previous + 1 or span.line.block is not sheet.lines[previous].block:
+            value = Labelled(span.line.span(0, 0), frozenset({"job.rate"}), [], "space")
+            yield Block(span, [value])
+        value.spans.append(span)
+
+
+def _is_free(value: Labelled | None) -> bool:
+    return value is None or (fields_of(value) == {"title"} and value.form == "block")
+
+
+def _main_heading(sheet: Sheet) -> list[Block]:
+    """A page with neither labels nor a line of pay may still be one posting in prose."""
+    headings = (sheet.lines[index] for index, level in sheet.levels.items() if level == 1)
+    line = next((line for line in headings if sheet.words.is_occupation(line.folded)), None)
+    return [Block(line.span(), heading=line.span())] if line and sheet.is_recruiting else []

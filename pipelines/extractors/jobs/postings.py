@@ -1,0 +1,128 @@
+"""Joining blocks into postings: one may span several tables, and one table may serve several."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from pipelines.extractors.jobs.blocks import Block, fields_of
+from pipelines.page.labelled.marks import look
+from pipelines.page.lines import common_ancestor
+from pipelines.text import key
+
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable
+
+    from pipelines.extractors.jobs.sheet import Sheet
+    from pipelines.extractors.jobs.titles import Title
+    from pipelines.page.labelled import Labelled
+
+# Two postings differ in one of the first. The others also repeat within one, as the sections of its text.
+_TELLING = frozenset({"title", "salary", "location", "employment_type"})
+_CORE = _TELLING | {"duties", "requirements"}
+_SHARED = ("location", "salary", "requirements", "employment_type", "deadline", "terms")
+
+
+@dataclass(slots=True, eq=False)
+class Posting:
+    """`own` is the block that gave its title, and `stop` the line at which the next posting starts."""
+
+    own: Block
+    blocks: list[Block] = field(default_factory=list)
+    values: dict[str, list[Labelled]] = field(default_factory=dict)
+    shared: set[str] = field(default_factory=set)  # the fields that it has from terms common to several
+    stop: int = 0
+
+    @property
+    def title(self) -> Title | None:
+        return self.own.title
+
+    @property
+    def first(self) -> int:
+        return min(self.own.first, self.title.line.index) if self.title else self.own.first
+
+    def add(self, block: Block) -> None:
+        self.blocks.append(block)
+        for value in block.values:
+            for name in fields_of(value):
+                self.values.setdefault(name, []).append(value)
+        if block.title and (not self.title or block.title.score > self.title.score):
+            self.own = block
+
+
+def join_blocks(sheet: Sheet, blocks: Iterable[Block], teasers: Collection[int]) -> list[Posting]:
+    postings: list[Posting] = []
+    for block in blocks:
+        if not postings or _starts_another(postings[-1], block):
+            postings.append(Posting(block))
+        postings[-1].add(block)
+    starts = [
+        posting.first if posting.first > before.blocks[-1].first else posting.blocks[0].first
+        for before, posting in zip(postings, postings[1:], strict=False)
+    ]
+    end = min((index for index in teasers if postings and index > postings[-1].first), default=len(sheet.lines))
+    for posting, stop in zip(postings, [*starts, end], strict=False):
+        posting.stop = stop
+    if len(postings) > 1:
+        _share(sheet, postings[::-1], after=True)
+        _share(sheet, postings, after=False)
+    return postings
+
+
+def _starts_another(posting: Posting, block: Block) -> bool:
+    repeated = block.fields & _CORE & posting.values.keys()
+    differing = {name for name in repeated if not _is_restated(posting, block, name)}
+    old, new = posting.title, block.title
+    if block.is_entry and posting.blocks[-1].is_entry:
+        return True
+    if old and new and new.line is not old.line and (not new.candidate or new.line.index > posting.blocks[-1].first):
+        is_peer = old.line.index >= 0 and look(old.line) == look(new.line)
+        if key(old.text) == key(new.text):
+            return bool(differing) or (is_peer and len(repeated) > 1)
+        if is_peer and (repeated or (old.is_sure and new.is_sure)):
+            return True
+        if new.is_sure and (differing & _TELLING or len(differing) > 1):
+            return True
+    is_parallel = look(block.anchor.line) == look(posting.blocks[0].anchor.line)
+    return len(differing) > 1 and bool(differing & _TELLING) and (is_parallel or "title" in differing)
+
+
+def _is_restated(posting: Posting, block: Block, name: str) -> bool:
+    """Whether a summary and the details below it say the same."""
+    old = posting.values[name][0]
+    new = next(value for value in block.values if name in fields_of(value))
+    short, long = sorted((key(old.text), key(new.text)), key=len)
+    if look(old.label.line) == look(new.label.line) and old.form != "row":
+        return short == long
+    return key(old.spans[0].text) in key(new.text) or key(new.spans[0].text) in key(old.text)
+
+
+def _share(sheet: Sheet, postings: list[Posting], after: bool) -> None:
+    """Pass terms that stand apart from a posting on to the next postings that lack them."""
+    common: dict[str, list[Labelled]] = {}
+    for posting in postings:
+        for block in posting.blocks:
+            if (
+                block is not posting.own
+                and (block.first > posting.own.first) == after
+                and _is_apart(sheet, posting, block)
+            ):
+                for name in block.fields.intersection(_SHARED):
+                    common[name] = [value for value in block.values if name in fields_of(value)]
+        for name in common.keys() - posting.values.keys():
+            posting.values[name] = common[name]
+            posting.shared.add(name)
+
+
+def _is_apart(sheet: Sheet, posting: Posting, block: Block) -> bool:
+    """Whether a block is outside the section of the posting that it follows or leads."""
+    title = posting.title
+    if not title or block.first < posting.first or posting.own.is_entry:
+        return True
+    before = sheet.lines[max(block.first - 3, 0) : block.first]
+    if any(sheet.words.find("common", line.folded) for line in before):
+        return True
+    if title.line.index in sheet.levels and block.first >= sheet.section_end(title.line):
+        return True
+    own = common_ancestor(title.line.block, sheet.lines[posting.own.stop - 1].block)
+    return not own.holds(block.anchor.line) and not title.candidate

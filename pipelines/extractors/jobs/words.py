@@ -1,0 +1,85 @@
+"""A locale's `jobs.toml`, compiled."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from pipelines.locales.wording import any_of
+from pipelines.text import fold
+
+if TYPE_CHECKING:
+    from pipelines.locales import Locale
+
+_ASIDE = re.compile(r"\([^()]*\)|【[^【】]*】|\[[^\[\]]*\]|〈[^〈〉]*〉|<[^<>]*>|《[^《》]*》")
+_QUALIFIER = re.compile(r", | - |:| [/|] ")
+# A grade, a number of openings or a plural, as in Analyst II, 営業2名 or Engineers.
+_AFTER_OCCUPATION = r"(?: ?(?:i{1,3}|iv|\d+\w?))?\W*$"
+
+
+class JobWords:
+    """Every pattern is for folded text in lower case."""
+
+    def __init__(self, locale: Locale) -> None:
+        table = self._table = locale.words("jobs")
+        self.longest_title: int = table["longest_title"]
+        self.longest_salary: int = table["longest_salary"]
+        self.places_by_title: bool = table["places_by_title"]
+        self._patterns: dict[str, re.Pattern[str]] = {}
+        self._categories = {word.lower(): name for name, words in table["categories"].items() for word in words}
+        self._category = re.compile(any_of(self._categories))
+        self._occupation = re.compile(
+            f"(?:(?P<no>{self._any('not_occupations')})|{self._category.pattern}|{self._any('occupation_endings')})"
+            + _AFTER_OCCUPATION
+        )
+        self.title_prefix = re.compile(rf"(?:{self._any('title_prefixes')})(?: ?[:|!-] ?| |(?=[(【\[]))")
+        self.title_suffix = re.compile(rf"[ :|/-]*(?:{self._any('title_suffixes')})[!。]*$")
+
+    def find(self, subject: str, text: str) -> re.Match[str] | None:
+        """The first word of one of the file's lists."""
+        return self.pattern(subject).search(lowered(text))
+
+    def pattern(self, subject: str) -> re.Pattern[str]:
+        if subject not in self._patterns:
+            self._patterns[subject] = re.compile(self._any(subject))
+        return self._patterns[subject]
+
+    def is_generic(self, text: str) -> bool:
+        return not any(map(str.isalpha, self.pattern("generic").sub("", lowered(text))))
+
+    def without_hiring_words(self, name: str) -> str:
+        """A site's name without an ending such as 採用サイト or "Careers"."""
+        ending = self.pattern("site_words").search(lowered(fold(name)), 1)
+        return name[: ending.start()].rstrip(" 　の-") if ending else name
+
+    def is_occupation(self, text: str) -> bool:
+        """Whether a text, or a phrase of it, ends in an occupation."""
+        bare = _ASIDE.sub("", text := lowered(text)).strip()
+        endings = (self._occupation.search(_singular(phrase)[-30:]) for phrase in _QUALIFIER.split(bare or text))
+        return any(ending and not ending["no"] for ending in endings)
+
+    def category(self, text: str) -> str | None:
+        """By the last word that has one, in the main phrase before any other."""
+        text = lowered(text)
+        for phrase in (*_QUALIFIER.split(_ASIDE.sub("", text)), text):
+            if found := self._category.findall(_singular(phrase)):
+                return self._categories[found[-1]]
+        return None
+
+    def _any(self, subject: str) -> str:
+        return any_of(word.lower() for word in self._table[subject])
+
+
+@cache
+def words_for(locale: Locale) -> JobWords:
+    return JobWords(locale)
+
+
+def lowered(text: str) -> str:
+    """Lower case at the same offsets, which `str.lower` alone does not keep for İ."""
+    return text.replace("İ", "i").lower()
+
+
+def _singular(phrase: str) -> str:
+    return phrase[:-1] if phrase.endswith(("ers", "ors", "ists", "ants", "ians")) else phrase
