@@ -8,6 +8,7 @@ from collections import Counter
 from functools import cache
 from importlib import resources
 
+_RAREST_PARTICLE = 300  # one の in so many characters settles most Japanese pages at once
 _SAMPLES = 6
 _SAMPLE_LENGTH = 100
 _LETTERS_PER_CHARACTER = 5  # a kana or kanji says as much as several Latin letters, and Japanese pages hold many
@@ -32,6 +33,8 @@ _signs = cache(_Signs)
 
 def detect_language(text: str, declared: str | None) -> str:
     """A language code, from a page's text and its `lang` attribute."""
+    if text.count("の") > 2 + len(text) // _RAREST_PARTICLE:
+        return "ja"
     code = _LANGUAGE_CODE.match((declared or "").lower())
     claimed = code[1] if code else None
     sample = _sample(text)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from pipelines.locales import LANGUAGES, locale_for
-from pipelines.text import key
+from pipelines.locales import LANGUAGES, Locale
+from pipelines.text import fold, key
 
 
 class Region(NamedTuple):
@@ -18,19 +18,22 @@ class Region(NamedTuple):
 @cache
 def all_regions() -> dict[str, Region]:
     """By code, in each locale's standard order."""
-    return {
-        code: Region(code, name, locale.language)
-        for locale in filter(None, map(locale_for, LANGUAGES))
-        for code, name in locale.addresses.regions().items()
-    }
+    return {region.code: region for language in LANGUAGES for region in _regions_of(language)}
 
 
+@lru_cache(maxsize=256)
 def find_region(text: str) -> Region | None:
     """The region that someone means by 宮城県, 宮城, il or Illinois."""
     wanted = key(text)
-    for region in all_regions().values():
-        if wanted in (key(region.code), key(region.name)):
-            return region
-    locales = filter(None, map(locale_for, LANGUAGES))
-    areas = [area for locale in locales for area in locale.addresses.find_areas(text)]
-    return all_regions()[areas[0].region] if len(areas) == 1 and not areas[0].municipality else None
+    # One locale at a time, so that a Japanese crawl does not load the others.
+    for language in LANGUAGES if wanted else ():
+        areas = Locale(language).addresses.find_areas(fold(text))
+        named = areas[0].region if len(areas) == 1 and not areas[0].municipality else None
+        for region in _regions_of(language):
+            if region.code == named or wanted in (key(region.code), key(region.name)):
+                return region
+    return None
+
+
+def _regions_of(language: str) -> list[Region]:
+    return [Region(code, name, language) for code, name in Locale(language).addresses.regions().items()]

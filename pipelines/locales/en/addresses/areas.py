@@ -9,6 +9,7 @@ from importlib import resources
 from pipelines.locales.address import Area
 
 _COUNTRIES = tomllib.loads((resources.files(__package__) / "regions.toml").read_text("utf-8"))
+PREFECTURES: dict[str, str] = _COUNTRIES.pop("prefectures")
 _REGIONS = {code: region for regions in _COUNTRIES.values() for code, region in regions.items()}
 _NAMES = {region["name"]: code for code, region in _REGIONS.items()}
 _CODES = {
@@ -21,6 +22,7 @@ REGION = rf"(?:{'|'.join(map(re.escape, sorted(_SPELLINGS, key=len, reverse=True
 CITY_WORD = r"[A-ZÀ-Þ][^\W\d]{0,20}+(?:[-'’][^\W\d]{1,20}+){0,3}+(?:(?<=\b[SFM]t)\.)?"
 
 _MENTION = re.compile(rf"(?<![\w.])(?P<region>{REGION})(?P<zip> \d{{5}})?")
+_PREFECTURE = re.compile(rf"\b({'|'.join(PREFECTURES)})(?=, Japan| Prefecture|$)")
 _CITY_BEFORE = re.compile(rf"\b((?:{CITY_WORD} ){{0,2}}{CITY_WORD})(,)? $")
 _AFTER_STREET = re.compile(r"^.*\b(?:Street|Avenue|Ave|Road|Rd|Boulevard|Blvd|Drive|Floor) ")
 _NAME_GOES_ON = re.compile(
@@ -43,11 +45,13 @@ def regions() -> dict[str, str]:
 
 
 def timezone(region: str | None) -> str:
+    if region in PREFECTURES.values():
+        return "Asia/Tokyo"
     return str(_REGIONS[region]["timezone"]) if region in _REGIONS else _LAST_ZONE
 
 
 def find_areas(text: str) -> list[Area]:
-    areas = []
+    areas = [Area(PREFECTURES[found[1]]) for found in _PREFECTURE.finditer(text)]
     for mention in _MENTION.finditer(text):
         spelling, before = mention["region"], text[max(0, mention.start() - 60) : mention.start()]
         code, city = _CODES[spelling.upper()], _CITY_BEFORE.search(before)

@@ -48,3 +48,7 @@ ENDING = re.compile(
     re.X,
 )
 BARE_CITY = re.compile(rf", (?P<city>{CITY_WORD}(?: {CITY_WORD}){{0,2}})(?=$|\.?$|\)| \d+\w\w Fl)")
+PROSE = re.compile(
+    rf"(?<![\w'’.-])(?!{one_of('joiners')})[a-z]|[:;!?@$]|\d{{3}}[-.) ]{{1,3}}\d{{3}}[-. ]\d{{4}}|[a-z]{{5}}\. "
+)
+PART_BREAK = re.compile(r" ?[,|•·] ?| - ")

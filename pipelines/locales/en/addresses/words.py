@@ -8,7 +8,7 @@ _WORDS = tomllib.loads((resources.files(__package__) / "words.toml").read_text("
 _TABLES = {name: table for name, table in _WORDS.items() if isinstance(table, dict)}
 _CANONICAL = {way: form for table in _TABLES.values() for form, ways in table.items() for way in ways.split()}
 _TOKEN = re.compile(r"[^\W_]+(?:[-/]\d+)*")
-_DOTTED_DIRECTION = re.compile(r"\b([ns])\.([ew])\b")
+_DOTTED_PAIR = re.compile(r"\b([nspu])\. ?([ewos])\b(?!\w)")  # N.W., P.O., U.S.
 
 
 def listed(name: str) -> list[str]:
@@ -26,5 +26,5 @@ def one_of(*names: str) -> str:
 
 def canonical(text: str) -> str:
     """North Main Street and N. Main St. as n main st."""
-    tokens = _TOKEN.findall(_DOTTED_DIRECTION.sub(r"\1\2", text.lower().replace("'", "").replace("’", "")))
+    tokens = _TOKEN.findall(_DOTTED_PAIR.sub(r"\1\2", text.lower().replace("'", "").replace("’", "")))
     return " ".join(filter(None, (_CANONICAL.get(token, token) for token in tokens)))

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from pipelines.locales.address import Address, AddressKeys, Area
+from pipelines.locales.address import Address, Area
 from pipelines.locales.ja.addresses import gazetteer
 from pipelines.locales.ja.addresses.areas import find_names
-from pipelines.locales.ja.addresses.building import LONGEST_BUILDING, building_end, building_key, is_building
-from pipelines.locales.ja.addresses.front import settle
-from pipelines.locales.ja.addresses.spelling import KANJI, LETTER, locality_key, plain
+from pipelines.locales.ja.addresses.building import LONGEST_BUILDING, building_end, is_building
+from pipelines.locales.ja.addresses.canonical import canonical_address
+from pipelines.locales.ja.addresses.spelling import KANJI, LETTER, plain
 from pipelines.locales.ja.addresses.street import Context, Street, read_street
 
 # Both scans start with a set of characters, which is what the regex engine skips to quickly.
@@ -24,11 +24,12 @@ _PAGE_CUE = re.compile(
     re.X,
 )
 _LINE_CUE = re.compile(
-    rf"""[市区町村丁番\d](?:
-        (?<=[市区町村])(?:{LETTER}|[\ ,]){{0,30}}+\d | (?<=[都道府県].{{2}}[市区町村])|(?<=[都道府県].{{3}}[市区町村])
-      | (?<=[市区町村]){LETTER}{{0,24}}?(?:[上下]が?[るル]|[東西]入|[一二三四五六七八九十][ノの-])
-      | (?<=丁)目 | (?<=番)[地一二三四五六七八九十] | (?<={LETTER}\d)\d{{0,4}}+(?:[-ーの番丁]|(?<=\d{{3}})(?:$|\ ))
-      | (?<={LETTER}\ \d)\d{{0,4}}+- | (?<=\d{{3}}-\d{{4}})
+    rf"""[市区町村丁番0-9](?:
+        (?<=[0-9])(?: (?<={LETTER}.)[0-9]{{0,4}}+(?:[-ーの番丁]|(?<=[0-9]{{3}})(?:$|[ ]))
+                    | (?<={LETTER}[ ].)[0-9]{{0,4}}+- | (?<=[-ー0-9][0-9]{{4}})(?<=[-ー0-9]{{7}}) )
+      | (?<=[市区町村])(?: (?:{LETTER}|[ ,]){{0,30}}+[0-9] | (?<=[都道府県]...) | (?<=[都道府県]....)
+                        | {LETTER}{{0,24}}?(?:[上下]が?[るル]|[東西]入|[一二三四五六七八九十][ノの-]) )
+      | (?<=丁)目 | (?<=番)[地一二三四五六七八九十]
     )""",
     re.X,
 )
@@ -39,7 +40,6 @@ _POSTAL_MARK = re.compile("〒|郵便番号")
 _POSTAL_REACH = 28
 _WORD_START = re.compile(rf"(?<!{LETTER})(?:住所|所在地)?+(?={LETTER}|\d{{1,2}}条)")
 _IN_A_WORD = re.compile(KANJI)
-_DIRECTIONS = str.maketrans({"ル": None, "る": None, "り": None, "ケ": None, " ": None})
 _LONGEST_ADDRESS = 120
 
 _Placed = tuple[int, Street, str | None]  # where it starts, and the postal code before it
@@ -110,7 +110,9 @@ def _addresses(text: str, streets: Sequence[_Placed], near: Sequence[Area], is_l
         limit = streets[index][0] if index < len(streets) else len(text)
         tail = text[street.end : min(limit, street.end + LONGEST_BUILDING)]
         end = street.end + building_end(tail, 0, is_labelled and bool(street.number))
-        yield _address(text, start, street, end, postal_code, near)
+        if not postal_code and (after := _POSTAL_CODE_AFTER.match(text, end)):
+            postal_code = "-".join(after.groups())
+        yield canonical_address(street, start, end, text[street.end : end], postal_code, near)
 
 
 def _is_in_building(text: str, previous_end: int, start: int, street: Street) -> bool:
@@ -125,32 +127,3 @@ def _is_in_building(text: str, previous_end: int, start: int, street: Street) ->
 def _postal_code_before(text: str, start: int) -> str | None:
     found = _POSTAL_CODE_BEFORE.search(text, max(0, start - _POSTAL_REACH), start) if start else None
     return "-".join(filter(None, found.groups())) if found else None
-
-
-def _address(text: str, start: int, street: Street, end: int, postal_code: str | None, near: Sequence[Area]) -> Address:
-    front = street.front
-    if not postal_code and (after := _POSTAL_CODE_AFTER.match(text, end)):
-        postal_code = "-".join(after.groups())
-    # A postal code is looked up only when the text leaves a doubt.
-    is_doubtful = postal_code and (len(front.areas) != 1 or not front.town or front.former_name or not front.region)
-    region, area = settle(front, gazetteer.area_of_postal_code(postal_code or "") if is_doubtful else None, near)
-    town = gazetteer.towns_named(front.town).get(area) if area else None
-    number = street.number.key if street.number else ""
-    local = locality_key(front.town + street.section)
-    needs_streets = not town or town.has_namesake or not number
-    streets = front.streets.translate(_DIRECTIONS) if needs_streets else ""
-    cities = {gazetteer.city_of(candidate) for candidate in ([] if area else front.areas)}
-    municipality = area.municipality if area else front.former_name or (len(cities) == 1 and cities.pop()) or ""
-    before = f"{region or ''}{municipality}{streets}"
-    spelt = town.name + locality_key(street.section) if town and local.startswith(locality_key(front.town)) else local
-    building = building_key(text[street.end : end])
-    return Address(
-        start,
-        end,
-        AddressKeys((local or streets) + number, before + local + number, building),
-        normalized=f"{before}{spelt}{number} {building}".rstrip(),
-        postal_code=postal_code,
-        region=region,
-        municipality=area.municipality if area else None,
-        has_number=bool(number),
-    )

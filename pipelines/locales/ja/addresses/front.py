@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -41,7 +41,7 @@ class Front(NamedTuple):
     town: str  # plain; empty when the gazetteer does not know it
     end: int
     streets: str = ""  # Kyoto's directions
-    former_name: str = ""
+    written_name: str = ""  # of the municipality
 
 
 def read_fronts(text: str, start: int) -> Iterator[Front]:
@@ -50,7 +50,7 @@ def read_fronts(text: str, start: int) -> Iterator[Front]:
     region = gazetteer.prefectures().get(prefecture[1]) if prefecture else None
     if prefecture and region:
         start = prefecture.end()
-    todays = [Front(Named.TODAYS, region, areas, "", end) for areas, end in municipalities_at(text, start, region)]
+    todays = _todays_fronts(text, start, region)
     for front in todays:
         yield from _with_town(text, front)
     # What looks like a municipality may be the start of a town: 一宮町中尾 is in 笛吹市, not in 一宮町.
@@ -68,20 +68,19 @@ def read_fronts(text: str, start: int) -> Iterator[Front]:
     yield bare
 
 
-def municipalities_at(text: str, start: int, region: str | None) -> list[tuple[Sequence[Area], int]]:
-    """What the names at `start` may mean and where each ends, longest first."""
+def _todays_fronts(text: str, start: int, region: str | None) -> list[Front]:
+    """The municipalities that the text may name at `start`, longest name first."""
     names = gazetteer.municipality_names()
-    found: list[tuple[Sequence[Area], int]] = []
+    fronts: list[Front] = []
     for suffix in _MUNICIPALITY_END.finditer(text, start + 1, start + gazetteer.LONGEST_NAME):
-        meanings = names.get(text[start : suffix.end()], ())
-        if areas := [area for area in meanings if region in (None, area.region)]:
-            found.insert(0, (areas, suffix.end()))
-    return found
+        name = text[start : suffix.end()]
+        if name in names and (areas := [area for area in names[name] if region in (None, area.region)]):
+            fronts.insert(0, Front(Named.TODAYS, region, areas, "", suffix.end(), "", name))
+    return fronts
 
 
 def _with_town(text: str, front: Front) -> Iterator[Front]:
-    in_kyoto = any((area.municipality or "").startswith("京都市") for area in front.areas)
-    if in_kyoto and (streets := _KYOTO_STREETS.match(text, front.end)):
+    if not gazetteer.wards_of_kyoto().isdisjoint(front.areas) and (streets := _KYOTO_STREETS.match(text, front.end)):
         crossing = front._replace(streets=streets[0].strip(), end=streets.end())
         yield from _towns_after(text, crossing)
         yield crossing
@@ -104,7 +103,7 @@ def _towns_after(text: str, front: Front, prefix: str = "") -> Iterator[Front]:
         else:
             areas = [area for area in owners if front.region in (None, area.region)]
         if areas:
-            yield Front(front.named, front.region, areas, name, end, front.streets, front.former_name)
+            yield Front(front.named, front.region, areas, name, end, front.streets, front.written_name)
 
 
 def _cut_mark(text: str) -> tuple[str, str, str]:
@@ -118,7 +117,7 @@ def _former_fronts(text: str, start: int, region: str | None, wards: Collection[
     if not former or former["kind"] not in kinds:
         return
     stem = former["stem"]
-    front = Front(Named.FORMER, region, wards, "", former.end(), former_name=former[0].strip())
+    front = Front(Named.FORMER, region, wards, "", former.end(), written_name=text[start : former.end("kind")])
     # Most often the old name now starts the names of its towns.
     for prefix in (stem + former["kind"], f"{stem}町", f"{stem}区", stem):
         yield from _towns_after(text, front, prefix=prefix)
@@ -141,24 +140,3 @@ def _heirs(stem: str) -> Iterator[Collection[Area]]:
     """Municipalities that bear an old name, then those that have a town that does."""
     yield from (gazetteer.municipality_names().get(stem + kind, ()) for kind in "区市町")
     yield from (gazetteer.towns_named(stem + ending) for ending in ("町", "", "本町"))
-
-
-def settle(front: Front, postal_area: Area | None, near: Sequence[Area]) -> tuple[str | None, Area | None]:
-    """The region and municipality, as far as the text, its postal code or its surroundings decide them."""
-    areas = list(front.areas)
-    if postal_area and front.region in (None, postal_area.region):
-        if postal_area in areas or front.named is not Named.TODAYS:
-            return postal_area.region, postal_area
-        near = [Area(postal_area.region), *near]
-    for hint in near:
-        if len(areas) < 2:
-            break
-        areas = [area for area in areas if lies_in(area, hint)] or areas
-    if len(areas) == 1:
-        return areas[0].region, areas[0]
-    regions = {area.region for area in areas}
-    return front.region or (regions.pop() if len(regions) == 1 else None), None
-
-
-def lies_in(area: Area, hint: Area) -> bool:
-    return area.region == hint.region and (area.municipality or "").startswith(hint.municipality or "")

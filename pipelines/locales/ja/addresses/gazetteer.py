@@ -70,6 +70,15 @@ def county_regions() -> dict[str, str]:
     return {county: region for county, region in pairs if counts[county] == 1}
 
 
+@cache
+def wards_of_kyoto() -> frozenset[Area]:
+    return frozenset(municipality_names()["京都市"])
+
+
+def lies_in(area: Area, wider: Area) -> bool:
+    return area.region == wider.region and (area.municipality or "").startswith(wider.municipality or "")
+
+
 def city_of(area: Area) -> str | None:
     """The municipality, without its ward."""
     ward = _WARD.fullmatch(area.municipality or "")

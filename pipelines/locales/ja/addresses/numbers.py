@@ -24,6 +24,8 @@ _NEXT = re.compile(
     (?!{_INDOORS})(?:\ ?(?P<unit>{_UNIT}))?""",
     re.X,
 )
+# Most addresses end in one of these few shapes, which one match reads.
+_USUAL = re.compile(r"([1-9][0-9]{0,3})(?:-|丁目)([1-9][0-9]{0,3})(?:(?:-|番地?)([1-9][0-9]{0,3})号?)?$")
 _PHONE_OR_POSTAL_CODE = re.compile(r" (?:0\d|\d{3}-\d{4})")
 _FLOOR_GLUED_ON = re.compile(r"-(\d{1,3}?)(?=[1-9][F階])")
 _MOST_PARTS = 3  # a fourth is a room
@@ -43,6 +45,13 @@ class Number(NamedTuple):
 
 def read_number(text: str, start: int) -> Number | None:
     """The number at `start` of a plain text."""
+    if usual := _USUAL.match(text, start):
+        parts = list(filter(None, usual.groups()))
+        return Number(usual.end(), "-".join(parts), len(parts), has_unit=bool(usual[0].strip("0123456789-")))
+    return _read_any_number(text, start)
+
+
+def _read_any_number(text: str, start: int) -> Number | None:
     part = _FIRST.match(text, start)
     if not part:
         return None

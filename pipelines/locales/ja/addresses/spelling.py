@@ -1,6 +1,7 @@
 """One spelling for the many ways to write a place name."""
 
 import re
+from functools import lru_cache
 
 from pipelines.locales.ja.numerals import KANJI_NUMERALS, to_number
 
@@ -33,6 +34,7 @@ def with_digits(name: str) -> str:
     return _COUNTED.sub(lambda number: str(to_number(number[1])), name)
 
 
+@lru_cache(maxsize=8192)
 def locality_key(name: str) -> str:
     """A plain town and section, without the marks that writers may leave out."""
     return _GRID_WITHOUT_UNIT.sub(r"\1条", with_digits(_SECTION_MARK.sub("", name)))

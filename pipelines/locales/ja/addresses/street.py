@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pipelines.locales.address import Area
-from pipelines.locales.ja.addresses.front import Front, Named, lies_in, read_fronts
+from pipelines.locales.ja.addresses.front import Front, Named, read_fronts
+from pipelines.locales.ja.addresses.gazetteer import lies_in
 from pipelines.locales.ja.addresses.numbers import FIRST, Number, read_number
 from pipelines.locales.ja.addresses.spelling import KANJI, LETTER
 from pipelines.locales.ja.addresses.words import any_of
