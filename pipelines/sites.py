@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 from urllib.parse import urlsplit
@@ -26,7 +26,8 @@ class Seed:
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Seed:
-        return cls(**values | {"keep": values["keep"] and tuple(values["keep"])})
+        seed = cls(**values)
+        return replace(seed, keep=seed.keep and tuple(seed.keep))
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from pipelines.store.database import Store
 from tests.support.operator import Operator
 from tests.support.postgres import Postgres, find_binaries
 from tests.support.web import Website
@@ -40,3 +41,10 @@ def database_url(request, tmp_path):
 @pytest.fixture
 def operator(tmp_path):
     return Operator(tmp_path)
+
+
+@pytest.fixture
+def store(database_url):
+    opened = Store(database_url)
+    yield opened
+    opened.close()

@@ -6,9 +6,9 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from pipelines.errors import TadoruError
 from pipelines.harvest.plan import Plan
@@ -24,6 +24,7 @@ from pipelines.store.database import Store
 from pipelines.store.merging import prune_gone
 from pipelines.store.pages import PageBatch, load_bodies, save_pages, unpack
 from pipelines.store.pairs import prune_harvest
+from pipelines.store.schema import AnyRow
 from pipelines.store.sites import ended_visit
 
 logger = logging.getLogger(__name__)
@@ -66,8 +67,9 @@ class Harvest:
         """Call this every third of `plan.lease_seconds`. Gives the sites that were lost, and forgets them."""
         before = list(self._leased.values())
         hosts = await self._off_loop(self.store.write, leases.renew, self.worker)
-        lost = [site.key for site in before if site.host not in hosts and self._leased.pop(site.key, None)]
+        lost = [site.key for site in before if site.host not in hosts and site.key in self._leased]
         for key in lost:
+            del self._leased[key]
             self.visits.pop(key, None)
         return lost
 
@@ -104,7 +106,7 @@ class Harvest:
                 self._unsaved = 0
                 await self._off_loop(self.store.write, self._save_pages, batches)
 
-    async def end_site(self, site: Site, ending: Ending) -> Row[Any] | None:
+    async def end_site(self, site: Site, ending: Ending) -> AnyRow | None:
         """Settle a site whose pages have all been added. Gives its row of `visits`, or None if the lease was lost."""
         await self.save()
         visit = self.visits.pop(site.key, None)
@@ -149,11 +151,11 @@ class Harvest:
         hosts = leases.still_held(connection, self.worker, {site.host for site in sites})
         return {site for site in sites if site.host in hosts}
 
-    def _settle(self, visit: Visit, ending: Ending) -> Row[Any] | None:
+    def _settle(self, visit: Visit, ending: Ending) -> AnyRow | None:
         reread_stale_pages(visit, lambda batch: self.store.write(self._save_pages, {visit.site: batch}))
         return self.store.write_alone(self._settle_once, visit, ending)
 
-    def _settle_once(self, connection: Connection, visit: Visit, ending: Ending) -> Row[Any] | None:
+    def _settle_once(self, connection: Connection, visit: Visit, ending: Ending) -> AnyRow | None:
         if not self._held(connection, [visit.site]):
             return None
         if not ended_visit(connection, self.run.id, visit.site.key):

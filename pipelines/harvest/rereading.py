@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import orjson
-from sqlalchemy import Row
 
 from pipelines.errors import TadoruError
 from pipelines.harvest.results import advice_digest, reading_columns
 from pipelines.harvest.visit import Visit, describe_fault
 from pipelines.store.database import chunks
 from pipelines.store.pages import PageBatch, load_bodies, page_id, site_pages, unpack
+from pipelines.store.schema import AnyRow
 
 _PAGES_AT_ONCE = 50
 
@@ -26,7 +26,7 @@ def reread_stale_pages(visit: Visit, save: Callable[[PageBatch], None]) -> None:
     _reread(visit, [page.url for page in read if _has_stale_advice(visit, page)], save)
 
 
-def _read_pages(visit: Visit) -> list[Row[Any]]:
+def _read_pages(visit: Visit) -> list[AnyRow]:
     return [page for page in visit.store.read(site_pages, visit.site.key, "url", "facts", "basis") if page.basis]
 
 
@@ -41,7 +41,7 @@ def _has_stale_facts(visit: Visit, basis: dict[str, Any]) -> bool:
     return bool(known.answers != basis["answers"])
 
 
-def _has_stale_advice(visit: Visit, page: Row[Any]) -> bool:
+def _has_stale_advice(visit: Visit, page: AnyRow) -> bool:
     if "advice" not in page.basis or page.basis["rules"] != visit.rules:
         return False
     advice = visit.reader.advise(page.basis["advised"], orjson.loads(page.facts or "{}"), visit.memory)

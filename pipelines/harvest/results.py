@@ -8,13 +8,13 @@ from types import MappingProxyType
 from typing import Any
 
 import orjson
-from sqlalchemy import Row
 
 from pipelines.extractors.contract import Advice, Observation
 from pipelines.known import StoredPlaces
 from pipelines.merge.claim import Claim
 from pipelines.merge.copies import copy_key
 from pipelines.reading import Reading
+from pipelines.store.schema import AnyRow
 from pipelines.text import digest
 
 NOTHING_READ: Mapping[str, Any] = MappingProxyType(
@@ -50,7 +50,7 @@ def advice_digest(advice: Mapping[str, Advice]) -> str:
     return digest(orjson.dumps(advice, option=orjson.OPT_SORT_KEYS, default=list))
 
 
-def claims_of(page: Row[Any]) -> Iterator[Claim]:
+def claims_of(page: AnyRow) -> Iterator[Claim]:
     """`page` has the CLAIM_COLUMNS."""
     source = {"site": page.site, "language": page.language, "url": page.url, "sources": [page.url]}
     source |= {"copy_keys": [page.copy_key] if page.copy_key else []}

@@ -5,9 +5,8 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from pipelines.extractors.contract import KnownPlace
 from pipelines.extractors.places.names import name_key
@@ -20,6 +19,7 @@ from pipelines.sites import Ending, StopReason
 from pipelines.store.merging import apply_changes, count_new, site_entries
 from pipelines.store.pages import site_pages
 from pipelines.store.pairs import save_harvest
+from pipelines.store.schema import AnyRow
 from pipelines.store.sites import end_visit, save_paths
 
 # After any other ending, a missing record may have moved to a page that was not reached.
@@ -69,7 +69,7 @@ def _teaching_places(entries: Sequence[Entry]) -> Iterator[KnownPlace]:
                 yield place
 
 
-def _drops(pages: Sequence[Row[Any]], visit: Visit) -> Counter[str]:
+def _drops(pages: Sequence[AnyRow], visit: Visit) -> Counter[str]:
     counts: Counter[str] = Counter()
     for page in pages:
         if page.skipped:

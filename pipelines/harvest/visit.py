@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import Row
 
 from pipelines.errors import TadoruError, UnreadablePageError
 from pipelines.harvest.plan import Plan
@@ -26,10 +25,13 @@ from pipelines.store.database import Store
 from pipelines.store.pages import PageBatch, pack, page_id, site_pages
 from pipelines.store.pairs import PairView
 from pipelines.store.runs import Run
+from pipelines.store.schema import AnyRow
 from pipelines.store.sites import load_lessons
 from pipelines.text import digest
 
 logger = logging.getLogger(__name__)
+
+_AS_STORED = ("status", "position", "etag", "last_modified", "content_digest", "rendered", "records")
 
 
 class KnownPage(NamedTuple):
@@ -68,7 +70,7 @@ class Visit:
         self._linked: set[str] = set()
         self.lessons = store.read(load_lessons, site.key)
         self.history: dict[str, KnownPage] = {}
-        columns = ("url", "facts", "basis", "types", "checked_at", "skipped", *KnownPage._fields[:7], "seen")
+        columns = ("url", "facts", "basis", "types", "checked_at", "skipped", "seen", *_AS_STORED)
         for row in store.read(site_pages, site.key, *columns):
             self.history[row.url] = self._known_page(row)
             if row.facts and row.basis["rules"] == self.rules:
@@ -137,9 +139,9 @@ class Visit:
         self._linked.update(wanted)
         return {url: label(links[url]) for url in wanted}
 
-    def _known_page(self, row: Row[Any]) -> KnownPage:
+    def _known_page(self, row: AnyRow) -> KnownPage:
         return KnownPage(
-            *(getattr(row, name) for name in KnownPage._fields[:7]),
+            **{name: getattr(row, name) for name in _AS_STORED},
             is_candidate=not self.keep.isdisjoint(row.types),
             seen=row.seen or 0,
             fetched_in_this_run=row.checked_at >= self.run.started_at and not row.skipped,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -54,21 +54,18 @@ def combine(claims: Sequence[Claim]) -> Claim:
     if len(claims) == 1:
         return claims[0]
     ranked = sorted(claims, key=lambda claim: (-len(claim.fields), -claim.confidence, claim.url, claim.signature))
-    best = ranked[0]
-    merged = Claim(
-        **best.to_json()
-        | {
-            "fields": {},
-            "stated": {},
-            "revised": {},
-            "sources": sorted({url for claim in claims for url in claim.sources}),
-            "copy_keys": sorted({key for claim in claims for key in claim.copy_keys}),
-            "confidence": max(claim.confidence for claim in claims),
-            "captured": max(claim.captured for claim in claims),
-            "first_seen": min(claim.first_seen for claim in claims),
-            "last_seen": max(claim.last_seen for claim in claims),
-            "teaches": any(claim.teaches for claim in claims),
-        }
+    merged = replace(
+        ranked[0],
+        fields={},
+        stated={},
+        revised={},
+        sources=sorted({url for claim in claims for url in claim.sources}),
+        copy_keys=sorted({key for claim in claims for key in claim.copy_keys}),
+        confidence=max(claim.confidence for claim in claims),
+        captured=max(claim.captured for claim in claims),
+        first_seen=min(claim.first_seen for claim in claims),
+        last_seen=max(claim.last_seen for claim in claims),
+        teaches=any(claim.teaches for claim in claims),
     )
     names = dict.fromkeys(name for claim in ranked for name in claim.fields)
     for group in dict.fromkeys(_GROUP_OF.get(name, (name,)) for name in names):

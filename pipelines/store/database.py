@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import orjson
-from sqlalchemy import URL, Connection, Table, bindparam, create_engine, event, exc, func, make_url, select
+from sqlalchemy import URL, Connection, Select, Table, bindparam, create_engine, event, exc, func, make_url, select
 from sqlalchemy.dialects import sqlite
 
 from pipelines.errors import TadoruError
@@ -156,6 +156,13 @@ def chunks(values: Iterable[T], size: int = 500) -> Iterator[list[T]]:
     remaining = iter(values)
     while chunk := list(islice(remaining, size)):
         yield chunk
+
+
+def stream(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[dict[str, Any]]:
+    """Rows as plain dicts, in constant memory."""
+    result = connection.execute(query.execution_options(yield_per=1000))
+    names = [str(name) for name in result.keys()]  # noqa: SIM118 (a result is no dict)
+    return (dict(zip(names, row, strict=True)) for row in result)
 
 
 def upsert(

@@ -9,13 +9,12 @@ import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from sqlalchemy import Connection, Double, Row, cast, func, select
+from sqlalchemy import Connection, Double, cast, func, select
 
 from pipelines.sites import Seed, Site
 from pipelines.store.database import upsert
-from pipelines.store.schema import leases, visits
+from pipelines.store.schema import AnyRow, leases, visits
 
 LEASE_SECONDS = 90  # longer than a worker waits for a restarting database
 
@@ -89,7 +88,7 @@ def _free_abandoned(connection: Connection, now: float) -> None:
     connection.execute(leases.delete().where(leases.c.host.in_(abandoned.with_for_update(skip_locked=True))))
 
 
-def _has_died(holder: Row[Any]) -> bool:
+def _has_died(holder: AnyRow) -> bool:
     if holder.machine != _machine() or os.name != "posix":
         return False
     try:

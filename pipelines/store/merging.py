@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, select
+from sqlalchemy import ColumnElement, Connection, bindparam, select
 
 from pipelines.merge.claim import Claim
 from pipelines.merge.entries import Entry, SiteChanges, State
 from pipelines.merge.expiry import expires_at, regions_of
 from pipelines.merge.records import merge_records
 from pipelines.store.database import chunks, update_by_id, upsert
-from pipelines.store.schema import entries, records
+from pipelines.store.schema import AnyRow, entries, records
 
 
 def site_entries(connection: Connection, site: str) -> list[Entry]:
@@ -72,8 +72,8 @@ def _load_entries(connection: Connection, condition: ColumnElement[bool]) -> lis
     ]
 
 
-def _load_records(connection: Connection, record_ids: Collection[str]) -> Mapping[str, Row[Any]]:
-    known = select(records.c["id", "fields", "first_seen", "created_at", "changed_at", "gone_at"])
+def _load_records(connection: Connection, record_ids: Collection[str]) -> Mapping[str, AnyRow]:
+    known = select(*records.c["id", "fields", "first_seen", "created_at", "changed_at", "gone_at"])
     return {row.id: row for ids in chunks(record_ids) for row in connection.execute(known.where(records.c.id.in_(ids)))}
 
 
@@ -90,7 +90,7 @@ def _entry_row(entry: Entry) -> dict[str, Any]:
     }
 
 
-def _record_row(record_id: str, claim: Claim, earlier: Row[Any] | None, now: float) -> dict[str, Any]:
+def _record_row(record_id: str, claim: Claim, earlier: AnyRow | None, now: float) -> dict[str, Any]:
     regions = regions_of(claim)
     is_unchanged = earlier is not None and earlier.fields == claim.fields and earlier.gone_at is None
     return {

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, func, select
 
 from pipelines.page.page import Page
-from pipelines.store.database import chunks, update_by_id, upsert
-from pipelines.store.schema import bodies, pages
+from pipelines.store.database import chunks, stream, update_by_id, upsert
+from pipelines.store.schema import AnyRow, bodies, pages
 from pipelines.text import digest
 
 if sys.version_info >= (3, 14):
@@ -55,11 +55,11 @@ def save_pages(connection: Connection, batches: Collection[PageBatch]) -> None:
     update_by_id(connection, pages, {id_: row for batch in batches for id_, row in batch.reread.items()})
 
 
-def site_pages(connection: Connection, site: str, *columns: str) -> list[Row[Any]]:
-    return list(connection.execute(select(pages.c[columns]).where(pages.c.site == site).order_by(pages.c.id)))
+def site_pages(connection: Connection, site: str, *columns: str) -> list[AnyRow]:
+    return list(connection.execute(select(*pages.c[columns]).where(pages.c.site == site).order_by(pages.c.id)))
 
 
-def load_bodies(connection: Connection, urls: Collection[str]) -> list[Row[Any]]:
+def load_bodies(connection: Connection, urls: Collection[str]) -> list[AnyRow]:
     """Rows for `unpack`. A page that was never read, or has gone, has none."""
     stored = select(pages.c.url, pages.c.captured, pages.c.encoding, bodies.c.html).join(
         bodies, bodies.c.id == pages.c.id
@@ -68,7 +68,7 @@ def load_bodies(connection: Connection, urls: Collection[str]) -> list[Row[Any]]
     return [row for ids in chunks(map(page_id, urls)) for row in connection.execute(stored.where(pages.c.id.in_(ids)))]
 
 
-def unpack(row: Row[Any]) -> Page:
+def unpack(row: AnyRow) -> Page:
     html = zstd.decompress(row.html).decode()
     return Page(row.url, html, datetime.fromtimestamp(row.captured, UTC), row.encoding)
 
@@ -77,7 +77,6 @@ def export_pages(connection: Connection, sites: Collection[str] = ()) -> Iterato
     """Every fetched page. Of several copies, the one with the lowest URL counts as the original."""
     original = func.min(pages.c.url).over(partition_by=func.coalesce(pages.c.copy_key, pages.c.id))
     shown = pages.c["url", "site", "status", "types", "records", "position", "language", "rendered", "skipped"]
-    every = select(shown, func.nullif(original, pages.c.url).label("copy_of")).subquery()
+    every = select(*shown, func.nullif(original, pages.c.url).label("copy_of")).subquery()
     query = select(every).where(every.c.site.in_(sites)) if sites else select(every)
-    for row in connection.execute(query.order_by(every.c.site, every.c.position).execution_options(yield_per=1000)):
-        yield row._asdict()
+    return stream(connection, query.order_by(every.c.site, every.c.position))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Collection, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, false, select, true, union_all
 
@@ -26,11 +26,11 @@ class PairView(NamedTuple):
     as_of: float
 
 
-def _lookup(column: str, match: Callable[[ColumnElement[str]], ColumnElement[bool]]) -> list[Select[tuple[object]]]:
+def _lookup(column: str, match: Callable[[ColumnElement[str]], ColumnElement[bool]]) -> list[Select[*tuple[Any, ...]]]:
     as_of = bindparam("as_of", type_=harvested.c.since.type)
     in_force = (harvested.c.since < as_of, harvested.c.until.is_(None) | (harvested.c.until > as_of))
-    listed = select(pairs.c[_COLUMNS], false().label("harvested")).where(pairs.c.list_id == bindparam("list_id"))
-    found = select(harvested.c[_COLUMNS], true().label("harvested"))
+    listed = select(*pairs.c[_COLUMNS], false().label("harvested")).where(pairs.c.list_id == bindparam("list_id"))
+    found = select(*harvested.c[_COLUMNS], true().label("harvested"))
     found = found.where(harvested.c.site != bindparam("site"), *in_force)
     return [listed.where(match(pairs.c[column])), found.where(match(harvested.c[column]))]
 

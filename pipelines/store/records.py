@@ -12,6 +12,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, case, func, null, or_, select
 
 from pipelines.items import KIND_FIELDS
+from pipelines.store.database import stream
 from pipelines.store.runs import Run
 from pipelines.store.schema import entries, records, visits
 
@@ -44,7 +45,7 @@ def select_records(connection: Connection, wanted: RecordFilter) -> Iterator[Rec
     """Flat rows, streamed in the order of their ids. Each has the fields of its own kind."""
     query = select(records, _status().label("status"), _change(wanted.since).label("change"))
     query = query.where(*_conditions(wanted)).order_by(records.c.id)
-    for row in connection.execute(query.execution_options(yield_per=1000)).mappings():
+    for row in stream(connection, query):
         yield _flatten(row, KIND_FIELDS.get(row["kind"], ()))
 
 
@@ -56,7 +57,7 @@ def count_records(connection: Connection, wanted: RecordFilter) -> Counter[tuple
     return Counter({(kind, status, change): count for kind, status, change, count in counted})
 
 
-def _flatten(row: Mapping[Any, Any], field_names: Sequence[str]) -> Record:
+def _flatten(row: Mapping[str, Any], field_names: Sequence[str]) -> Record:
     record = {"id": row["id"], "kind": row["kind"], **dict.fromkeys(field_names), **row["fields"]}
     record |= {name: row[name] for name in ("url", "sources", "method", "confidence")}
     record |= {name: _iso(row[name]) for name in ("first_seen", "last_seen")}

@@ -10,13 +10,13 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, func, select
 
 from pipelines.errors import TadoruError
 from pipelines.sites import Site
 from pipelines.store.database import upsert
 from pipelines.store.leases import is_being_worked
-from pipelines.store.schema import runs, visits
+from pipelines.store.schema import AnyRow, runs, visits
 from pipelines.text import digest
 
 JOIN_WITHIN_SECONDS = 12 * 3600
@@ -56,7 +56,7 @@ def begin_run(
     return run
 
 
-def _joinable(connection: Connection, signature: str, name: str | None, since: float) -> Row[Any] | None:
+def _joinable(connection: Connection, signature: str, name: str | None, since: float) -> AnyRow | None:
     if not name:
         unfinished = (runs.c.signature == signature, runs.c.finished_at.is_(None), runs.c.started_at > since)
         return connection.execute(select(runs).where(*unfinished).order_by(runs.c.started_at.desc())).first()
@@ -97,7 +97,7 @@ def leave_run(connection: Connection, run_id: str, *, input_was_read: bool = Tru
     return outcome
 
 
-def true_outcome(connection: Connection, run: Row[Any]) -> str:
+def true_outcome(connection: Connection, run: AnyRow) -> str:
     """A killed run could not store its outcome: it is `crashed` when no live worker holds any of its sites."""
     abandoned = run.outcome == "running" and not is_being_worked(connection, run.id)
     return "crashed" if abandoned else str(run.outcome)

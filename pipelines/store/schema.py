@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Row, Table, Text
 
 REVISION = "0001"  # the newest migration
+
+AnyRow = Row[*tuple[Any, ...]]
 
 metadata = MetaData()
 

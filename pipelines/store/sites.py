@@ -6,12 +6,12 @@ import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, select
 
 from pipelines.extractors.contract import LearnedPath
 from pipelines.sites import Ending, Seed, Site
-from pipelines.store.database import upsert
-from pipelines.store.schema import pages, paths, sites, visits
+from pipelines.store.database import stream, upsert
+from pipelines.store.schema import AnyRow, pages, paths, sites, visits
 
 
 def stored_sites(connection: Connection) -> list[Site]:
@@ -31,7 +31,7 @@ def load_lessons(connection: Connection, site: str) -> dict[str, Any]:
     return connection.scalar(select(sites.c.lessons).where(sites.c.site == site)) or {}
 
 
-def ended_visit(connection: Connection, run_id: str, site: str) -> Row[Any] | None:
+def ended_visit(connection: Connection, run_id: str, site: str) -> AnyRow | None:
     ended = select(visits).where(visits.c.run_id == run_id, visits.c.site == site, visits.c.ended_at.is_not(None))
     return connection.execute(ended).first()
 
@@ -53,5 +53,4 @@ def save_paths(connection: Connection, site: str, learned: Iterable[tuple[str, L
 
 def export_paths(connection: Connection, only_sites: Collection[str] = ()) -> Iterator[dict[str, Any]]:
     query = select(paths).where(paths.c.site.in_(only_sites)) if only_sites else select(paths)
-    for row in connection.execute(query.order_by(*paths.c).execution_options(yield_per=1000)):
-        yield row._asdict()
+    return stream(connection, query.order_by(*paths.c))

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, func, select
 
 from pipelines.store.records import count_records, feed_filter
 from pipelines.store.runs import load_run, true_outcome
-from pipelines.store.schema import paths, runs, visits
+from pipelines.store.schema import AnyRow, paths, runs, visits
 
 
 @dataclass(frozen=True)
 class RunSummary:
     outcome: str  # running, finished, failed (no page was read), interrupted or crashed
-    visits: list[Row[Any]]  # `ended_at` is None for a site left undone
+    visits: list[AnyRow]  # `ended_at` is None for a site left undone
     records: Counter[tuple[str, str, str | None]]  # by kind, status and change
     paths_learned: int
     paths_shared: int  # those that serve more than one page
