@@ -1,0 +1,95 @@
+"""One page's events, as the reading steps ask for them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from pipelines.extractors import whereabouts
+from pipelines.extractors.contract import Advice, Facts, Findings, Note, Observation, Scene
+from pipelines.extractors.events.declared import METHOD, declared_events, reconcile
+from pipelines.extractors.events.reader import TextReading
+from pipelines.extractors.events.sheet import Sheet, scorer_for
+from pipelines.locales.patterns import patterns_of
+from pipelines.page.schema_org import declared_kinds
+from pipelines.text import key
+
+if TYPE_CHECKING:
+    from pipelines.extractors.events.draft import Event
+    from pipelines.page.page import Page
+
+WHERE = "where"  # a field that only lasts until the observation is classified
+DENIED = "schema.org data that the page does not bear out"
+
+
+class EventSurvey:
+    def __init__(self, scene: Scene) -> None:
+        page = scene.page
+        self._declared = declared_events(scene) if "event" in declared_kinds(page) else []
+        self._text = TextReading(Sheet(scene, page.locale)) if page.locale and (self._declared or _may_announce(page)) else None
+        self._events = self._text.events() if self._text else []
+        self._denied = 0
+        if self._declared:
+            days = {mention.dates.first for mention in self._text.mentions if mention.dates} if self._text else set()
+            self._events, self._denied = reconcile(self._events, self._declared, key(page.text), days)
+        self.facts: Facts = whereabouts.ask([event.where for event in self._events], scene) if self._events else {}
+        self.signals = {
+            "records": float(len(self._events)),
+            "labelled": float(sum(event.method == "label" for event in self._events)),
+            "venues": float(sum(bool(event.venue) for event in self._events)),
+            "declared": float(len(self._declared)),
+        }
+
+    def observe(self, advice: Advice) -> Findings:
+        rejected = Counter(reason for _, reason in (self._text.rejections() if self._text else ()))
+        rejected.update([DENIED] * self._denied)
+        return Findings([_observation(event) for event in self._events], self.signals, rejected)
+
+    def explain(self, advice: Advice) -> Iterator[Note]:
+        for event in self._declared:
+            yield Note("dates", str(event.start), f"{METHOD}: {event.name}")
+        if self._denied:
+            yield Note("rejected", f"{self._denied} declared", DENIED)
+        if not self._text:
+            return
+        for draft in self._text.drafts:
+            if not draft.rejection:
+                days = f"{draft.start or 'no day'}{f' to {draft.end}' if draft.end else ''}"
+                yield Note("dates", draft.span.text, f"{days}: {_reasons(draft.mention)}")
+                for field, choice in (("name", draft.name), ("venue", draft.venue)):
+                    if choice and choice.candidate:
+                        why = f"{field} by {choice.candidate.path}: {scorer_for(field).reasons(choice.candidate)}"
+                        yield Note("paths", choice.text, why)
+                    elif choice:
+                        yield Note("labels", choice.text, f"{field} of {draft.span.text}")
+        for mention, reason in self._text.rejections():
+            yield Note("rejected", mention.span.text, f"{reason}: {_reasons(mention)}")
+
+
+def _may_announce(page: Page) -> bool:
+    """A look at the raw text, which spares most pages a walk through their tree."""
+    assert page.locale
+    words, text = patterns_of(page.locale, "events"), page.text
+    if not words.any_date.search(text):
+        return bool(words.event_page.search(page.title) and words.glance.search(text))
+    return bool(words.glance.search(text) or words.date_label.search(text) or words.event_page.search(page.title))
+
+
+def _reasons(mention) -> str:
+    return f"{mention.score:+.1f} " + scorer_for("date").reasons(mention)
+
+
+def _observation(event: Event) -> Observation:
+    fields = {
+        "name": event.name,
+        "start": event.start and event.start.isoformat(),
+        "end": event.end and event.end.isoformat(),
+        "start_time": event.time,
+        "venue": event.venue,
+        "address": event.address,
+        "region": event.region,
+        "month": f"{event.start:%Y-%m}" if event.start else event.month,
+        WHERE: event.where,
+    }
+    return Observation("event", fields, event.method, event.confidence, link=event.link)
