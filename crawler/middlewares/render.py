@@ -9,6 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
 from crawler.frontier.notes import Refused
+from crawler.planning import number
 from crawler.render.policy import NO_BROWSER, RenderPolicy
 
 if TYPE_CHECKING:
@@ -19,20 +20,14 @@ class RenderMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._browser: Browser | None = None
-        self._max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        self._max_size = number(crawler.settings, "DOWNLOAD_MAXSIZE")
+        self._timeout = number(crawler.settings, "RENDER_TIMEOUT")
+        self._tabs = max(1, int(number(crawler.settings, "RENDER_PAGES")))
         crawler.signals.connect(self._close, signals.spider_closed)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
-
-    def process_request(self, request: Request) -> Response | None:
-        """A second look starts from the body that the first one downloaded."""
-        policy: RenderPolicy | None = request.meta.get("render")
-        first = policy and policy.first_capture(request.url)
-        if not first or not first.body:
-            return None
-        return HtmlResponse(request.url, headers={"Content-Type": first.content_type}, body=first.body)
 
     async def process_response(self, request: Request, response: Response) -> Response:
         policy: RenderPolicy | None = request.meta.get("render")
@@ -55,7 +50,7 @@ class RenderMiddleware:
         if self._browser is None:
             from crawler.render.browser import Browser
 
-            self._browser = Browser(self._crawler)
+            self._browser = Browser(self._crawler, self._timeout, self._tabs)
         return self._browser
 
     async def _close(self) -> None:

@@ -15,6 +15,7 @@ from scrapy.exceptions import NotConfigured
 
 from crawler.frontier.notes import Refused, SiteNotes
 from crawler.network.errands import origin_of, run_errand
+from crawler.planning import number
 from pipelines.sites import StopReason
 
 _SIZE = 512 * 1024
@@ -39,6 +40,10 @@ class _Origins:
     policies: dict[str, _Policy] = field(default_factory=dict)
     locks: dict[str, asyncio.Lock] = field(default_factory=dict)
 
+    def current(self, origin: str) -> _Policy | None:
+        policy = self.policies.get(origin)
+        return policy if policy and policy.expires > monotonic() else None
+
 
 class RobotsMiddleware:
     def __init__(self, crawler: Crawler) -> None:
@@ -47,7 +52,7 @@ class RobotsMiddleware:
             raise NotConfigured
         self._crawler = crawler
         self._token = settings["ROBOTSTXT_USER_AGENT"]
-        self._max_wait = settings.getfloat("HOST_MAX_WAIT")
+        self._max_wait = number(settings, "HOST_MAX_WAIT")
         self._visits: WeakKeyDictionary[SiteNotes, _Origins] = WeakKeyDictionary()
 
     @classmethod
@@ -59,7 +64,8 @@ class RobotsMiddleware:
             return
         notes = request.meta["notes"]
         origins = self._visits.get(notes) or self._visits.setdefault(notes, _Origins())
-        policy = await self._policy_for(request, origins)
+        origin = origin_of(request)
+        policy = origins.current(origin) or await self._learn(origin, request, origins)
         if policy.rules is None:
             # A twin that is out of order, such as https with no certificate, does not end a site that works.
             alone = all(other.rules is None for other in origins.policies.values())
@@ -68,12 +74,9 @@ class RobotsMiddleware:
             raise Refused("disallowed by robots.txt", StopReason.ROBOTS)
         request.meta["crawl_delay"] = policy.delay
 
-    async def _policy_for(self, request: Request, origins: _Origins) -> _Policy:
-        origin = origin_of(request)
-        async with origins.locks.get(origin) or origins.locks.setdefault(origin, asyncio.Lock()):
-            policy = origins.policies.get(origin)
-            if policy is None or policy.expires < monotonic():
-                policy = origins.policies[origin] = await self._fetch(origin, request)
+    async def _learn(self, origin: str, request: Request, origins: _Origins) -> _Policy:
+        async with origins.locks.setdefault(origin, asyncio.Lock()):
+            policy = origins.policies[origin] = origins.current(origin) or await self._fetch(origin, request)
         return policy
 
     async def _fetch(self, origin: str, sender: Request) -> _Policy:

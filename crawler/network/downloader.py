@@ -13,6 +13,7 @@ from scrapy.utils.httpobj import urlparse_cached
 from twisted.internet.defer import Deferred
 
 from crawler.network.pace import Pace
+from crawler.planning import number
 
 
 class PoliteDownloader(Downloader):
@@ -20,7 +21,7 @@ class PoliteDownloader(Downloader):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._max_wait = crawler.settings.getfloat("HOST_MAX_WAIT")
+        self._max_wait = number(crawler.settings, "HOST_MAX_WAIT")
         self._tasks: dict[asyncio.Future[Response | Request], Request] = {}
 
     def get_slot_key(self, request: Request) -> str:

@@ -42,7 +42,7 @@ class _Client:
 class HttpHandler(BaseDownloadHandler):
     """A request is for a page unless its meta has `sitemap`, `resource` (any file) or `first_bytes` (a number)."""
 
-    lazy = True
+    lazy = True  # a session needs the running event loop
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)

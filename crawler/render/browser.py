@@ -75,10 +75,10 @@ async def _succeeds(step: Awaitable[object]) -> bool:
 
 
 class Browser:
-    def __init__(self, crawler: Crawler) -> None:
+    def __init__(self, crawler: Crawler, timeout: float, tabs: int) -> None:
         self._crawler = crawler
-        self._timeout = crawler.settings.getfloat("RENDER_TIMEOUT")
-        self._tabs = asyncio.Semaphore(crawler.settings.getint("RENDER_PAGES"))
+        self._timeout = timeout
+        self._tabs = asyncio.Semaphore(tabs)
         self._scripts = ScriptCache()
         self._contexts = map(str, count())
         self._starting = asyncio.Lock()

@@ -8,8 +8,7 @@ from crawler.frontier.notes import SiteNotes
 from crawler.render.lessons import RenderLessons
 from crawler.render.shell import has_scripts, is_shell, text_size
 from pipelines.errors import TadoruError
-from pipelines.items import Capture, PageItem
-from pipelines.page.links import Links
+from pipelines.items import PageItem
 from pipelines.page.page import Page
 
 MODES = ("auto", "never", "always")
@@ -32,7 +31,6 @@ class _FirstLook:
     """A page as it was without the browser, when it gave no records."""
 
     cause: str
-    capture: Capture
     hrefs: set[str]
     text_size: int
 
@@ -66,13 +64,8 @@ class RenderPolicy:
         if not self._has_browser:
             self._count_unrendered(cause)
             return False
-        self._first_looks[url] = _FirstLook(cause, item.capture, _hrefs(page), text_size(page.text))
+        self._first_looks[url] = _FirstLook(cause, _hrefs(page), text_size(page.text))
         return True
-
-    def first_capture(self, url: str) -> Capture | None:
-        """What was downloaded for a page that is having its second look."""
-        first = self._first_looks.get(url)
-        return first.capture if first else None
 
     def compare(self, item: PageItem) -> None:
         url = item.capture.url
@@ -118,6 +111,6 @@ def _has_records(item: PageItem) -> bool:
 
 def _hrefs(page: Page) -> set[str]:
     """The page's links within its site."""
-    links = Links(page.url, page.dom)
+    links = page.links
     base = links.base()
     return {url for href in links.anchors if (url := base.resolve(href)) and url not in links.outside} - {page.url}
