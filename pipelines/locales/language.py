@@ -25,7 +25,8 @@ class _Signs:
         signs = tomllib.loads((resources.files(__package__) / "language.toml").read_text("utf-8"))
         self.scripts: dict[str, list[str]] = signs["scripts"]
         self.chinese, self.japanese = frozenset(signs["han"]["zh"]), frozenset(signs["han"]["ja"])
-        self.words = {word: language for language, words in signs["words"].items() for word in words.split()}
+        lists: dict[str, str] = signs["words"]
+        self.words = {word: language for language, words in lists.items() for word in words.split()}
 
 
 _signs = cache(_Signs)

@@ -15,15 +15,25 @@ from pipelines.locales.en.addresses.words import listed, one_of
 
 _REACH = 130
 
+# Both scans start at a digit, which is what the regex engine skips to quickly.
 _PAGE_CUE = re.compile(
-    rf"""\d(?:(?<=[A-Z\d]\s\d)[A-Z](?:[A-Z]\b(?<![AP]M)|\d\b)|(?<=[A-Za-z.,]\s\d)\d{{4}}(?!\d)|(?<=\d-\d)\d?,?\s[A-Z][\w-]{{2,24}}+,|-[Cc]home
-      | (?:-?[A-Za-z])?\s(?:(?:[A-Z\d][\w.'’-]{{0,20}}+\s){{0,4}}?(?:(?=[A-Z]){one_of("street_types")}|Dr(?:ive|\b)|Way|Pla[cz]|Court|Circle|Square)
-                     |[NSEW]\.\s)
+    rf"""[0-9](?:
+        (?<=[A-Za-z.,]\s\d)\d{{4}}(?!\d)                              # a ZIP code
+      | (?<=[A-Z\d]\s\d)[A-Z](?:[A-Z]\b(?<![AP]M)|\d\b)               # a British or Canadian postal code
+      | (?<=\d-\d)\d?,?\s[A-Z][\w-]{{2,24}}+, | -[Cc]home             # a Japanese block number
+      | (?:-?[A-Za-z])?\s(?: (?:[NSEW]\.?|North|South|East|West)\s[A-Z\d]
+                           | (?:[A-Z\d][\w.'’-]{{0,20}}+\s){{0,4}}?(?=[A-Z])
+                             (?:{one_of("street_types")}|Dr(?:ive|\b)|Way|Pla[cz]|Court|Circle|Square) )
     )""",
     re.X,
 )
 _LINE_CUE = re.compile(
-    r"\d(?:(?:-?[A-Za-z])?,? (?:[A-Z\d]|rue|av|boul|chem)|(?<=[Xx] \d)|-(?i:chome)|(?<=[A-Z]{2} \d)\d{4}|(?<=[A-Z]{2}, \d)\d{4}|(?<=[A-Z]\d{2}) \d)|(?:One|Two|Three) [A-Z]"
+    r"""[0-9OT](?:
+        (?<=\d)(?: (?:-?[A-Za-z])?,?\ [A-Z\d] | (?<=[Xx]\ \d) | -[Cc]home           # a house or box number
+                 | (?:(?<=[A-Z]{2}\ \d)|(?<=[A-Z]{2},\ \d))\d{4} )                  # a ZIP code
+      | (?<=O)ne\ [A-Z] | (?<=T)(?:wo|hree)\ [A-Z]
+    )""",
+    re.X,
 )
 _NAME_GOES_ON = re.compile(r"(?<!\.) [A-Z][a-z]|['’-]\w")
 _PART_OF_DATE = re.compile(

@@ -11,7 +11,8 @@ from pipelines.locales.en.addresses.areas import PREFECTURES
 _PREFECTURE = "|".join(PREFECTURES)
 _WORDS = r"[A-ZŌ][\w'-]{1,24}+(?:[ ][\w'-]{2,16}+){0,2}?"
 _ADDRESS = re.compile(
-    rf"""(?<![\w-])(?P<number>\d{{1,5}}(?:-\d{{1,4}}){{0,3}}),?\ (?P<places>(?:(?:\d{{1,2}}-[Cc]home|{_WORDS}),\ ){{1,4}}?)
+    rf"""(?<![\w-])(?P<number>\d{{1,5}}(?:-\d{{1,4}}){{0,3}}),?[ ]
+    (?P<places>(?:(?:\d{{1,2}}-[Cc]home|{_WORDS}),\ ){{1,4}}?)
     (?P<prefecture>{_PREFECTURE})\b(?!-(?:shi|city)|\ (?i:city))(?:-(?:to|fu|ken)|\ Pref(?:ecture|\.))?
     (?!,\ (?:{_PREFECTURE}))(?P<ending>(?:,?\ (?P<code>\d{{3}}-\d{{4}}))?)""",
     re.X,

@@ -24,12 +24,12 @@ _PAGE_CUE = re.compile(
     re.X,
 )
 _LINE_CUE = re.compile(
-    rf"""[市区町村丁番0-9](?:
-        (?<=[0-9])(?: (?<={LETTER}.)[0-9]{{0,4}}+(?:[-ーの番丁]|(?<=[0-9]{{3}})(?:$|[ ]))
-                    | (?<={LETTER}[ ].)[0-9]{{0,4}}+- | (?<=[-ー0-9][0-9]{{4}})(?<=[-ー0-9]{{7}}) )
+    rf"""[市区町村丁番〒0-9](?:
+        (?<=[0-9])(?: (?<={LETTER}.)[0-9]{{0,4}}+(?:[-ーの一][0-9]|[番丁]|(?<=[0-9]{{3}})(?:$|[ ]))
+                    | (?<={LETTER}[ ].)[0-9]{{0,4}}+- )
       | (?<=[市区町村])(?: (?:{LETTER}|[ ,]){{0,30}}+[0-9] | (?<=[都道府県]...) | (?<=[都道府県]....)
                         | {LETTER}{{0,24}}?(?:[上下]が?[るル]|[東西]入|[一二三四五六七八九十][ノの-]) )
-      | (?<=丁)目 | (?<=番)[地一二三四五六七八九十]
+      | (?<=丁)目 | (?<=番)[地一二三四五六七八九十] | (?<=〒)
     )""",
     re.X,
 )
@@ -39,6 +39,8 @@ _POSTAL_CODE_AFTER = re.compile(r" ?\(?〒 ?(\d{3})-?(\d{4})(?:\)|$| (?=TEL|電�
 _POSTAL_MARK = re.compile("〒|郵便番号")
 _POSTAL_REACH = 28
 _WORD_START = re.compile(rf"(?<!{LETTER})(?:住所|所在地)?+(?={LETTER}|\d{{1,2}}条)")
+_NUMBER_AHEAD = re.compile(rf"(?:{LETTER}| ){{0,30}}?(?:[1-9]|丁目|番地)")
+_FRONT_END = re.compile(r"(?:[都道府県市区町村郡]|(?<![\d-])\d{3}-?\d{4})$")
 _IN_A_WORD = re.compile(KANJI)
 _LONGEST_ADDRESS = 120
 
@@ -67,7 +69,7 @@ def read_address(text: str, near: Sequence[Area] = ()) -> Address | None:
 
 def continues(text: str, following: str) -> bool:
     text = text[-_LONGEST_ADDRESS:]
-    if not (_LINE_CUE.search(text) or text.endswith(tuple("都道府県市区町村郡"))):
+    if not (_LINE_CUE.search(text) or _FRONT_END.search(text, len(text) - 8)):
         return False
     own = find_addresses(text)
     if own and own[-1].end == len(text) and own[-1].has_number:
@@ -89,8 +91,11 @@ def _find_streets(text: str, near: Sequence[Area], is_labelled: bool) -> list[_P
     spelt = plain(text)
     word_starts = {word.end() for word in _WORD_START.finditer(text)}
     streets: list[_Placed] = []
-    for start in sorted(word_starts.union(start for start, _ in find_names(spelt))):
+    name_starts = {start for start, _ in find_names(spelt)}
+    for start in sorted(word_starts | name_starts):
         if streets and start < streets[-1][1].end:
+            continue
+        if not (start in name_starts or _NUMBER_AHEAD.match(text, start)):
             continue
         postal_code = _postal_code_before(text, start)
         # Seven digits with no 〒 may be anything, so they only say where to look for the town.

@@ -46,7 +46,7 @@ def prefectures() -> dict[str, str]:
 def _ways_to_write(name: str) -> Iterator[str]:
     yield name
     if ward := _WARD.fullmatch(name):
-        yield from (ward[1], ward[2], f"{ward[1]} {ward[2]}")
+        yield from (ward[1], ward[2], f"{ward[1]} {ward[2]}", ward[1].removesuffix("市") + ward[2])
     elif town := _IN_COUNTY.fullmatch(name):
         yield from (town[2], f"{town[1]} {town[2]}")
 

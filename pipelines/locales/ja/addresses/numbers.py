@@ -13,14 +13,16 @@ _INDOORS = "(?:[F階f](?![a-zA-Z]{2})|号[室館棟]|番[館街])"
 _DASH = "[-ーノ]"
 
 # Kanji numerals are a number only before a unit or another number, since so many names start with one.
-FIRST = rf"第?(?:{_DIGITS}|{_NUMERAL}(?![丁番](?![目地{KANJI_NUMERALS}]){KANJI})(?= ?(?:{_UNIT})|{_DASH}[\d{KANJI_NUMERALS}]|$))"
+_STARTS_A_NAME = f"[丁番](?![目地{KANJI_NUMERALS}]){KANJI}"  # 二丁割, 三番瀬
+FIRST = rf"第?(?:{_DIGITS}|{_NUMERAL}(?!{_STARTS_A_NAME})(?= ?(?:{_UNIT})|{_DASH}[\d{KANJI_NUMERALS}]|$))"
 _FIRST = re.compile(rf"第?(?P<value>{_DIGITS}|{_NUMERAL})(?: ?(?P<unit>{_UNIT}))?")
 _NEXT = re.compile(
     rf"""(?: (?: \ ?{_DASH}\ ? | (?<=\d)一(?=\d) | (?<=[目丁割地番区敷字部])\ ? | (?<=号)(?=\d+(?:番|-|$)) )
            | (?<=[目割])\ ?(?P<word>[東西南北左右甲乙丙]|字{KANJI}{{1,6}}?|{KANJI}{{2}}(?=\d+号(?!室)))
            | (?<=\d)(?P<side>[南北])(?=\d+-) | -(?P<letter>[A-Z甲乙イロハ])-?
          )
-    (?P<value>\d{{1,5}}+(?![\d:]|[・,~]\d+[F階]) | {_NUMERAL}(?!{KANJI}|[ノケツァ-ヺ])|{_NUMERAL}(?={_UNIT}|ノ[{KANJI_NUMERALS}]))
+    (?P<value>\d{{1,5}}+(?![\d:]|[・,~]\d+[F階])
+           | {_NUMERAL}(?!{KANJI}|[ァ-ヺ]) | {_NUMERAL}(?={_UNIT}|ノ[{KANJI_NUMERALS}]))
     (?!{_INDOORS})(?:\ ?(?P<unit>{_UNIT}))?""",
     re.X,
 )
@@ -62,6 +64,7 @@ def _read_any_number(text: str, start: int) -> Number | None:
         key += (word or "-") + str(to_number(part["value"]))
         parts, end = parts + 1, part.end()
         units.append(part["unit"])
+    # Markup often leaves no space before a floor: 1-2-34F.
     if parts < _MOST_PARTS and (glued := _FLOOR_GLUED_ON.match(text, end)):
         key, parts, end = f"{key}-{glued[1]}", parts + 1, glued.end()
     has_unit = any(unit in ("丁目", "番地", "地割") for unit in units) or (parts > 1 and any(units))
