@@ -107,6 +107,12 @@ def test_the_surroundings_complete_a_short_address():
     assert short.keys == only("仙台市青葉区本町2丁目4").keys
 
 
+def test_a_town_is_not_taken_for_the_municipality_of_its_name():
+    assert only("栄町1-2-3").region is None
+    assert only("栄町123", [Area("栃木県", "佐野市")]).normalized == "栃木県佐野市栄町123"
+    assert only("栄町安食台1-2").municipality == "印旛郡栄町"
+
+
 def test_unsettled_addresses_keep_what_was_written():
     assert only("府中市府中町1-1").keys.local == only("広島県府中市府中町1-1").keys.local
     assert only("与野市本町1-2-3").keys.street != only("本町1-2-3").keys.street

@@ -38,7 +38,7 @@ _POSTAL_CODE_BEFORE = re.compile(rf"{_POSTAL_CODE}[ )\]】,、/]{{0,3}}(?:(?:住
 _POSTAL_CODE_AFTER = re.compile(r" ?\(?〒 ?(\d{3})-?(\d{4})(?:\)|$| (?=TEL|電話))")
 _POSTAL_MARK = re.compile("〒|郵便番号")
 _POSTAL_REACH = 28
-_WORD_START = re.compile(rf"(?<!{LETTER})(?:住所|所在地)?+(?={LETTER}|\d{{1,2}}条)")
+_WORD_START = re.compile(rf"(?<!{LETTER})(?:住所|所在地)?+(?={LETTER}|\d{{1,2}}[条線])")
 _NUMBER_AHEAD = re.compile(rf"(?:{LETTER}| ){{0,30}}?(?:[1-9]|丁目|番地)")
 _FRONT_END = re.compile(r"(?:[都道府県市区町村郡]|(?<![\d-])\d{3}-?\d{4})$")
 _IN_A_WORD = re.compile(KANJI)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pipelines.locales.address import Area
 from pipelines.locales.ja.addresses import gazetteer
+from pipelines.locales.ja.addresses.numbers import FIRST
 from pipelines.locales.ja.addresses.spelling import KANJI, LETTER
 from pipelines.locales.ja.numerals import KANJI_NUMERALS
 
@@ -18,6 +19,7 @@ _FORMER_NAME = re.compile(f"(?P<county>{KANJI}{{1,4}}郡 ?)?(?P<stem>(?:(?!県){
 _ALL_KANJI = re.compile(f"(?:{KANJI}|ケ){{2,4}}")
 _BEFORE_TOWN = re.compile("(?:, )? ?(?:大?字 ?)?")
 _SECTION_MARK = re.compile(r"大?字|(?<=[町区]) |(?<=\d) (?=条)")
+_NUMBER = re.compile(f" ?{FIRST}")
 _NUMBER_GOES_ON = re.compile(rf"(?<=[{KANJI_NUMERALS}])(?:[{KANJI_NUMERALS}]|丁目|番地)|(?<=\d)\d|(?<=丁)目|(?<=番)地")
 _KYOTO_STREETS = re.compile(
     f" ?(?:(?:{LETTER}|[\\d ]){{2,22}}(?:[上下][ケ]?[るルり]|[東西南北]入[るルり]?)|{LETTER}{{2,12}}[上下](?= )) ?"
@@ -53,18 +55,28 @@ def read_fronts(text: str, start: int) -> Iterator[Front]:
     todays = _todays_fronts(text, start, region)
     for front in todays:
         yield from _with_town(text, front)
-    # What looks like a municipality may be the start of a town: 一宮町中尾 is in 笛吹市, not in 一宮町.
+    yield from _doubtful_fronts(text, Front(Named.NOTHING, region, (), "", start), todays[:1])
+
+
+def _doubtful_fronts(text: str, bare: Front, todays: list[Front]) -> Iterator[Front]:
+    """The readings in which no known town follows a municipality of today."""
+    start, region = bare.end, bare.region
     former = _FORMER_NAME.match(text, start)
     name_end = todays[0].end if todays else former.end("kind") if former else start
-    bare = Front(Named.NOTHING, region, (), "", start)
-    yield from (front for front in _towns_after(text, bare) if front.end > name_end)
+    towns = list(_towns_after(text, bare))
+    # What looks like a municipality may be a town or its start: 一宮町中尾 is in 笛吹市, and 栄町1-2 in many cities.
+    yield from (front for front in towns if front.end > name_end)
+    namesakes = [front for front in towns if front.end == name_end]
+    if namesakes and not (region and todays) and _NUMBER.match(text, name_end):
+        yield from namesakes
+        return
     if todays and len(todays[0].areas) > 1:
         yield from _former_fronts(text, name_end, region, todays[0].areas, kinds="区")
-    yield from todays[:1]
+    yield from todays
     if not todays or text[name_end - 1] != "市":
         yield from _former_fronts(text, start, region, (), kinds="市町村")
     if not todays:
-        yield from (front for front in _towns_after(text, bare) if front.end <= name_end)
+        yield from (front for front in towns if front.end <= name_end)
     yield bare
 
 
