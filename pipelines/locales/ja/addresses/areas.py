@@ -11,12 +11,13 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 from pipelines.locales.address import Area
 from pipelines.locales.ja.addresses import gazetteer
 from pipelines.locales.ja.addresses.spelling import KANJI, plain
+from pipelines.locales.ja.addresses.words import any_of
 
 _IN_A_WORD = re.compile(f"(?:{KANJI}|[ァ-ヺ])")
-_AFTER_SHORT_NAME = re.compile(
-    f"(?!{KANJI}|[ァ-ヺ])|本社|本店|支[社店]|営業所|事[業務]所|工場|オフィス|エリア|勤務|会場|近郊|駅|空港|23区"
-)
+_AFTER_SHORT_NAME = any_of("after_short_names")
+_STATION = any_of("stations")
 _TOKYO_PHRASE = "都内"
+_COMMON_WORD = any_of("common_words")
 
 
 @cache
@@ -33,12 +34,18 @@ def _short_names() -> dict[str, Area]:
 
 @cache
 def _search() -> AhoCorasick:
-    names = [*gazetteer.prefectures(), *_short_names(), *gazetteer.municipality_names()]
-    return AhoCorasick(names, matchkind=MatchKind.LeftmostLongest)
+    return AhoCorasick([*gazetteer.prefectures(), *gazetteer.municipality_names()], matchkind=MatchKind.LeftmostLongest)
+
+
+@cache
+def _wider_search() -> AhoCorasick:
+    names = gazetteer.municipality_names()
+    cities = [name[:-1] for name in names if name.endswith("市") and len(name) > 2]
+    return AhoCorasick([*gazetteer.prefectures(), *names, *_short_names(), *cities], MatchKind.LeftmostLongest)
 
 
 def find_names(text: str) -> list[tuple[int, int]]:
-    """Where a plain text names a prefecture or a municipality."""
+    """Where a plain text names a prefecture or a municipality in full."""
     return [(start, end) for _, start, end in _search().find_matches_as_indexes(text)]
 
 
@@ -46,23 +53,33 @@ def find_areas(text: str) -> list[Area]:
     text = plain(text)
     areas: list[Area] = []
     previous_end = -1
-    for start, end in find_names(text):
-        name = text[start:end]
-        stands_alone = start in (0, previous_end) or not _IN_A_WORD.match(text, start - 1)
+    for _, start, end in _wider_search().find_matches_as_indexes(text):
         region = areas[-1].region if areas else None
-        if name in gazetteer.prefectures():
-            areas.append(Area(name))
-        elif name in _short_names():
-            if stands_alone and _AFTER_SHORT_NAME.match(text, end):
-                areas.append(_short_names()[name])
-        elif (stands_alone or len(name) > 3) and (area := _meaning(name, region, text[end : end + 16])):
-            if areas and areas[-1] == Area(area.region):
-                areas.pop()
-            elif start == previous_end and region != area.region:
-                continue  # a town that shares its name with a municipality elsewhere
-            areas.append(area)
+        stands_alone = start in (0, previous_end) or not _IN_A_WORD.match(text, start - 1)
+        area = _area(text[start:end], text[end : end + gazetteer.LONGEST_NAME], region, stands_alone)
+        # Straight after a place, a name from another region is only a town: 中央区新富町.
+        if not area or (area.municipality and start == previous_end and region != area.region):
+            continue
+        if area.municipality and areas[-1:] == [Area(area.region)]:
+            areas.pop()
+        areas.append(area)
         previous_end = end
     return list(dict.fromkeys(areas))
+
+
+def _area(name: str, following: str, region: str | None, stands_alone: bool) -> Area | None:
+    if name in gazetteer.prefectures():
+        return Area(name)
+    if name in gazetteer.municipality_names():
+        is_station = name[-1] in "町村" and _STATION.match(following)
+        return _meaning(name, region, following) if (stands_alone or len(name) > 3) and not is_station else None
+    is_marked = _AFTER_SHORT_NAME.match(following)
+    if stands_alone and name in _short_names():
+        is_place = is_marked or not _IN_A_WORD.match(following) or following.startswith(("駅", "空港"))
+        return _short_names()[name] if is_place else None
+    return (
+        _meaning(f"{name}市", region, "") if stands_alone and is_marked and not _COMMON_WORD.fullmatch(name) else None
+    )
 
 
 def _meaning(name: str, region: str | None, following: str) -> Area | None:
