@@ -66,6 +66,7 @@ class PayWords:
         self._currency: str = words["currency"]
         self._sizes: dict[str, list[float]] = words["sizes"]
         self._extras = frozenset(words["extras"])
+        self._units = frozenset(words["units"])
         self._before = {word: period for period, found in words["before"].items() for word in found}
         self._after = {word: period for period, found in words["after"].items() for word in found}
         self._term = re.compile(any_of([*self._before, *words["pay"], *self._extras]), re.IGNORECASE)
@@ -75,7 +76,7 @@ class PayWords:
         self._joint = re.compile(
             rf" ?(?:{after})? ?(?:{least})? ?(?:{any_of(words['to'])}) ?(?:{any_of(self._before)})? ?", re.IGNORECASE
         )
-        self._open_before = re.compile(rf"(?:(?P<least>{least})|(?P<most>{most})) ?$", re.IGNORECASE)
+        self._open_before = re.compile(rf"(?:(?P<most>{most})|(?P<least>{least})) ?$", re.IGNORECASE)
         self._tail = re.compile(
             rf"(?: ?(?P<least>{least})| ?(?P<most>{most}))?(?: ?\(?(?P<period>{after})\)?)?"
             rf"(?P<extra> ?(?:{any_of(words['extras_after'])}))?",
@@ -89,7 +90,9 @@ class PayWords:
             lead = text[max(position, low.start - _REACH) : low.start]
             clause = _CLAUSE_END.split(lead)[-1]
             if terms := self._term.findall(_ASIDE.sub("", lead)):
-                term, period = terms[-1].lower(), self._named_period(lead)
+                terms = [word.lower() for word in terms]
+                term = next((word for word in reversed(terms) if word not in self._units), terms[-1])
+                period = self._named_period(lead)
             elif clause != lead and term in self._extras:
                 term, period = (found[-1].term, found[-1].period) if found else ("", None)
             salary = self._salary(text, low, high, term, period)
@@ -126,7 +129,8 @@ class PayWords:
             return None
         period = self._after.get((tail["period"] or "").lower(), period)
         by_size = self._period_by_size(low.value) if currency in (None, self._currency) else None
-        if not currency and not (term and by_size and (period == by_size or high.scale > 1)):
+        follows_term = text[max(low.start - _REACH, 0) : low.start].rstrip(": \n").lower().endswith(term)
+        if not currency and not (term and by_size and (period == by_size or follows_term)):
             return None
         minimum: float | None = _whole(low.value)
         maximum: float | None = _whole(high.value)

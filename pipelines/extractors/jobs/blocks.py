@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.jobs.sheet import MAX_HEADING, Sheet
 from pipelines.page.labelled import Group, Labelled
-from pipelines.page.labelled.marks import look
+from pipelines.page.labelled.marks import is_choice, is_control, look
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from pipelines.extractors.jobs.titles import Title
     from pipelines.page.lines import Line, Span
 
+_RATE = frozenset({"job.rate"})
 _MAX_BESIDE_PAY = 30  # characters; a line with more around its figures is prose
 
 
@@ -51,15 +53,42 @@ def fields_of(value: Labelled) -> set[str]:
 def find_blocks(sheet: Sheet) -> list[Block]:
     groups = sheet.labels.groups("job")
     taken = _lines_of([value for group in groups if not group.is_entry for value in group.values if _is_leaf(value)])
-    blocks = []
-    for group in groups:
-        if not group.is_entry:
-            blocks += _split(sheet, group)
-        elif group.first not in taken:  # a pay scale inside a value is a part of it
-            blocks.append(Block(group.values[0].spans[0], group.values, True, group.heading))
-    if sheet.is_recruiting:
+    blocks = [block for group in groups if not group.is_entry for block in _split(sheet, group)]
+    blocks += _entries(sheet, [group for group in groups if group.is_entry and group.first not in taken])
+    if any("job.salary" in value.fields for block in blocks for value in block.values):
+        # Beside a proper salary, a lone 年収 is an example.
+        blocks = [block for block in blocks if [value.fields for value in block.values] != [_RATE]]
+    elif sheet.is_recruiting:
         blocks += _bare_pay(sheet)
     return sorted(blocks, key=lambda block: block.first) or _main_heading(sheet)
+
+
+def occupation_headings(sheet: Sheet) -> list[Block]:
+    """The largest set of headings that name occupations and look alike, if there are several."""
+    peers = defaultdict(list)
+    for index in sheet.levels:
+        line = sheet.lines[index]
+        if len(line.text) <= MAX_HEADING and sheet.words.is_occupation(line.folded) and not sheet.is_label(line):
+            peers[look(line)].append(Block(line.span(), heading=line.span()))
+    largest = max(peers.values(), key=len, default=[])
+    return largest if len(largest) > 1 else []
+
+
+def _entries(sheet: Sheet, groups: list[Group]) -> Iterator[Block]:
+    """A block for each row or column, except that the rows of a pay scale make one value."""
+    scale = None
+    for group in groups:
+        value, heading = group.values[0], group.heading
+        names_work = heading and (
+            sheet.words.is_occupation(heading.folded) or sheet.words.find("employment_types", heading.folded)
+        )
+        if names_work or any(fields_of(each) != {"salary"} for each in group.values):
+            yield Block(value.spans[0], group.values, True, heading)
+            continue
+        if not (scale and scale.label == value.label):
+            scale = replace(value, spans=[])
+            yield Block(value.label, [scale])
+        scale.spans += [heading, *value.spans] if heading else value.spans
 
 
 def _is_leaf(value: Labelled) -> bool:
@@ -75,11 +104,9 @@ def _split(sheet: Sheet, group: Group) -> Iterator[Block]:
     block = None
     for value in group.values:
         if "title" in fields_of(value):
-            if listed := _listed_headings(sheet, value):
-                yield from (Block(line.span(), heading=line.span()) for line in listed)
-                block = None
-                continue
-            if not (lead := sheet.labels.lead(value)):
+            is_section = value.form == "block" and any(span.line.index in sheet.levels for span in value.spans[1:])
+            is_detail = value.parent and fields_of(value.parent) and _is_leaf(value.parent)
+            if is_section or is_detail or not (lead := sheet.labels.lead(value)):
                 continue
             value = replace(value, spans=lead)
         between = sheet.lines[block.values[-1].stop : value.first] if block else []
@@ -89,20 +116,15 @@ def _split(sheet: Sheet, group: Group) -> Iterator[Block]:
             yield (block := Block(value.spans[0] if value.form == "column" else value.label, [value]))
 
 
-def _listed_headings(sheet: Sheet, value: Labelled) -> list[Line]:
-    """The headings under a label such as 募集職種, where each opens a posting. A mere index of links gives none."""
-    headings = [span.line for span in value.spans if span.line.index in sheet.levels]
-    peers = [line for line in headings if look(line) == look(headings[0])]
-    return peers if len(peers) > 1 and value.form == "block" else []
-
-
 def _divides(sheet: Sheet, line: Line) -> bool:
-    if sheet.labels.is_label(line) or len(line.text) > MAX_HEADING:
+    if len(line.text) > MAX_HEADING:
         return False
+    if sheet.is_label(line):
+        return bool(sheet.words.find("common", line.folded))
     if line.index in sheet.levels or line.block.tag == "caption":
         return True
-    is_row_label = line.block.tag in ("th", "dt") and line.block.get("colspan") == ""
-    if is_row_label or line.block.tag in ("td", "dd") or sheet.labels.at(line):
+    is_other_row = line.block.tag in ("th", "td", "dt", "dd") and not line.block.get("colspan")
+    if is_other_row or sheet.value_at(line):
         return False
     return bool(sheet.words.is_occupation(line.folded) or sheet.words.find("common", line.folded))
 
@@ -113,12 +135,13 @@ def _bare_pay(sheet: Sheet) -> Iterator[Block]:
         index
         for index, salary in sheet.pay_lines.items()
         if len((line := sheet.lines[index]).text) - (salary.end - salary.start) <= _MAX_BESIDE_PAY
-        and _is_free(sheet.labels.at(line))
+        and _is_free(sheet.value_at(line))
+        and not (is_choice(line) or is_control(line))
     ]
     for previous, index in pairwise([-2, *indexes]):
         span = sheet.lines[index].span()
         if index > previous + 1 or span.line.block is not sheet.lines[previous].block:
-            value = Labelled(span.line.span(0, 0), frozenset({"job.rate"}), [], "space")
+            value = Labelled(span.line.span(0, 0), _RATE, [], "space")
             yield Block(span, [value])
         value.spans.append(span)
 

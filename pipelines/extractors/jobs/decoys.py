@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from pipelines.extractors.jobs.blocks import Block, fields_of
 from pipelines.extractors.jobs.sheet import MAX_HEADING, Sheet
+from pipelines.text import fold
 
 if TYPE_CHECKING:
-    from pipelines.extractors.jobs.blocks import Block
     from pipelines.extractors.jobs.postings import Posting
     from pipelines.page.labelled import Labelled
     from pipelines.page.lines import Line
@@ -27,8 +28,8 @@ class Decoys:
         self._sheet = sheet
         self.teasers = self._sections("teasers", headings_only=False)
         self._stories = self._sections("stories", headings_only=True)
-        title = sheet.page.title
-        self._is_story = bool(sheet.words.find("stories", title)) and not sheet.words.title_suffix.search(title[:8])
+        title = fold(sheet.page.title)
+        self._is_story = bool(sheet.words.find("stories", title)) and not sheet.words.find("title_prefixes", title[:8])
         self._closed = self._closed_lines()
 
     def reason(self, block: Block) -> str | None:
@@ -43,10 +44,25 @@ class Decoys:
         return None
 
     def is_closed(self, posting: Posting) -> bool:
-        return posting.blocks[0].first in self._closed or posting.own.first in self._closed
+        """A notice that names a way of hiring, such as 新卒, closes only the postings of that kind."""
+        own = posting.own
+        within = (self._closed.get(index) for index in range(own.first, own.stop + 1))
+        notice = self._closed.get(own.first) or next(
+            (line for line in within if line and line.index not in self._sheet.levels), None
+        )
+        track = notice and self._sheet.words.find("tracks", notice.folded)
+        if not track:
+            return bool(notice)
+        over = self._sheet.layout.headings_over(posting.own.anchor.line)
+        title = posting.title.text if posting.title else ""
+        return any(track[0] in text for text in (title, *(line.text for line in over[:2])))
 
     def _is_full(self, block: Block) -> bool:
-        return len(block.fields) >= 3 and bool(block.fields & {"salary", "employment_type"})
+        """Whether it states terms as only a posting does: pay in figures, or pay or employment in a table."""
+        terms = [value for value in block.values if fields_of(value) & {"salary", "employment_type"}]
+        is_tabled = any(value.form in ("row", "column") or value.label.line.block.tag == "dt" for value in terms)
+        has_figures = any(span.line.index in self._sheet.pay_lines for value in terms for span in value.spans)
+        return len(block.fields) >= 3 and (is_tabled or has_figures)
 
     def _sections(self, subject: str, headings_only: bool) -> set[int]:
         """The lines that are introduced by a word of one of the locale's lists."""
@@ -62,22 +78,26 @@ class Decoys:
         if line.index in self._sheet.levels:
             return True
         is_control = any(node.tag in ("a", "button", "li", "td", "dd") for node in line.runs[0].node.lineage())
-        return not is_control and not self._sheet.labels.at(line)
+        return not is_control and not self._sheet.value_at(line)
 
-    def _closed_lines(self) -> set[int]:
-        """A notice covers the section that it stands in, but not one after it that has its own heading."""
+    def _closed_lines(self) -> dict[int, Line]:
+        """A notice covers the rest of the section that it stands in."""
         sheet = self._sheet
-        covered: set[int] = set()
+        covered: dict[int, Line] = {}
         for line in sheet.lines if sheet.words.find("no_openings", sheet.page.text) else ():
-            if (
-                len(line.text) <= _MAX_NOTICE
-                and line.index not in covered
-                and sheet.words.find("no_openings", line.folded)
-            ):
+            if line.index not in covered and self._is_notice(line):
                 over = [line] if line.index in sheet.levels else sheet.layout.headings_over(line)
-                top = over[0] if over else sheet.lines[0]
-                covered.update(range(top.index, sheet.section_end(top) if over else len(sheet.lines)))
+                stop = sheet.section_end(over[0]) if over else len(sheet.lines)
+                covered.update(dict.fromkeys(range(line.index, max(stop, line.index + 1)), line))
         return covered
+
+    def _is_notice(self, line: Line) -> bool:
+        if len(line.text) > _MAX_NOTICE or not self._sheet.words.find("no_openings", line.folded):
+            return False
+        if self._sheet.words.find("own_lists", line.folded):
+            return False
+        value = self._sheet.value_at(line)
+        return not value or value.form == "block" or "job.title" in value.fields
 
 
 def _is_facet(value: Labelled) -> bool:

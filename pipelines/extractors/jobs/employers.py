@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.places.names import name_key
+from pipelines.sites import site_key
 from pipelines.text import fold, key, tidy
 
 if TYPE_CHECKING:
@@ -21,21 +23,19 @@ OWNER, NAMES, STATED, BOARD = "owner", "site names", "stated employers", "job bo
 _EMPLOYERS_OF_A_BOARD = 3
 _MAX_NAME = 40
 _EDGE_LINES = 8  # at the top and the bottom of a page, where its logo and copyright are
-_PIECE = re.compile(r"(?:(?! [-:/]+ |::| at | @ )[^|│/【】\[\]「」『』<>»])+")
+_PIECE = re.compile(r"(?:(?! [-:/]+ |::)[^|│/【】\[\]「」『』<>»])+")
 _COPYRIGHT = re.compile(r"©|\(c\)|copyright", re.IGNORECASE)
-_LEADING_JOINT = re.compile(r"^(?:at|@|[-:]+) ")
 
 
-def site_facts(sheet: Sheet, stated: Collection[str]) -> Facts:
+def site_facts(sheet: Sheet, stated: Collection[str], titles: Collection[str]) -> Facts:
     """What a page shows of its site. `stated` are the employers that its postings name."""
-    owner = _owner(sheet)
-    texts = [fold(sheet.page.title), *(line.folded for line in sheet.lines if len(line.text) <= 2 * _MAX_NAME)]
+    owner = _owner(sheet, {key(title) for title in titles})
     frame = key(" ".join([_site_name(sheet), *(line.text for line in sheet.lines if _is_brand(sheet, line))]))
     return {
         OWNER: {owner: 1} if owner else {},
         NAMES: {name_key(name): 1 for name in stated if name_key(name) in name_key(frame)},
         STATED: {name_key(name): 1 for name in stated},
-        BOARD: {BOARD: 1} if sheet.words.find("boards", "\n".join(texts)) else {},
+        BOARD: {BOARD: 1} if sheet.is_board else {},
     }
 
 
@@ -54,17 +54,20 @@ def employer(stated: str | None, advice: Advice) -> str | None:
     return None if stated and name_key(stated) in advice[NAMES] else stated
 
 
-def _owner(sheet: Sheet) -> str | None:
-    """A piece of the title or the site's name that is an organisation's, or that the logo or copyright repeats."""
+def _owner(sheet: Sheet, titles: Collection[str]) -> str | None:
+    """The piece of the title, the site's name or the logo that is an organisation's, or that the page repeats."""
     words, declared = sheet.words, _site_name(sheet)
-    names = [name for text in (sheet.page.title, declared) for name in _names(text, words)]
+    titled = [name for name in _names(sheet.page.title, words) if not any(title in key(name) for title in titles)]
     edges = [*sheet.lines[:_EDGE_LINES], *sheet.lines[-_EDGE_LINES:]]
     logos = [name for line in edges[:3] if line.is_image or line.block.tag == "h1" for name in _names(line.text, words)]
-    organisations = [name for name in (*names, *logos) if words.find("organisations", fold(name))]
-    if organisations:
-        return min(organisations, key=lambda name: bool(words.find("prose", fold(name))))
-    echo = key(" ".join([declared, sheet.page.url.split("/")[2], *(line.text for line in edges)]))
-    return next((name for name in reversed(names) if key(name) in echo), names[0] if len(names) == 1 else None)
+    names = [*titled, *_names(declared, words)]
+    if found := next((name for name in names if words.find("organisations", fold(name))), None):
+        return found
+    echo = key(" ".join([declared, site_key(sheet.page.url), *(line.text for line in edges)]))
+    echoed = (name for name in reversed(titled) if key(name) in echo)
+    organisations = (name for name in logos if words.find("organisations", fold(name)))
+    unrivalled = titled if len(titled) == 1 else names[len(titled) :]
+    return next(chain(echoed, organisations, unrivalled), None)
 
 
 def _site_name(sheet: Sheet) -> str:
@@ -80,9 +83,8 @@ def _is_brand(sheet: Sheet, line: Line) -> bool:
 
 def _names(text: str, words: JobWords) -> Iterator[str]:
     for piece in _PIECE.finditer(fold(text)):
-        name = _LEADING_JOINT.sub("", text[piece.start() : piece.end()].strip())
-        name = words.without_hiring_words(name)
+        name = words.bare_name(text[piece.start() : piece.end()]).strip(" -:")
         folded = fold(name)
-        is_other = words.is_generic(folded) or words.is_occupation(folded) or words.find("tracks", folded)
-        if 1 < len(name) <= _MAX_NAME and not is_other:
+        is_other = words.is_generic(folded) or words.find("tracks", folded)
+        if 1 < len(name) <= _MAX_NAME and not is_other and not words.find("prose", folded):
             yield name

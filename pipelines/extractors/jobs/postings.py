@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.jobs.blocks import Block, fields_of
@@ -25,12 +26,13 @@ _SHARED = ("location", "salary", "requirements", "employment_type", "deadline", 
 
 @dataclass(slots=True, eq=False)
 class Posting:
-    """`own` is the block that gave its title, and `stop` the line at which the next posting starts."""
+    """`own` is the block that gave its title, and `start` and `stop` bound the lines that are no other's."""
 
     own: Block
     blocks: list[Block] = field(default_factory=list)
     values: dict[str, list[Labelled]] = field(default_factory=dict)
     shared: set[str] = field(default_factory=set)  # the fields that it has from terms common to several
+    start: int = 0
     stop: int = 0
 
     @property
@@ -46,8 +48,14 @@ class Posting:
         for value in block.values:
             for name in fields_of(value):
                 self.values.setdefault(name, []).append(value)
-        if block.title and (not self.title or block.title.score > self.title.score):
+        if block.title and self._is_retitled_by(block.title):
             self.own = block
+
+    def _is_retitled_by(self, title: Title) -> bool:
+        """A heading further down counts only if it is sure, or if all so far was a preamble."""
+        if not self.own.fields & _CORE and not (self.title and self.title.is_sure):
+            return not self.title or title.score > self.title.score
+        return title.is_sure and (not self.title or title.score > self.title.score)
 
 
 def join_blocks(sheet: Sheet, blocks: Iterable[Block], teasers: Collection[int]) -> list[Posting]:
@@ -56,17 +64,40 @@ def join_blocks(sheet: Sheet, blocks: Iterable[Block], teasers: Collection[int])
         if not postings or _starts_another(postings[-1], block):
             postings.append(Posting(block))
         postings[-1].add(block)
-    starts = [
-        posting.first if posting.first > before.blocks[-1].first else posting.blocks[0].first
-        for before, posting in zip(postings, postings[1:], strict=False)
-    ]
-    end = min((index for index in teasers if postings and index > postings[-1].first), default=len(sheet.lines))
-    for posting, stop in zip(postings, [*starts, end], strict=False):
-        posting.stop = stop
+    for posting, following in pairwise(postings):
+        is_after = following.first > posting.blocks[-1].first
+        posting.stop = following.start = following.first if is_after else following.blocks[0].first
+    if postings:
+        postings[-1].stop = min((index for index in teasers if index > postings[-1].first), default=len(sheet.lines))
     if len(postings) > 1:
         _share(sheet, postings[::-1], after=True)
         _share(sheet, postings, after=False)
-    return postings
+    return _join_namesakes(postings)
+
+
+def _join_namesakes(postings: list[Posting]) -> list[Posting]:
+    """Join postings of one title that state different things, as an index and its details or two tables do."""
+    kept = []
+    latest: dict[str, Posting] = {}
+    for posting in postings:
+        title = key(posting.title.text) if posting.title else ""
+        earlier = latest.get(title)
+        if title and earlier and not _stated(earlier) & _stated(posting):
+            earlier.values |= {
+                name: posting.values[name]
+                for name in _stated(posting) | (posting.values.keys() - earlier.values.keys())
+            }
+            if not earlier.own.values:
+                earlier.own, earlier.blocks = posting.own, posting.blocks
+                earlier.start, earlier.stop = posting.start, posting.stop
+        else:
+            latest[title] = posting
+            kept.append(posting)
+    return kept
+
+
+def _stated(posting: Posting) -> set[str]:
+    return (posting.values.keys() & _CORE) - posting.shared - {"title"}
 
 
 def _starts_another(posting: Posting, block: Block) -> bool:
@@ -78,22 +109,27 @@ def _starts_another(posting: Posting, block: Block) -> bool:
     if old and new and new.line is not old.line and (not new.candidate or new.line.index > posting.blocks[-1].first):
         is_peer = old.line.index >= 0 and look(old.line) == look(new.line)
         if key(old.text) == key(new.text):
-            return bool(differing) or (is_peer and len(repeated) > 1)
+            return bool(differing - {"duties"}) or (is_peer and len(repeated) > 1)
         if is_peer and (repeated or (old.is_sure and new.is_sure)):
             return True
         if new.is_sure and (differing & _TELLING or len(differing) > 1):
             return True
-    is_parallel = look(block.anchor.line) == look(posting.blocks[0].anchor.line)
-    return len(differing) > 1 and bool(differing & _TELLING) and (is_parallel or "title" in differing)
+    parallel = {name for name in repeated if _is_parallel(posting.values[name][0], _first(block, name))}
+    return "title" in differing or (len(parallel) > 1 and bool(parallel & differing & _TELLING))
+
+
+def _first(block: Block, name: str) -> Labelled:
+    return next(value for value in block.values if name in fields_of(value))
+
+
+def _is_parallel(one: Labelled, other: Labelled) -> bool:
+    """Whether two labels are written and styled alike, as those of two postings are."""
+    return key(one.label.text) == key(other.label.text) and look(one.label.line) == look(other.label.line)
 
 
 def _is_restated(posting: Posting, block: Block, name: str) -> bool:
     """Whether a summary and the details below it say the same."""
-    old = posting.values[name][0]
-    new = next(value for value in block.values if name in fields_of(value))
-    short, long = sorted((key(old.text), key(new.text)), key=len)
-    if look(old.label.line) == look(new.label.line) and old.form != "row":
-        return short == long
+    old, new = posting.values[name][0], _first(block, name)
     return key(old.spans[0].text) in key(new.text) or key(new.spans[0].text) in key(old.text)
 
 

@@ -9,11 +9,13 @@ from urllib.parse import unquote
 from pipelines.extractors.jobs.words import words_for
 from pipelines.page.labelled import labels_of
 from pipelines.paths.layout import heading_of, layout_of
+from pipelines.text import fold
 
 if TYPE_CHECKING:
     from pipelines.extractors.contract import Scene
     from pipelines.locales import Locale
     from pipelines.locales.salary import Salary
+    from pipelines.page.labelled import Labelled
     from pipelines.page.lines import Line
     from pipelines.paths.layout import Layout
 
@@ -45,6 +47,12 @@ class Sheet:
         return bool(self.words.find("recruiting", " ".join([unquote(self.page.url), self.page.title, *headings])))
 
     @cached_property
+    def is_board(self) -> bool:
+        """Whether it has the words of a site that lists other employers' postings."""
+        texts = (line.folded for line in self.lines if len(line.text) <= MAX_HEADING)
+        return bool(self.words.find("boards", "\n".join([fold(self.page.title), *texts])))
+
+    @cached_property
     def invites(self) -> bool:
         return bool(self.words.find("invitations", self.page.text))
 
@@ -58,6 +66,21 @@ class Sheet:
     def _pay(self, line: Line) -> Salary | None:
         salaries = self.locale.salaries.find_salaries(line.folded)
         return next((salary for salary in salaries if salary.is_certain), None)
+
+    def value_at(self, line: Line) -> Labelled | None:
+        """The value that a line is in. To other page types 店長 is a label; here it is a title."""
+        value = self.labels.at(line)
+        while value and self.is_title_label(value.label.line):
+            value = value.parent
+        return value
+
+    def is_label(self, line: Line) -> bool:
+        return self.labels.is_label(line) and not self.is_title_label(line)
+
+    def is_title_label(self, line: Line) -> bool:
+        fields = self.labels.fields_of_label(line)
+        is_foreign = fields is not None and not any(field.startswith("job.") for field in fields)
+        return is_foreign and self.words.is_occupation(line.folded)
 
     def section_end(self, line: Line) -> int:
         """The line after the part of the page that a line introduces."""

@@ -10,15 +10,16 @@ from typing import TYPE_CHECKING, Any
 from pipelines.extractors import whereabouts
 from pipelines.extractors.contract import Advice, Facts, Findings, Note, Observation, Scene
 from pipelines.extractors.jobs import employers
-from pipelines.extractors.jobs.blocks import find_blocks
+from pipelines.extractors.jobs.blocks import find_blocks, occupation_headings
 from pipelines.extractors.jobs.declared import Declared, declared_postings
 from pipelines.extractors.jobs.decoys import CLOSED, Decoys
+from pipelines.extractors.jobs.evidence import evidence_of
 from pipelines.extractors.jobs.fields import Fields
 from pipelines.extractors.jobs.postings import Posting, join_blocks
 from pipelines.extractors.jobs.sheet import Sheet
-from pipelines.extractors.jobs.titles import Titles
+from pipelines.extractors.jobs.titles import assign_titles
 from pipelines.extractors.jobs.weights import scorer, table
-from pipelines.text import fold, key
+from pipelines.text import key
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -57,7 +58,8 @@ class JobSurvey:
             return {}
         stated = {name for draft in self._drafts if (name := draft.fields.get("employer"))}
         locations = {draft.fields.get("location") or "" for draft in self._drafts}
-        return employers.site_facts(self._sheet, stated) | whereabouts.ask(locations, self._scene)
+        titles = {title for draft in self._drafts if (title := draft.fields.get("title"))}
+        return employers.site_facts(self._sheet, stated, titles) | whereabouts.ask(locations, self._scene)
 
     @property
     def signals(self) -> dict[str, float]:
@@ -97,7 +99,12 @@ class JobSurvey:
                 self._rejections.append((block.anchor.line.text, reason))
             else:
                 blocks.append(block)
-        Titles(sheet, blocks, self._by_title, decoys.teasers).assign()
+        assign_titles(sheet, blocks, self._by_title, decoys.teasers)
+        if blocks and not any(block.title and block.title.is_sure for block in blocks):
+            # The terms may be common to occupations that have only a heading each.
+            headed = [block for block in occupation_headings(sheet) if not decoys.reason(block)]
+            assign_titles(sheet, headed, (), ())
+            blocks = sorted([*headed, *blocks], key=lambda block: block.first)
         postings = join_blocks(sheet, blocks, decoys.teasers)
         reader = Fields(sheet)
         drafts = (self._draft(sheet, reader, decoys, posting, len(postings) == 1) for posting in postings)
@@ -108,7 +115,7 @@ class JobSurvey:
         declared = self._by_title.get(key(fields["title"] or ""))
         if not declared and is_alone and len(self._declared) == 1 and self._is_shown(self._declared[0]):
             declared = self._declared[0]
-        evidence = _evidence(sheet, posting, fields, bool(declared))
+        evidence = evidence_of(sheet, posting, fields, bool(declared))
         if evidence < table()["evidence"]["least"] or decoys.is_closed(posting):
             reason = CLOSED if evidence >= table()["evidence"]["least"] else WEAK
             self._rejections.append((fields["title"] or posting.own.anchor.line.text, reason))
@@ -157,22 +164,3 @@ class JobSurvey:
         page = self._scene.page
         text = key(page.text)
         return text + key(page.title) if page.locale and len(text) > _MAX_SHELL_TEXT else None
-
-
-def _evidence(sheet: Sheet, posting: Posting, fields: dict[str, Any], is_declared: bool) -> float:
-    title, salary = fold(fields["title"] or ""), fold(fields["salary"] or "")
-    signs: dict[str, float] = dict.fromkeys([*posting.values, *(name for name in fields if fields[name])], 1)
-    signs |= {
-        "terms": min(len(posting.values.get("terms", ())), 2),
-        "figures": bool(sheet.locale.salaries.find_salaries(salary)),
-        "occupation": "title" in posting.values or sheet.words.is_occupation(title),
-        "recruiting": sheet.is_recruiting,
-        "invitation": sheet.invites,
-        "entry": posting.own.is_entry,
-        "declared": is_declared,
-    }
-    states_terms = (
-        signs.keys() & {"salary", "location", "requirements"} or {"duties", "employment_type"} <= signs.keys()
-    )
-    weights = table()["evidence"]
-    return sum(weights.get(name, 0) * count for name, count in signs.items()) if states_terms or is_declared else 0

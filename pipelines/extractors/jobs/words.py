@@ -6,6 +6,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
+from pipelines.locales.patterns import patterns_of
 from pipelines.locales.wording import any_of
 from pipelines.text import fold
 
@@ -25,7 +26,10 @@ class JobWords:
         table = self._table = locale.words("jobs")
         self.longest_title: int = table["longest_title"]
         self.longest_salary: int = table["longest_salary"]
-        self.places_by_title: bool = table["places_by_title"]
+        self.longest_place: int = table["longest_place"]
+        self.locations_have_notes: bool = table["locations_have_notes"]
+        self._before_name = patterns_of(locale, "jobs").before_name
+        self.announcement = patterns_of(locale, "jobs").announcement
         self._patterns: dict[str, re.Pattern[str]] = {}
         self._categories = {word.lower(): name for name, words in table["categories"].items() for word in words}
         self._category = re.compile(any_of(self._categories))
@@ -48,10 +52,12 @@ class JobWords:
     def is_generic(self, text: str) -> bool:
         return not any(map(str.isalpha, self.pattern("generic").sub("", lowered(text))))
 
-    def without_hiring_words(self, name: str) -> str:
-        """A site's name without an ending such as 採用サイト or "Careers"."""
-        ending = self.pattern("site_words").search(lowered(fold(name)), 1)
-        return name[: ending.start()].rstrip(" 　の-") if ending else name
+    def bare_name(self, name: str) -> str:
+        """A site's name without a description before it, or an ending such as 採用サイト or "Careers"."""
+        folded = fold(name)
+        start = lead.end() if (lead := self._before_name.match(folded)) else 0
+        ending = self.pattern("site_words").search(lowered(folded), start + 1)
+        return name[start : ending.start() if ending else None]
 
     def is_occupation(self, text: str) -> bool:
         """Whether a text, or a phrase of it, ends in an occupation."""

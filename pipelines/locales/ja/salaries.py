@@ -26,7 +26,7 @@ def _amounts(text: str) -> Iterator[Amount]:
     for found in _AMOUNT.finditer(text):
         number, unit = found["number"], (found["unit"] or "").strip()
         scale = 10_000 if "万" in number else 1000 if number.endswith("千") else 1
-        currency = "USD" if unit == "ドル" else "JPY" if unit or found["sign"] else None
+        currency = "USD" if unit == "ドル" else "JPY" if unit or found["sign"] or "万" in number else None
         digits = _GROUPING.sub("", number).replace(",", "")
         value = float(digits) if digits.isascii() else to_number(digits)
         yield Amount(found.start(), found.end(), value, currency, scale)

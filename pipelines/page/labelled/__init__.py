@@ -7,12 +7,14 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from pipelines.page.grids import Grids, grids_of
+from pipelines.page.labelled.columns import read_columns
 from pipelines.page.labelled.flow import Flow
 from pipelines.page.labelled.groups import group_values
-from pipelines.page.labelled.marks import Mark, find_marks
+from pipelines.page.labelled.marks import HEADING_LEVELS, Mark, find_marks, is_choice
 from pipelines.page.labelled.tables import read_tables
-from pipelines.page.labelled.value import MAX_VALUE_LINES, Group, Labelled
+from pipelines.page.labelled.value import Group, Labelled
 from pipelines.page.labelled.vocabulary import Vocabulary, vocabulary_for
+from pipelines.text import key
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -22,19 +24,16 @@ if TYPE_CHECKING:
 
 __all__ = ["Group", "Labelled", "Labels", "labels_of"]
 
-_NOT_FILLED_IN = ("hidden", "submit", "button", "image")
-
 
 class Labels:
     """A page's labelled values, in page order."""
 
     def __init__(self, lines: Sequence[Line], vocabulary: Vocabulary | None, grids: Grids) -> None:
         self._marks = find_marks(lines, vocabulary) if vocabulary else {}
-        tables = read_tables(lines, (marks[0] for marks in self._marks.values()), grids)
-        self._entries = [entry for table in tables for entry in table.entries]
-        loose = [value for table in tables for value in table.values]
-        loose += self._read_flow(lines, {mark for table in tables for mark in table.used})
-        self._loose = sorted((value for value in loose if not _is_form_field(value)), key=_position)
+        self._entries: list[Group] = []
+        loose = list(self._read(lines, grids))
+        kept = (value for value in loose if not is_choice(value.spans[0].line) and not self._is_section(value))
+        self._loose = sorted(kept, key=_position)
         self.values = sorted([*self._loose, *(v for entry in self._entries for v in entry.values)], key=_position)
         _nest(self.values)
 
@@ -49,7 +48,11 @@ class Labels:
 
     def is_label(self, line: Line) -> bool:
         """Whether a line is a known label and nothing else."""
-        return line.index in self._marks and self._marks[line.index][0].is_alone
+        return self.fields_of_label(line) is not None
+
+    def fields_of_label(self, line: Line) -> frozenset[str] | None:
+        marks = self._marks.get(line.index)
+        return marks[0].fields if marks and marks[0].is_alone else None
 
     def lead(self, value: Labelled) -> list[Span]:
         """A value up to the first line inside it that starts with a known label."""
@@ -72,7 +75,7 @@ class Labels:
             and not (_is_in_cell(value) and own[value] <= outer)
         ]
         entries = [
-            Group(values, True, entry.heading)
+            Group(values, True, entry.heading or (None if entry.values[0].fields else entry.values[0].spans[0]))
             for entry in self._entries
             if (values := [value for value in entry.values if own[value]])
         ]
@@ -85,6 +88,33 @@ class Labels:
             for span in value.spans:
                 covering.setdefault(span.line.index, []).append((span, value))
         return covering
+
+    def _is_section(self, value: Labelled) -> bool:
+        """A heading such as 給与・待遇 only introduces the labels 給与 and 待遇 below it."""
+        if value.form != "block" or value.label.line.block.tag not in HEADING_LEVELS:
+            return False
+        heading = key(value.label.text)
+        inner = (mark for span in value.spans for mark in self._marks.get(span.line.index, ()))
+        return any(mark.fields and mark.fields <= value.fields and key(mark.label.text) in heading for mark in inner)
+
+    def _read(self, lines: Sequence[Line], grids: Grids) -> Iterator[Labelled]:
+        """Collect the entries of tables, and give the values that belong to none."""
+        alone = {index: marks[0] for index, marks in self._marks.items() if marks[0].is_alone}
+        used: set[Mark] = set()
+        lists = []
+        for table in read_tables(lines, alone.values(), grids):
+            used |= table.used
+            lists += table.lists
+            yield from table.values
+        for labels, entries in read_columns(lines, {index: mark for index, mark in alone.items() if mark not in used}):
+            used.update(labels)
+            lists.append(entries)
+        for entries in lists:
+            if len(entries) == 1:  # no list, but one thing's values laid out sideways
+                yield from entries[0].values
+            else:
+                self._entries += entries
+        yield from self._read_flow(lines, used)
 
     def _read_flow(self, lines: Sequence[Line], used: set[Mark]) -> Iterator[Labelled]:
         flow = Flow(lines, self._marks)
@@ -128,11 +158,3 @@ def _parents(value: Labelled) -> Iterator[Labelled]:
 def _is_in_cell(value: Labelled) -> bool:
     """Whether it is a detail inside the `<td>` or `<dd>` of another value."""
     return any(above.form == "row" or above.label.line.block.tag == "dt" for above in _parents(value))
-
-
-def _is_form_field(value: Labelled) -> bool:
-    """A search or entry form has labels too, but its values are choices."""
-    block = value.spans[0].line.block
-    if block.stop - block.first > MAX_VALUE_LINES:
-        return False
-    return any(field.get("type") not in _NOT_FILLED_IN for field in block.element.iter("input"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pipelines.page.grids import ancestor_at
-from pipelines.page.labelled.marks import HEADING_LEVELS, Mark, bullet, is_emphasised, look
+from pipelines.page.labelled.marks import HEADING_LEVELS, Mark, bullet, is_control, is_emphasised, look
 from pipelines.page.labelled.value import MAX_VALUE_LINES
 from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _NOTE_SIGNS = ("※", "(", "*")
 _LIST_BULLETS = ("", "・", "-", "•", *_NOTE_SIGNS)
+_BULLETED = 2  # a rank
+_MIN_PARAGRAPH = 90
 
 
 class Flow:
@@ -59,11 +61,12 @@ class Flow:
             return self._lines[mark.stop : limit]
         is_distinct = look(first) != look(line)
         for index in range(mark.stop, limit):
-            other = self._lines[index]
+            other, has_text = self._lines[index], index > mark.stop
             if (
-                self._starts_another(mark, other, has_text=index > mark.stop)
-                or _is_heading_after(line, other, is_first=index == mark.stop)
+                self._starts_another(mark, other, has_text)
+                or _is_heading_after(line, other, has_text)
                 or (is_distinct and len(other.text) <= MAX_LABEL_LENGTH and look(other) == look(line))
+                or (has_text and _is_afterword(self._lines[index - 1], other, first))
             ):
                 return self._lines[mark.stop : index]
         return self._lines[mark.stop : limit]
@@ -85,7 +88,7 @@ class Flow:
             # Under 給与：, the lines 大卒：… and 高卒：… are the value.
             lists_parts = mark.rest == len(mark.label.line.text) and mark.stop in self._marks
             return has_text and not lists_parts and (is_alike or not mark.is_alone)
-        if has_text and _are_rivals(mark, other):
+        if has_text and _rank(mark) < _BULLETED and _are_rivals(mark, other):
             return True
         if mark.is_alone and not other.is_alone and not sign:
             return has_text and is_alike and mark.label.folded.endswith(":")
@@ -96,12 +99,24 @@ def _trimmed(line: Line, start: int, end: int) -> Span:
     return line.span(start, start + len(line.folded[start:end].rstrip(" /|、,")))
 
 
-def _is_heading_after(label: Line, line: Line, is_first: bool) -> bool:
+def _is_heading_after(label: Line, line: Line, has_text: bool) -> bool:
     """A heading ends a value, unless it is of a lower level than the label or is itself the value."""
     level, own_level = HEADING_LEVELS.get(line.block.tag), HEADING_LEVELS.get(label.block.tag)
     if not level:
         return False
-    return level <= own_level if own_level else not is_first
+    return level <= own_level if own_level else has_text
+
+
+def _is_afterword(previous: Line, line: Line, first: Line) -> bool:
+    """A value that nothing else ends stops at a button below it, or at a paragraph below its list."""
+    if line.block is previous.block or look(line) == look(first):
+        return False
+    is_paragraph = len(line.text) >= _MIN_PARAGRAPH and not _is_listed(line)
+    return (is_control(line) and not _is_listed(line)) or (is_paragraph and _is_listed(previous))
+
+
+def _is_listed(line: Line) -> bool:
+    return line.block.tag == "li" or bool(line.block.parent and line.block.parent.tag == "li")
 
 
 def _are_rivals(mark: Mark, other: Mark) -> bool:
@@ -120,5 +135,5 @@ def _rank(mark: Mark) -> int:
     if level := HEADING_LEVELS.get(line.block.tag):
         return 10 - level
     if line.block.tag in ("dt", "th") or mark.form == "markup" or is_emphasised(line):
-        return 3
-    return 2 if bullet(line) not in _LIST_BULLETS else int(mark.is_alone)
+        return _BULLETED + 1
+    return _BULLETED if bullet(line) not in _LIST_BULLETS else int(mark.is_alone)

@@ -19,6 +19,8 @@ _LABEL_TAGS = frozenset({"th", "dt", *HEADING_LEVELS})
 _EMPHASIS_TAGS = ("b", "strong", "u")
 _MAX_LABEL_LINES = 3
 _MAX_PHRASE = 80
+_MAX_FIELD_LINES = 60
+_NOT_FILLED_IN = ("hidden", "submit", "button", "image")
 
 _OPENING, _CLOSING = r"【\[〔<〈《≪〖", r"】\]〕>〉》≫〗"
 _BULLET = rf"[^\w{_OPENING}(「『\"$¥]{{0,4}}"
@@ -27,7 +29,10 @@ _AT_START = re.compile(rf"{_BULLET}(?:{_BRACKETED}|(?P<colon>[^:。]{{1,40}}?) ?
 _FURTHER_ON = re.compile(
     rf"{_BRACKETED} ?|(?<=[ /|、,)])[■□●○◆◇・]?(?P<colon>[^\W\d]{{2,12}}(?: [A-Za-z]{{2,12}})?) ?: ?"
 )
-_WORD_AT_START = re.compile(rf"{_BULLET}(?P<word>\w(?: \w){{1,4}}|[^\W\d]{{2,10}})(?: ?(?:[/|…‥→⇒=]+|[・.]{{2,}}) ?| )")
+_WORD_AT_START = re.compile(
+    rf"{_BULLET}(?:\(?\d{{1,2}}[.) ] ?|[①-⑳] ?)?"
+    r"(?P<word>\w(?: \w){1,4}|[^\W\d]{2,10})(?: ?(?:[/|…‥→⇒=]+|[・.]{2,}) ?| )"
+)
 _BULLET_AT_START = re.compile(_BULLET)
 _SEPARATOR = re.compile(r"[ :|/…]*")
 _AFTERTHOUGHT = re.compile(r"[(※].*|[A-Za-z &/]+")
@@ -115,9 +120,15 @@ def _whole_label(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> t
 
 
 def _has_value(line: Line, vocabulary: Vocabulary) -> bool:
-    """Whether a line that reads as one label, such as 【会場】ABC, is a label and its value."""
+    """Whether a line that reads as one label, such as 【会場】ABC or 勤務地／仙台, is a label and its value."""
     start = _AT_START.match(line.folded)
-    return bool(start and start.end() < len(line.text) and vocabulary.match(start[start.lastgroup or 0]) is not None)
+    if start and start.end() < len(line.text):
+        return vocabulary.match(start[start.lastgroup or 0]) is not None
+    if line.block.tag in _LABEL_TAGS or len(line.runs) > 1 or vocabulary.exactly(line.folded) is not None:
+        return False
+    spaced = _spaced(line, vocabulary)
+    rest = line.folded[spaced.rest :] if spaced else ""
+    return any(map(str.isalnum, rest)) and not rest.startswith(("(", "※")) and vocabulary.match(rest) is None
 
 
 def _is_gloss(line: Line, label: Line, fields: frozenset[str], vocabulary: Vocabulary) -> bool:
@@ -128,10 +139,21 @@ def _is_gloss(line: Line, label: Line, fields: frozenset[str], vocabulary: Vocab
 
 
 def _is_menu_item(line: Line) -> bool:
-    for node in _own_nodes(line):
-        if node.tag in _LABEL_TAGS:
-            return False
-    return any(node.tag == "button" or (node.tag == "a" and node.get("href")) for node in _own_nodes(line))
+    return is_control(line) and not any(node.tag in _LABEL_TAGS for node in _own_nodes(line))
+
+
+def is_control(line: Line) -> bool:
+    """Whether a line is a link, a button or the caption of a form's field."""
+    nodes = _own_nodes(line) if line.runs[0].node is line.runs[-1].node else ()
+    return any(node.tag == "button" or node.get("href") or node.get("for") for node in nodes)
+
+
+def is_choice(line: Line) -> bool:
+    """Whether a line stands by a form's field. A search form has labels too, but its values are choices."""
+    block = line.block
+    if block.stop - block.first > _MAX_FIELD_LINES:
+        return False
+    return any(field.get("type") not in _NOT_FILLED_IN for field in block.element.iter("input"))
 
 
 def _own_nodes(line: Line) -> Iterator[Node]:
@@ -146,12 +168,35 @@ def _inline(line: Line, vocabulary: Vocabulary) -> list[Mark]:
     first = _leading(line, vocabulary)
     marks = [first] if first else []
     position = first.rest if first else 1
-    for found in _FURTHER_ON.finditer(line.folded, position) if _may_go_on(line.folded, position) else ():
-        mark = _punctuated(line, found, vocabulary)
-        if mark.fields is not None and mark.start > position:
+    punctuated = _FURTHER_ON.finditer(line.folded, position) if _may_go_on(line.folded, position) else ()
+    further = [mark for found in punctuated if (mark := _punctuated(line, found, vocabulary)).fields is not None]
+    if first and first.label.node is not line.block and len(line.runs) > 2:
+        further = sorted([*further, *_styled_like(first, vocabulary)], key=lambda mark: mark.start)
+    for mark in further:
+        if mark.start > position:
             marks.append(mark)
             position = mark.rest
     return marks
+
+
+def _styled_like(first: Mark, vocabulary: Vocabulary) -> Iterator[Mark]:
+    """Further labels of a line, in the same element as its first where the value after that has another."""
+    line, style = first.label.line, _style(first.label.node)
+    runs = [run for run in line.runs if run.end > first.rest]
+    for run in runs if runs and _style(runs[0].node) != style else ():
+        if _style(run.node) == style and run.end - run.start <= MAX_LABEL_LENGTH:
+            fields = vocabulary.match(line.folded[run.start : run.end])
+            if fields is not None or run.node.tag in _EMPHASIS_TAGS:
+                yield _in_run(line, run, fields, run.start)
+
+
+def _style(node: Node) -> tuple[str, str]:
+    return node.tag, node.get("class")
+
+
+def _in_run(line: Line, run: Run, fields: frozenset[str] | None, start: int) -> Mark:
+    gap = _SEPARATOR.match(line.folded, run.end)
+    return Mark(line.span(run.start, run.end), fields, "markup", start, gap.end() if gap else run.end, line.index + 1)
 
 
 def _may_go_on(folded: str, position: int) -> bool:
@@ -179,8 +224,7 @@ def _marked_up(line: Line, vocabulary: Vocabulary) -> Mark | None:
             break
         is_own = run.node.tag != "a" and (run.node is not line.block or line.runs[-1].node is not line.block)
         if is_own and (fields := vocabulary.match(line.folded[run.start : run.end])) is not None:
-            gap = _SEPARATOR.match(line.folded, run.end)
-            return Mark(line.span(run.start, run.end), fields, "markup", 0, gap.end() if gap else 0, line.index + 1)
+            return _in_run(line, run, fields, 0)
     return None
 
 

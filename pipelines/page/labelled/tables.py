@@ -30,15 +30,15 @@ def read_tables(lines: Sequence[Line], marks: Iterable[Mark], grids: Grids) -> l
 
 
 class Table:
-    """`values` stand by themselves and `entries` are whole rows or columns. `used` are the labels of both."""
+    """`values` stand by themselves, and each of `lists` has an entry for each row or column."""
 
     def __init__(self, lines: Sequence[Line], grid: Grid, labels: dict[Cell, Mark]) -> None:
         self._lines = lines
         self._grid = grid
         self._labels = labels
         self.values: list[Labelled] = []
-        self.entries: list[Group] = []
-        self.used: set[Mark] = set()
+        self.lists: list[list[Group]] = []
+        self.used: set[Mark] = set()  # the labels whose values are settled here
         headers = [row for row in sorted({cell.row for cell in labels}) if self._is_header_row(row)]
         for header, stop in zip(headers, [*headers[1:], len(grid.rows)], strict=False):
             self._read_rows(header, stop)
@@ -82,10 +82,7 @@ class Table:
             if values:
                 is_labelled = self._grid.at(header, cells[0].column) in self._labels
                 entries.append(Group(values, True, None if is_labelled else self._heading(cells[0])))
-        if len(entries) == 1:
-            self.values += entries[0].values
-        else:
-            self.entries += entries
+        self.lists.append(entries)
 
     def _read_columns(self, labels: list[Cell]) -> bool:
         """Read a transposed table, if it is one."""
@@ -96,6 +93,7 @@ class Table:
         top = self._grid.row(0, edge, MAX_COLUMNS)
         if not self._heads_columns(top, labels, edge):
             return False
+        self.lists.append(entries := [])
         for head in top:
             values = [
                 value
@@ -105,7 +103,7 @@ class Table:
                 )
             ]
             if values:
-                self.entries.append(Group(values, True, self._heading(head) if labels[0].row else None))
+                entries.append(Group(values, True, self._heading(head) if labels[0].row else None))
         return True
 
     def _heads_columns(self, top: list[Cell], labels: list[Cell], edge: int) -> bool:
