@@ -47,7 +47,7 @@ class Dates:
 
 
 class DateReader(Protocol):
-    """Text arguments are folded, except that of `day_first`."""
+    """Text arguments are folded."""
 
     def find_dates(self, text: str, context: DateContext) -> list[Dates]:
         """The real days that one line names, in order. A day with no month needs one in `context.period`."""
@@ -59,13 +59,13 @@ class DateReader(Protocol):
         """The time at which something starts, as HH:MM."""
 
     def day_first(self, text: str, declared: str) -> bool | None:
-        """Whether a page with this raw text and `lang` attribute puts the day before the month."""
+        """Whether a page with this text and `lang` attribute puts the day before the month."""
 
 
 def page_context(page: Page) -> DateContext:
-    """The context of a whole page. It scans the page's text, so ask once."""
-    declared = (page.dom.root.attributes.get("lang") if page.dom.root else None) or ""
-    day_first = page.locale.dates.day_first(page.text, declared) if page.locale else None
+    """The context of a whole page. It scans the page's lines, so ask once."""
+    text = "\n".join([line.folded for line in page.lines])
+    day_first = page.locale.dates.day_first(text, page.declared_language) if page.locale else None
     return DateContext(page.captured.date(), day_first=day_first)
 
 

@@ -34,8 +34,8 @@ class EventExtractor:
                     place = whereabouts.Whereabouts((areas[0].region,))
                 elif roams and not areas:
                     continue
-            fields["region"] = fields["region"] or place.region
-            fields["address"] = fields["address"] or place.address
+            if fields["region"] in (None, place.region):
+                fields["region"], fields["address"] = place.region, fields["address"] or place.address
 
     def learned_paths(self, site: Tallies) -> Iterable[LearnedPath]:
         """None: paths are voted on within a page, and carrying them to other pages gained nothing."""

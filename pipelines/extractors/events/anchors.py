@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pipelines.extractors.events.mentions import Mention
     from pipelines.extractors.events.sheet import Sheet
 
-HOPELESS = -2.0  # no name or venue can lift a date's score from here to 0
+HOPELESS = -3.0  # no name or venue can lift a date's score from here to 0
 
 _LINES_WITH_TIME = 6
 _MAX_TIME_LINE = 60
@@ -29,7 +29,7 @@ def find_drafts(sheet: Sheet, mentions: list[Mention]) -> list[Draft]:
     drafts: list[Draft] = []
     for label, run in groupby(hopeful, key=lambda mention: mention.label if is_labelled(mention) else None):
         found = _of_one_label(sheet, list(run)) if label else [_draft(mention) for mention in run]
-        if label and (len(found) == 1 or not _is_long(found)):
+        if label and not _is_long(found):
             for draft in found:
                 draft.group = groups.get(label)
         drafts += found
@@ -40,7 +40,7 @@ def find_drafts(sheet: Sheet, mentions: list[Mention]) -> list[Draft]:
 
 def _is_long(drafts: list[Draft]) -> bool:
     """Whether a label heads a list of entries, each of which may have labels of its own."""
-    return drafts[-1].span.line.index - drafts[0].span.line.index >= _MAX_GAP * len(drafts) - 2 > 0
+    return drafts[-1].span.line.index - drafts[0].span.line.index >= len(drafts)
 
 
 def _draft(mention: Mention) -> Draft:

@@ -46,10 +46,10 @@ def reconcile(read: list[Event], declared: list[Event], page_key: str, page_days
     added, denied = [], 0
     for event in declared:
         name, same_day = key(event.name), by_day[event.start][:_MAX_SAME_DAY]
-        twin = next((other for other in same_day if key(other.name) in name or name in key(other.name)), None)
+        twin = next((other for other in same_day if _are_alike(key(other.name), name)), None)
         is_shown = len(declared) > _MAX_SAME_DAY or name in page_key
-        if not twin and is_shown and len(same_day) == 1 and same_day[0].confidence < _CONFIRMED:
-            twin = same_day[0] if len(declared) == 1 or name not in names else None
+        if not twin and len(same_day) == 1 and same_day[0].confidence < _CONFIRMED:
+            twin = same_day[0]
         if twin:
             _merge(twin, event, is_shown, page_key)
         elif event.start in page_days or (name not in names and (not page_days or (is_shown and len(declared) > 1))):
@@ -57,6 +57,10 @@ def reconcile(read: list[Event], declared: list[Event], page_key: str, page_days
         else:
             denied += 1
     return read + added, denied
+
+
+def _are_alike(one: str, other: str) -> bool:
+    return one in other or other in one
 
 
 def _merge(read: Event, declared: Event, is_shown: bool, page_key: str) -> None:
@@ -67,7 +71,7 @@ def _merge(read: Event, declared: Event, is_shown: bool, page_key: str) -> None:
     read.time = read.time or declared.time
     read.end = read.end or declared.end
     read.link = read.link or declared.link
-    read.address, read.region = declared.address, declared.region
+    read.address, read.region = read.address or declared.address, read.region or declared.region
     read.confidence = _CONFIRMED
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.mentions import Mention
+    from pipelines.extractors.places.sightings import Sighting
     from pipelines.page.labelled import Group
     from pipelines.page.lines import Span
     from pipelines.paths.candidates import Candidate
@@ -20,6 +21,9 @@ class Choice(NamedTuple):
     span: Span
     candidate: Candidate | None = None
 
+    def has(self, *features: str) -> bool:
+        return bool(self.candidate and any(map(self.candidate.features.get, features)))
+
 
 @dataclass(slots=True, eq=False)
 class Draft:
@@ -30,7 +34,8 @@ class Draft:
     group: Group | None = None  # the labelled values that its date is one of
     name: Choice | None = None
     venue: Choice | None = None
-    where: str = ""  # the venue with what the page adds about its place
+    where: str = ""  # the venue, with any area that the page names after it
+    address: Sighting | None = None
     rejection: str | None = None
 
     @property

@@ -8,9 +8,9 @@ from collections import defaultdict
 from itertools import islice
 from statistics import fmean
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
-from pipelines.extractors.events.sheet import DATE, END, TIME, VENUE, href_of, scorer_for
+from pipelines.extractors.events.glance import is_event_page
+from pipelines.extractors.events.sheet import DATE, END, TIME, VENUE, flagged, href_of, scorer_for
 from pipelines.paths.layout import heading_of
 from pipelines.paths.parts import class_of
 
@@ -20,13 +20,17 @@ if TYPE_CHECKING:
     from pipelines.page.lines import Line, Node
     from pipelines.paths.candidates import Features
 
+_SURE = 3.0
 _BEFORE = 24  # characters before a date that may say what it is
 _LINES_AFTER = 4
 _VENUE_REACH = 8
 _MAX_SECTION_TITLE = 70
 _MAX_LEAD_IN = 20
+_CELL_LABELS = ("th", "td", "dt")
 _LEVELS = 7
 _TIMETABLE_LINES = 9
+_EVENT_WORDS = "sure_label show_time venue_label event_page event_section hint_event will_be_held".split()
+_TIME_RANGE = re.compile(r"\d:\d\d ?(?:[ap]m)? ?[~-]", re.IGNORECASE)
 _STARTS_WITH_TIME = re.compile(r"\d\d?:\d\d")
 
 
@@ -37,27 +41,30 @@ def weigh(sheet: Sheet, mentions: list[Mention]) -> None:
         previous = mentions[position - 1] if position else None
         following = mentions[position + 1] if position + 1 < len(mentions) else None
         mention.features = witness.features(mention, previous, following)
-    has_sure_date = any("sure_label" in m.features and "other_date" not in m.features for m in mentions)
-    alike: dict[tuple[str, str, bool], list[Mention]] = defaultdict(list)
+        mention.score = scorer.score(mention.features)
+    has_sure_date = any(is_labelled(mention) and mention.score >= _SURE for mention in mentions)
+    alike: dict[object, list[Mention]] = defaultdict(list)
     for mention in mentions:
-        features = mention.features
-        if has_sure_date and not is_labelled(mention):
-            features["beside_labelled"] = 1
-        mention.score = scorer.score(features)
-        if not (is_labelled(mention) or features.keys() & {"other_date", "other_label", "prose"}):
-            alike[sheet.layout.template(mention.span), class_of(mention.line.block), not mention.span.start].append(
-                mention
-            )
+        if not is_labelled(mention):
+            is_odd = mention.features.keys() & {"other_date", "other_label", "prose"}
+            slot = (sheet.layout.template(mention.span), class_of(mention.line.block), not mention.span.start)
+            alike[mention if is_odd else slot].append(mention)
     for group in alike.values():
-        mean = fmean(mention.score for mention in group)
+        mean, is_list = fmean(mention.score for mention in group), len(group) > 2
+        are_stamps = 3 * sum("odd_minute" in mention.features for mention in group) >= len(group)
         for mention in group:
-            if len(group) > 1:
-                mention.features |= {"likes": mean - mention.score, "repeated": len(group) > 2}
-                mention.score = scorer.score(mention.features)
+            is_beside = has_sure_date and not (is_list and "weekday" in mention.features)
+            mention.features |= {"likes": mean - mention.score} | flagged(repeated=is_list, beside_labelled=is_beside, odd_minute=are_stamps)
+            mention.score = scorer.score(mention.features)
 
 
 def is_labelled(mention: Mention) -> bool:
     return "sure_label" in mention.features or "date_label" in mention.features
+
+
+def _any_within(indexes: list[int], first: int, last: int) -> bool:
+    position = bisect_left(indexes, first)
+    return position < len(indexes) and indexes[position] <= last
 
 
 class _Witness:
@@ -66,9 +73,11 @@ class _Witness:
         self._words = sheet.words
         self._today = sheet.page.captured.date()
         self._venues = [value.first for value in sheet.labels.of(VENUE)]
+        self._labelled = [m.line.index for m in mentions if m.label and DATE in m.label.fields]
         self._sections = self._find_sections(mentions[-1].line.index if mentions else 0)
         self._hints: dict[Node, str | None] = {}
-        self._is_event_page = bool(self._words.event_page.search(f"{sheet.page.title} {urlsplit(sheet.page.url).path}"))
+        self._is_event_page = is_event_page(sheet.page, sheet.locale)
+        self._pay = [value.first for value in sheet.labels.of("job.salary")]
 
     def features(self, mention: Mention, previous: Mention | None, following: Mention | None) -> Features:
         line, dates, words = mention.line, mention.dates, self._words
@@ -87,9 +96,13 @@ class _Witness:
             "range": dates and dates.last,
             "future": dates and dates.first > self._today,
             "time": (dates and dates.time) or self._sheet.locale.dates.find_time(nearby),
+            "odd_minute": dates and dates.time and dates.time[-1] not in "05",
+            "time_range": _TIME_RANGE.search(nearby),
             "show_time": words.show_time.search(nearby),
             "timetable": sum(bool(_STARTS_WITH_TIME.match(text)) and len(text) > 5 for text in below) > 3,
-            "venue_label": self._has_venue_near(line),
+            "venue_label": self._has_venue_near(mention),
+            "venue_word": words.venue_word.search(nearby),
+            "in_posting": _any_within(self._pay, line.index - 2 * _VENUE_REACH, line.index + 2 * _VENUE_REACH),
             "event_page": self._is_event_page,
             "prose": is_prose,
             "will_be_held": words.will_be_held.search(sentence) or (is_prose and words.will_be_held.search(before)),
@@ -98,20 +111,22 @@ class _Witness:
             "until": words.until.match(after) and not (dates and (dates.last or dates.time)),
             "other_date": words.other_date.search(before)
             or words.other_date_after.match(after)
+            or (not after and below and words.nothing_on.fullmatch(below[0]))
             or self._is_led_in(mention, previous),
             "frame": any(node.tag in ("nav", "footer", "aside") for node in line.block.lineage()),
             self._sections.get(line.index, ""): True,
             self._hint(mention.span.node) or "": True,
         }
         features: Features = {name: 1 for name, flag in flags.items() if flag and name}
-        return self._with_label(mention, features)
+        features = self._with_label(mention, features)
+        return features | flagged(no_event_words=features.keys().isdisjoint(_EVENT_WORDS))
 
     def _with_label(self, mention: Mention, features: Features) -> Features:
         label = mention.label
         if not label:
             return features
         text = label.label.folded
-        is_near = mention.line.index - label.spans[0].line.index < _LINES_AFTER or label.form in ("row", "column")
+        is_near = mention.line.index - label.spans[0].line.index < _LINES_AFTER or label.label.line.block.tag in _CELL_LABELS
         if is_near and (self._words.other_date.search(text) or label.fields & {END, DATE} == {END}):
             features["other_date"] = 1
         elif DATE in label.fields or (TIME in label.fields and is_near):
@@ -142,9 +157,11 @@ class _Witness:
             and not self._words.generic.fullmatch(above.folded)
         )
 
-    def _has_venue_near(self, line: Line) -> bool:
-        position = bisect_left(self._venues, line.index - _VENUE_REACH // 2)
-        return position < len(self._venues) and self._venues[position] <= line.index + _VENUE_REACH
+    def _has_venue_near(self, mention: Mention) -> bool:
+        """Whether a labelled venue is near, and no labelled date nearby has a better claim to it."""
+        first, last = mention.line.index - _VENUE_REACH // 2, mention.line.index + _VENUE_REACH
+        is_own = bool(mention.label and DATE in mention.label.fields)
+        return _any_within(self._venues, first, last) and (is_own or not _any_within(self._labelled, first - 2, last + 2))
 
     def _hint(self, node: Node) -> str | None:
         """What the nearest telling class or id around a date says."""
@@ -162,6 +179,10 @@ class _Witness:
         """For each line, whether the innermost title over it heads news or events."""
         sections: dict[int, str] = {}
         titles: list[tuple[str, int, str]] = []  # feature, the line at which it lapses, heading tag
+        title = self._sheet.layout.title
+        first_piece = next(iter(self._sheet.layout.parts(title).values()), None) if title else None
+        if first_piece and self._words.event_section.fullmatch(first_piece.folded):
+            titles.append(("event_section", last + 1, ""))
         for line in self._sheet.lines[: last + 1]:
             heading = heading_of(line)
             while titles and (titles[-1][1] <= line.index or (heading and heading.tag <= titles[-1][2])):
@@ -174,7 +195,7 @@ class _Witness:
         return sections
 
     def _section_title(self, line: Line, is_heading: bool) -> str | None:
-        if not 1 < len(line.text) <= _MAX_SECTION_TITLE or (not is_heading and (line.block.tag == "li" or href_of(line))):
+        if not 1 < len(line.text) <= _MAX_SECTION_TITLE or (not is_heading and (line.block.tag in ("li", "td", "dd") or href_of(line))):
             return None
         if self._words.news_section.fullmatch(line.folded):
             return "news_section" if any(map(str.isalpha, line.folded)) else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from pipelines.page.lines import Line, Span
     from pipelines.paths.candidates import Features
 
+_DIGIT = re.compile(r"\d")
 _MAX_LINE = 600
 _MAX_PERIOD_LINE = 40
 _MAX_DATELINE = 50
@@ -52,7 +54,8 @@ def find_mentions(sheet: Sheet) -> list[Mention]:
     dated = {mention.label for mention in mentions}
     for value in sheet.labels.of(DATE):
         span = value.spans[0]
-        if value not in dated and (period := sheet.locale.dates.find_period(span.folded)) and period.month:
+        if value not in dated and sheet.words.any_date.search(span.folded):
+            period = sheet.locale.dates.find_period(span.folded)
             mentions.append(Mention(span, None, span.line.index + 1, value, period))
     return sorted(mentions, key=lambda mention: (mention.line.index, mention.span.start))
 
@@ -74,8 +77,9 @@ class _Scanner:
     def read(self, line: Line) -> list[Mention]:
         if len(line.text) > _MAX_LINE or line.is_image:
             return []
-        is_piece = is_date_piece(self._sheet, line)
-        if not (is_piece or any(map(str.isdecimal, line.folded)) or self._sheet.labels.at(line)):
+        value = self._sheet.labels.at(line)
+        is_piece = is_date_piece(self._sheet, line) and not (value and value.label.line is line)
+        if not (is_piece or value or _DIGIT.search(line.folded)):
             return []
         context = self._context(line)
         mentions = (is_piece and self._split(line, context)) or [

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.draft import Choice, Draft
 from pipelines.extractors.events.evidence import is_labelled
-from pipelines.extractors.events.sheet import NAME, VENUE, scorer_for
+from pipelines.extractors.events.sheet import NAME, VENUE, flagged, scorer_for
 from pipelines.extractors.events.split_dates import is_date_piece
 from pipelines.extractors.events.wording import MAX_LENGTH, describe_name, trim_name
 from pipelines.paths.candidates import Candidate, Features, Surroundings
@@ -18,37 +18,39 @@ if TYPE_CHECKING:
     from pipelines.page.lines import Line, Span
     from pipelines.paths.anchors import Anchors
 
-_LINES_BEFORE = 6
+_LINES_BEFORE = 5
 _LINES_BEFORE_ALONE = 14  # a page about one event says more between its name and its date
 _LINES_AFTER = 4
+_LINES_TO_LABEL = 25
 _MAX_TITLE_LINES = 3
+_NO_NAME = frozenset(("sentence", "detail", "generic", "long"))
 
 
 def choose_names(sheet: Sheet, anchors: Anchors, templates: list[list[Draft]]) -> None:
-    scorer = scorer_for("name")
-    finder = _NameFinder(sheet, Surroundings(anchors, scorer.hints, MAX_LENGTH))
+    finder = _NameFinder(sheet, Surroundings(anchors, scorer_for("name").hints, MAX_LENGTH))
     for drafts in templates:
         for draft in drafts:
             draft.name = _labelled_name(sheet, draft)
         unnamed = [draft for draft in drafts if not draft.name]
-        lists = [finder.candidates(draft, len(drafts) == 1) for draft in unnamed]
-        if lists:
-            scorer.rank(lists)
-        for draft, candidates in zip(unnamed, lists, strict=True):
-            if candidates and (best := candidates[0]).score >= 0:
-                draft.name = Choice(finder.read(best.span)[0], best.span, best)
+        for draft, name in zip(unnamed, finder.choose(unnamed, len(drafts) == 1), strict=True):
+            draft.name = name
+        # A schedule gives one name above all its dates, too far from most of them to win there.
+        bare = [draft for draft in unnamed if not draft.name or draft.name.has("constant")]
+        if len(drafts) > 1 and 2 * len(bare) > len(drafts) and (name := finder.choose(bare[:1], True)[0]):
+            for draft in bare:
+                draft.name = name
 
 
 def _labelled_name(sheet: Sheet, draft: Draft) -> Choice | None:
     value = draft.group.get(NAME) if draft.group else None
-    spans = sheet.labels.lead(value) if value else []
-    if not spans or value is draft.mention.label:
+    if not value or value is draft.mention.label or abs(value.first - draft.span.line.index) > _LINES_TO_LABEL:
         return None
-    lines = [span for span in spans[:2] if span.line.block is spans[0].line.block and not span.line.is_image]
-    if len(lines) == 2 and describe_name(sheet, lines[1].text).keys() & {"sentence", "detail", "generic", "long"}:
+    spans = [span for span in sheet.labels.lead(value) if not span.line.is_image]
+    lines = [span for span in spans[:2] if span.line.block is spans[0].line.block]
+    if len(lines) == 2 and describe_name(sheet, lines[1].text).keys() & _NO_NAME:
         del lines[1]
-    name = trim_name(sheet, " ".join(span.text for span in lines or spans[:1])[:MAX_LENGTH])
-    return Choice(name, spans[0]) if name else None
+    name = trim_name(sheet, " ".join(span.text for span in lines)[:MAX_LENGTH])
+    return Choice(name, spans[0]) if name and "generic" not in describe_name(sheet, name) else None
 
 
 class _NameFinder:
@@ -60,46 +62,70 @@ class _NameFinder:
         title = sheet.layout.title
         pieces = [key(piece.text) for piece in sheet.layout.parts(title).values()] if title else []
         self._site_name = pieces[-1] if len(pieces) > 1 else None
+        self._top_headings = [line for line in sheet.lines if line.block.tag == "h1"][:2]
 
-    def candidates(self, draft: Draft, is_alone: bool) -> list[Candidate]:
-        anchor, mention = draft.span, draft.mention
+    def choose(self, drafts: list[Draft], is_alone: bool) -> list[Choice | None]:
+        lists = [self._candidates(draft, is_alone) for draft in drafts]
+        if lists:
+            scorer_for("name").rank(lists)
+        bests = (found[0] if found and found[0].score >= 0 else None for found in lists)
+        return [best and Choice(self._name_in(best.span)[0], best.span, best) for best in bests]
+
+    def _candidates(self, draft: Draft, is_alone: bool) -> list[Candidate]:
+        sheet, anchor, mention = self._sheet, draft.span, draft.mention
         before = _LINES_BEFORE_ALONE if is_alone else _LINES_BEFORE
         after = mention.stop - anchor.line.index + _LINES_AFTER - 1
-        lines = self._near.lines_around(anchor, before, after, title=True)
-        found = self._near.on_lines(anchor, filter(self._is_usable, lines))
-        if "prose" in mention.features and (spans := dict.fromkeys(self._in_prose(anchor), "prose")):
-            found += self._near.at(anchor, anchor.line, spans)
-        headings = self._sheet.layout.headings_over(anchor.line)
-        found = [candidate for candidate in found if self.read(candidate.span)[0]]
+        lines = self._near.lines_around(anchor, before, after, title=True) + (self._top_headings if is_alone else [])
+        top = self._top_of_labels(draft)
+        if top:
+            lines += sheet.lines[max(top - 2, 0) : top]
+        lines = [line for line in dict.fromkeys(lines) if self._is_usable(line)]
+        found = self._near.on_lines(anchor, lines)
+        for line in lines if is_alone else [anchor.line]:
+            if spans := dict.fromkeys(self._in_prose(line, draft), "prose"):
+                found += self._near.at(anchor, line, spans)
+        found = [candidate for candidate in found if self._name_in(candidate.span)[0]]
+        headings = sheet.layout.headings_over(anchor.line)
         for candidate in found:
-            features, span = candidate.features, candidate.span
-            features |= self.read(span)[1]
-            value = self._sheet.labels.at(span.line, span.start) if span.line.index >= 0 else None
-            flags = {
-                "in_force": span.line in headings,
-                "in_prose": candidate.part == "prose",
-                "rest_of_prose": "prose" in mention.features and span.line is anchor.line and candidate.part != "prose",
-                "below_label": is_labelled(mention) and "after" in features and not features.keys() & {"same_row", "same_line"},
-                "name_value": value and NAME in value.fields,
-                "venue_value": value and VENUE in value.fields,
-                "other_value": value and NAME not in value.fields and value is not mention.label and value.form != "column"
-                and not (value.first < anchor.line.index < value.stop),
-            }
-            features |= {name: 1 for name, flag in flags.items() if flag}
+            candidate.features |= self._name_in(candidate.span)[1] | self._relation(candidate, draft, headings, top)
         return found
 
-    def read(self, span: Span) -> tuple[str, Features]:
+    def _top_of_labels(self, draft: Draft) -> int | None:
+        """The first line of the run of labelled values that a date is in."""
+        label = draft.mention.label
+        if not label or label.form == "column" or not is_labelled(draft.mention):
+            return None
+        top, lines = label.first, self._sheet.lines
+        while top and label.first - top < _LINES_TO_LABEL and (above := self._sheet.labels.at(lines[top - 1])):
+            if above.form != label.form or above.stop > label.first or above.label.line.block.tag != lines[top].block.tag:
+                break
+            top = above.first
+        return top
+
+    def _relation(self, candidate: Candidate, draft: Draft, headings: list[Line], top: int | None) -> Features:
+        span, mention, general = candidate.span, draft.mention, candidate.features
+        index = mention.line.index
+        value = self._sheet.labels.at(span.line, span.start) if span.line.index >= 0 else None
+        is_apart = value and value is not mention.label and not value.first < index < value.stop
+        return flagged(
+            in_force=span.line in headings,
+            over_labels=top and span.line.index == top - 1,
+            in_prose=candidate.part == "prose",
+            rest_of_prose="prose" in mention.features and span.line is mention.line and candidate.part != "prose",
+            below_label=top is not None and span.line.index > index and "same_row" not in general,
+            name_value=value and is_apart and NAME in value.fields,
+            venue_value=value and VENUE in value.fields,
+            other_value=value and is_apart and NAME not in value.fields and not heading_of(span.line),
+        )
+
+    def _name_in(self, span: Span) -> tuple[str, Features]:
         """The name that a span gives, and what its words say of it."""
         if span not in self._read:
             text = self._whole_title(span)
             name = trim_name(self._sheet, text)
             features = describe_name(self._sheet, name) if name else {}
-            features["bias"] = 1
-            if key(name) == self._site_name:
-                features["site_name"] = 1
-            if self._sheet.words.announces.search(text):
-                features["announced"] = 1
-            self._read[span] = name, features
+            announced = self._sheet.words.announces.search(text)
+            self._read[span] = name, features | flagged(bias=1, site_name=key(name) == self._site_name, announced=announced)
         return self._read[span]
 
     def _whole_title(self, span: Span) -> str:
@@ -108,7 +134,7 @@ class _NameFinder:
         if line.index < 0:
             return span.text
         later = labels.at(line)
-        if later and later.label.line is line and span.start < later.label.start < span.end:
+        if later and later.label.line is line and span.start <= later.label.start < span.end:
             return line.text[span.start : later.label.start]
         block, anchors = line.block, self._near.anchors
         is_title = heading_of(line) is block or "hint_title" in self._near.look(span)
@@ -124,10 +150,26 @@ class _NameFinder:
             self._usable[line] = line.index < 0 or not (sheet.labels.is_label(line) or is_date_piece(sheet, line))
         return self._usable[line]
 
-    def _in_prose(self, anchor: Span) -> list[Span]:
-        """What the sentence of a date quotes, or says is held."""
-        line, words = anchor.line, self._sheet.words
-        start, end = self._sheet.sentence_around(anchor)
-        matches = [*words.quoted.finditer(line.folded[start:end]), *words.name_in_prose.finditer(line.folded[start:end])]
-        spans = (line.span(start + found.start("name"), start + found.end("name")) for found in matches)
-        return [span for span in spans if span.end <= anchor.start or span.start >= anchor.end]
+    def _in_prose(self, line: Line, draft: Draft) -> list[Span]:
+        """What the sentence of a date quotes or says is held, or what a sentence above it does."""
+        anchor, words = draft.span, self._sheet.words
+        if line is anchor.line and "prose" in draft.mention.features:
+            start, end = self._sheet.sentence_around(anchor)
+        elif 0 <= line.index < anchor.line.index and words.sentence.search(line.folded[:MAX_LENGTH * 2]):
+            start, end = self._sheet.sentence_around(line.span(0, 0))
+            if not words.will_meet.search(line.folded, start, end):
+                return []
+        else:
+            return []
+        sentence = line.folded[start:end]
+        matches = [*words.quoted.finditer(sentence), *words.name_in_prose.finditer(sentence)]
+        spans = [line.span(start + found.start("name"), start + found.end("name")) for found in matches]
+        if line is not anchor.line:
+            return spans
+        # 11月7日(土)に秋の演奏会を: the name starts after the date, the venue and their particles.
+        after = words.after_date_in_prose.match(line.folded, anchor.end)
+        rest = after.end() if after else anchor.end
+        if (venue := words.venue_in_prose.match(line.folded, rest, end)) and words.venue_word.search(venue["venue"]):
+            rest = venue.end()
+        clipped = (span if span.end <= anchor.start else line.span(max(span.start, rest), span.end) for span in spans)
+        return [span for span in clipped if span.start < span.end]

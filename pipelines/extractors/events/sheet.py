@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import tomllib
-from functools import cache
+from functools import cache, cached_property
 from importlib import resources
 from typing import TYPE_CHECKING
 
+from pipelines.extractors.places.sightings import Sighting, addresses_of
 from pipelines.locales.date import page_context
 from pipelines.locales.patterns import patterns_of
 from pipelines.page.labelled import labels_of
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from pipelines.extractors.contract import Scene
     from pipelines.locales import Locale
     from pipelines.page.lines import Line, Span
+    from pipelines.paths.candidates import Features
 
 NAME, DATE, END, TIME, VENUE, ADDRESS = (f"event.{field}" for field in "name date end time venue address".split())
 _MAX_CLAUSE = 150
@@ -33,12 +35,29 @@ class Sheet:
         self.labels = labels_of(scene)
         self.context = page_context(scene.page)
 
+    def address_in(self, span: Span) -> Sighting | None:
+        """The first address that starts inside a span."""
+        found = self._addresses.get(span.line, ())
+        return next((sighting for sighting in found if span.start <= sighting.span.start < span.end), None)
+
     def sentence_around(self, span: Span) -> tuple[int, int]:
         """The offsets of the sentence that a span is in, as far as they lie near it."""
         text, start = span.line.folded, max(span.start - _MAX_CLAUSE, 0)
         before = [found.end() for found in self.words.full_stop.finditer(text, start, span.start)]
         after = self.words.full_stop.search(text, span.end, span.end + _MAX_CLAUSE)
         return before[-1] if before else start, after.end() if after else min(span.end + _MAX_CLAUSE, len(text))
+
+    @cached_property
+    def _addresses(self) -> dict[Line, list[Sighting]]:
+        by_line: dict[Line, list[Sighting]] = {}
+        for sighting in addresses_of(self.scene) if self.locale.addresses.may_hold_address(self.page.text) else ():
+            by_line.setdefault(sighting.span.line, []).append(sighting)
+        return by_line
+
+
+def flagged(**flags: object) -> Features:
+    """The features whose flags are true."""
+    return {name: 1 for name, flag in flags.items() if flag}
 
 
 @cache

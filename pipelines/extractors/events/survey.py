@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 from pipelines.extractors import whereabouts
 from pipelines.extractors.contract import Advice, Facts, Findings, Note, Observation, Scene
 from pipelines.extractors.events.declared import METHOD, declared_events, reconcile
+from pipelines.extractors.events.glance import may_announce
 from pipelines.extractors.events.reader import TextReading
 from pipelines.extractors.events.sheet import Sheet, scorer_for
-from pipelines.locales.patterns import patterns_of
 from pipelines.page.schema_org import declared_kinds
 from pipelines.text import key
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.draft import Event
-    from pipelines.page.page import Page
+    from pipelines.extractors.events.mentions import Mention
 
 WHERE = "where"  # a field that only lasts until the observation is classified
 DENIED = "schema.org data that the page does not bear out"
@@ -27,7 +27,7 @@ class EventSurvey:
     def __init__(self, scene: Scene) -> None:
         page = scene.page
         self._declared = declared_events(scene) if "event" in declared_kinds(page) else []
-        self._text = TextReading(Sheet(scene, page.locale)) if page.locale and (self._declared or _may_announce(page)) else None
+        self._text = TextReading(Sheet(scene, page.locale)) if page.locale and (self._declared or may_announce(page, page.locale)) else None
         self._events = self._text.events() if self._text else []
         self._denied = 0
         if self._declared:
@@ -67,16 +67,7 @@ class EventSurvey:
             yield Note("rejected", mention.span.text, f"{reason}: {_reasons(mention)}")
 
 
-def _may_announce(page: Page) -> bool:
-    """A look at the raw text, which spares most pages a walk through their tree."""
-    assert page.locale
-    words, text = patterns_of(page.locale, "events"), page.text
-    if not words.any_date.search(text):
-        return bool(words.event_page.search(page.title) and words.glance.search(text))
-    return bool(words.glance.search(text) or words.date_label.search(text) or words.event_page.search(page.title))
-
-
-def _reasons(mention) -> str:
+def _reasons(mention: Mention) -> str:
     return f"{mention.score:+.1f} " + scorer_for("date").reasons(mention)
 
 

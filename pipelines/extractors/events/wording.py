@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from pipelines.extractors.events.sheet import flagged
 from pipelines.text import fold
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def trim_name(sheet: Sheet, text: str) -> str:
     start = lead.end() if lead else 0
     tail = words.name_tail.search(folded, start + 1)
     end = tail.start() if tail else len(text)
-    wrapped = _WRAPPED.fullmatch(folded, start, end) or (words.quoted.fullmatch(folded, start, end) if tail else None)
+    wrapped = _WRAPPED.fullmatch(folded, start, end) or words.quoted.fullmatch(folded, start, end)
     return text[slice(*wrapped.span(1))].strip() if wrapped else text[start:end]
 
 
@@ -36,18 +37,20 @@ def describe_name(sheet: Sheet, name: str) -> Features:
     words, folded = sheet.words, fold(name)
     bare = _ASIDE_AT_END.sub("", folded)
     is_event = words.event_word.search(folded)
-    flags = {
-        "event_word": is_event,
-        "generic": words.generic.fullmatch(folded),
-        "subtitle": words.subtitle.fullmatch(folded),
-        "sentence": words.sentence.search(folded),
-        "detail": words.detail.search(folded),
-        "quoted": words.quoted.search(folded),
-        "venue_word": not is_event and words.venue_word.search(bare),
-        "short": len(folded) < 3,
-        "long": len(folded) > _LONG_NAME,
-    }
-    return {feature: 1 for feature, flag in flags.items() if flag}
+    is_generic = words.generic.fullmatch(folded)
+    return flagged(
+        event_word=is_event and not is_generic,
+        numbered=words.numbered.search(folded),
+        generic=is_generic,
+        vague=words.vague.search(folded),
+        subtitle=words.subtitle.fullmatch(folded),
+        sentence=words.sentence.search(folded),
+        detail=words.detail.search(folded),
+        quoted=words.quoted.search(folded),
+        venue_word=not is_event and words.venue_word.search(bare),
+        short=len(folded) < 3,
+        long=len(folded) > _LONG_NAME,
+    )
 
 
 def trim_venue(sheet: Sheet, span: Span) -> Span | None:
@@ -58,9 +61,9 @@ def trim_venue(sheet: Sheet, span: Span) -> Span | None:
     end = min(span.end, start + MAX_LENGTH)
     if stop := words.venue_end.search(line.folded, start, end):
         end = stop.start()
-    addresses = sheet.locale.addresses.find_addresses(line.folded[start:end])
-    if addresses and addresses[0].start > 2:
-        end = start + addresses[0].start
+    address = sheet.address_in(line.span(start, end))
+    if address and address.span.start > start + 2:
+        end = address.span.start
     end = start + len(line.folded[start:end].rstrip(" (/|,、:-"))
     return None if words.no_venue.fullmatch(line.folded, start, end) else line.span(start, end)
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
 from pipelines.extractors.places.names import name_key
+from pipelines.extractors.places.sightings import addresses_of
 from pipelines.locales.patterns import Patterns, patterns_of
 from pipelines.paths.layout import Layout, layout_of
 
 if TYPE_CHECKING:
     from pipelines.extractors.contract import Facts, Scene
-    from pipelines.locales.address import Address
     from pipelines.page.lines import Span
 
 NAMED = "at "  # followed by a name's key
@@ -40,7 +40,7 @@ def address_facts(scene: Scene) -> Facts:
             return {}
         words = patterns_of(page.locale, "whereabouts")
         is_about = bool(words.about.search(f"{page.title} {urlsplit(page.url).path}"))
-        if not (is_about or Layout in scene.shared):
+        if not (is_about or Layout in scene.shared) or not page.locale.addresses.may_hold_address(page.text):
             return {}
         scene.shared[address_facts] = _state(scene, words, is_about)
     facts: Facts = scene.shared[address_facts]
@@ -61,13 +61,14 @@ def verdict(counts: Mapping[str, int] | None) -> Spot | None:
 
 
 def _state(scene: Scene, words: Patterns, is_about: bool) -> Facts:
-    found = [(span, address) for span, address in addresses_of(scene) if address.region]
+    found = [sighting for sighting in addresses_of(scene) if sighting.address.region]
     if len(found) > _MAX_NAMED:
         return {}
     layout = layout_of(scene.page, scene.shared)
     facts: Facts = {}
     floor = -1
-    for position, (span, address) in enumerate(found):
+    for position, sighting in enumerate(found):
+        span = sighting.span
         names = list(_names(span, floor, layout, words))
         topics = [NAMED + key for name in names if len(key := name_key(name)) > 1]
         if any(map(words.head_office.search, names[:1])):
@@ -77,8 +78,8 @@ def _state(scene: Scene, words: Patterns, is_about: bool) -> Facts:
         elif is_about and position == 0 and len(found) <= _MAX_OWN:
             topics.append(OWN[1])
         for topic in topics:
-            facts.setdefault(topic, {})[f"{address.region}\t{span.text}"] = 1
-        floor = span.line.index
+            facts.setdefault(topic, {})[f"{sighting.address.region}\t{sighting.text}"] = 1
+        floor = sighting.pieces[-1].line.index
     return facts
 
 
@@ -103,9 +104,3 @@ def _is_in_footer(address: Span, layout: Layout) -> bool:
         for node in address.line.block.lineage()
         if node.first
     )
-
-
-def addresses_of(scene: Scene) -> list[tuple[Span, Address]]:
-    assert scene.page.locale
-    reader = scene.page.locale.addresses
-    return [(line.span(a.start, a.end), a) for line in scene.page.lines for a in reader.find_addresses(line.folded)]

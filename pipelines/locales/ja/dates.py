@@ -42,7 +42,7 @@ _TOKEN = re.compile(
     rf"(?=[\d令平昭大明RHS{_KANJI}])(?<![\d{_KANJI}])(?:"
     rf"(?:(?:{_YEAR}|(?P<short_year>\d\d)(?=年)){_OTHER_CALENDAR}(?: ?年{_OTHER_CALENDAR}[ ,、]{{0,2}}| ?[./-] ?| ))?"
     rf"(?:(?P<month>{_SMALL}) ?月 ?(?P<day>{_SMALL})(?: ?日(?!間|曜)|(?=$|[ (\[・、,.~\-]))"
-    r"|(?P<month_number>\d\d?)(?P<mark> ?/ ?|\. ?|-)(?P<day_number>\d\d?)(?!\d|[./]\d)日?)"
+    r"|(?P<month_number>\d\d?)(?P<mark> ?/ ?|\. ?|-)(?P<day_number>\d\d?)(?!\d|(?P=mark)\d)日?)"
     r"|(?<![./])(?P<two_digit_year>\d\d)(?P<short_mark>[./])"
     r"(?P<short_month>\d\d?)(?P=short_mark)(?P<short_day>\d\d?)(?!\d|\.\d)"
     rf"|(?<![:/第週])(?P<bare>\d\d?|[{_KANJI}]{{1,3}}(?=日))(?: ?(?P<unit>日)(?![間目程分曜]|以[上内])"
