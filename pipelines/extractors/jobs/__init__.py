@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pipelines.extractors import whereabouts
 from pipelines.extractors.jobs import employers
+from pipelines.extractors.jobs.fields import DUTIES, SALARY_LABEL
 from pipelines.extractors.jobs.survey import JobSurvey
 from pipelines.extractors.jobs.words import words_for
 from pipelines.locales.salary import overall
@@ -37,8 +38,9 @@ class JobExtractor:
         for observation in observations:
             fields = observation.fields
             fields["regions"] = list(located[fields.get("location") or ""].regions) or None
-            fields["category"] = _category(locale, fields.get("title") or "", fields.pop("duties", ""))
-            fields.update(_pay(locale, fields.get("salary") or ""))
+            fields["category"] = _category(locale, fields.get("title") or "", fields.pop(DUTIES, None) or "")
+            label = fields.pop(SALARY_LABEL, None) or ""
+            fields.update(_pay(locale, f"{label}\n{fields['salary']}") if fields.get("salary") else {})
 
     def learned_paths(self, site: Tallies) -> Iterable[LearnedPath]:
         """None: a title's path is voted on within its page, and carrying it to others gains nothing."""
@@ -49,7 +51,7 @@ def _category(locale: Locale, title: str, duties: str) -> str:
     """By the title; by the first line of the duties where the title is as vague as 総合職 or 正社員."""
     words = words_for(locale)
     is_vague = not words.is_occupation(title := fold(title)) or words.find("vague_occupations", title)
-    return words.category(title) or (is_vague and words.category(fold(duties).partition("\n")[0])) or "other"
+    return words.category(title) or (is_vague and words.category(fold(duties))) or "other"
 
 
 def _pay(locale: Locale, text: str) -> dict[str, Any]:

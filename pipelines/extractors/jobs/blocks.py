@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -17,11 +18,13 @@ if TYPE_CHECKING:
     from pipelines.extractors.jobs.titles import Title
     from pipelines.page.lines import Line, Span
 
+STAND_INS = {"job.rate": "salary", "job.workplace": "location"}
+
 _RATE = frozenset({"job.rate"})
 _MAX_BESIDE_PAY = 30  # characters; a line with more around its figures is prose
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Block:
     """Values with no heading or title between them. One with no values stands on a heading alone."""
 
@@ -35,19 +38,23 @@ class Block:
     def first(self) -> int:
         return self.anchor.line.index
 
-    @property
+    @cached_property
     def stop(self) -> int:
         return max((value.stop for value in self.values), default=self.first + 1)
 
-    @property
+    @cached_property
     def fields(self) -> set[str]:
         return {name for value in self.values for name in fields_of(value)}
 
 
-def fields_of(value: Labelled) -> set[str]:
-    """Its job fields by their bare names. A rate is a salary."""
-    names = {name.removeprefix("job.") for name in value.fields if name.startswith("job.")}
-    return names - {"rate"} | {"salary"} if "rate" in names else names
+def fields_of(value: Labelled) -> frozenset[str]:
+    """Its job fields, by their bare names."""
+    return _bare_names(value.fields)
+
+
+@lru_cache(maxsize=1024)
+def _bare_names(fields: frozenset[str]) -> frozenset[str]:
+    return frozenset(STAND_INS.get(name, name.removeprefix("job.")) for name in fields if name.startswith("job."))
 
 
 def find_blocks(sheet: Sheet) -> list[Block]:
@@ -60,7 +67,16 @@ def find_blocks(sheet: Sheet) -> list[Block]:
         blocks = [block for block in blocks if [value.fields for value in block.values] != [_RATE]]
     elif sheet.is_recruiting:
         blocks += _bare_pay(sheet)
-    return sorted(blocks, key=lambda block: block.first) or _main_heading(sheet)
+    return sorted(blocks, key=lambda block: block.first)
+
+
+def main_heading(sheet: Sheet) -> list[Block]:
+    """A page with neither labels nor a line of pay may still be one posting in prose."""
+    if not sheet.is_recruiting:
+        return []
+    lines = (line for line in sheet.lines if sheet.may_name_page(line) and sheet.words.is_occupation(line.folded))
+    line = min(lines, key=lambda line: sheet.levels.get(line.index, 9), default=None)
+    return [Block(line.span(), heading=line.span())] if line else []
 
 
 def occupation_headings(sheet: Sheet) -> list[Block]:
@@ -148,10 +164,3 @@ def _bare_pay(sheet: Sheet) -> Iterator[Block]:
 
 def _is_free(value: Labelled | None) -> bool:
     return value is None or (fields_of(value) == {"title"} and value.form == "block")
-
-
-def _main_heading(sheet: Sheet) -> list[Block]:
-    """A page with neither labels nor a line of pay may still be one posting in prose."""
-    headings = (sheet.lines[index] for index, level in sheet.levels.items() if level == 1)
-    line = next((line for line in headings if sheet.words.is_occupation(line.folded)), None)
-    return [Block(line.span(), heading=line.span())] if line and sheet.is_recruiting else []

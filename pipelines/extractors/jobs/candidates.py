@@ -17,6 +17,7 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
+from itertools import islice
 from math import log2
 from typing import TYPE_CHECKING
 
@@ -41,6 +42,7 @@ _Parts = dict["Span", tuple[str, Features]]
 _LINES_BEFORE = 12
 _BLOCKS_OF_ONE_POSTING = 6  # the first few blocks may all belong to the page's own title
 _MAX_PAGE_LINES = 6
+_MAX_ANNOUNCING = 20
 _MAX_SENTENCE = 400
 _FARTHEST = 3.5  # as `distance`; beyond it, one line is as far as another
 _FIGURES = re.compile(r"\d{3}|\d[,:/]\d")
@@ -93,19 +95,13 @@ class TitleCandidates:
     def _page_lines(self) -> list[Line]:
         """The lines that may name a page's only posting, wherever they are."""
         sheet = self._sheet
-        lines = [line for line in sheet.lines if line.index not in self._teasers and self._may_name_page(line)]
+        lines = [line for line in sheet.lines if sheet.may_name_page(line) or self._is_declared(line.text)]
+        lines = [line for line in lines if line.index not in self._teasers]
         lines.sort(key=lambda line: (not self._words.is_occupation(line.folded), line.index not in sheet.levels))
-        announcements = [line for line in sheet.lines[: self._blocks[-1].stop] if self._announced(line)]
+        announcements = [
+            line for line in islice(sheet.lines_with("announcing"), _MAX_ANNOUNCING) if self._announced(line)
+        ]
         return [*lines[:_MAX_PAGE_LINES], *announcements[:2], *filter(None, [sheet.layout.title])]
-
-    def _may_name_page(self, line: Line) -> bool:
-        if not 2 <= len(line.text) <= self._words.longest_title:
-            return False
-        return (
-            self._sheet.levels.get(line.index) == 1
-            or line.text in self._sheet.page.title
-            or self._is_declared(line.text)
-        )
 
     def _announced(self, line: Line) -> Span | None:
         if not self._words.find("announcing", sentence := line.folded[:_MAX_SENTENCE]):
@@ -114,7 +110,7 @@ class TitleCandidates:
         return line.span(*found.span("title")) if found and self._words.is_occupation(found["title"]) else None
 
     def _is_declared(self, text: str) -> bool:
-        return bool(self._declared) and key(text) in self._declared
+        return bool(self._declared) and len(text) <= _MAX_SENTENCE and key(text) in self._declared
 
     def _beside(self, block: Block) -> dict[str, Span]:
         """What a block's first line has before its label or its pay, or all of it if it is only a heading."""
@@ -154,7 +150,7 @@ class TitleCandidates:
         if not 2 <= len(text) <= words.longest_title:
             return None
         if words.is_occupation(text):
-            kind = "occupation"
+            kind = "track" if words.is_only_staff(text) else "occupation"
         elif words.find("tracks", text):
             kind = "track"
         elif words.is_generic(text):

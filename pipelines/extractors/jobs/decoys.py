@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.jobs.blocks import Block, fields_of
@@ -9,6 +10,8 @@ from pipelines.extractors.jobs.sheet import MAX_HEADING, Sheet
 from pipelines.text import fold
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from pipelines.extractors.jobs.postings import Posting
     from pipelines.page.labelled import Labelled
     from pipelines.page.lines import Line
@@ -18,7 +21,6 @@ FRAME = "job: in a menu, sidebar or footer"
 STORY = "job: in an interview, FAQ or search form"
 CLOSED = "job: the page says that there is no opening"
 
-_FRAME_TAGS = ("nav", "aside", "footer")
 _MIN_FACET_LINKS = 3
 _MAX_NOTICE = 120
 
@@ -26,17 +28,23 @@ _MAX_NOTICE = 120
 class Decoys:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        self.teasers = self._sections("teasers", headings_only=False)
-        self._stories = self._sections("stories", headings_only=True)
         title = fold(sheet.page.title)
         self._is_story = bool(sheet.words.find("stories", title)) and not sheet.words.find("title_prefixes", title[:8])
-        self._closed = self._closed_lines()
+
+    @cached_property
+    def teasers(self) -> set[int]:
+        """The lines under a heading such as "Similar jobs"."""
+        return self._sections(self._sheet.lines_with("teasers"))
+
+    @cached_property
+    def _stories(self) -> set[int]:
+        return self._sections(line for line in self._sheet.lines_with("stories") if line.index in self._sheet.levels)
 
     def reason(self, block: Block) -> str | None:
         """Why a block is no part of a posting."""
         if block.first in self.teasers:
             return TEASER
-        if any(node.tag in _FRAME_TAGS for node in block.anchor.line.block.lineage()) and not self._is_full(block):
+        if _is_in_frame(block.anchor.line) and not self._is_full(block):
             return FRAME
         is_story = self._is_story or block.first in self._stories
         if (is_story and not self._is_full(block)) or (block.values and all(map(_is_facet, block.values[:2]))):
@@ -60,17 +68,17 @@ class Decoys:
     def _is_full(self, block: Block) -> bool:
         """Whether it states terms as only a posting does: pay in figures, or pay or employment in a table."""
         terms = [value for value in block.values if fields_of(value) & {"salary", "employment_type"}]
-        is_tabled = any(value.form in ("row", "column") or value.label.line.block.tag == "dt" for value in terms)
+        is_tabled = any(value.is_boxed for value in terms)
         has_figures = any(span.line.index in self._sheet.pay_lines for value in terms for span in value.spans)
         return len(block.fields) >= 3 and (is_tabled or has_figures)
 
-    def _sections(self, subject: str, headings_only: bool) -> set[int]:
-        """The lines that are introduced by a word of one of the locale's lists."""
+    def _sections(self, lines: Iterable[Line]) -> set[int]:
+        """The lines that are introduced by any of these."""
         sheet = self._sheet
         covered: set[int] = set()
-        for line in (sheet.lines[index] for index in sheet.levels) if headings_only else sheet.lines:
+        for line in lines:
             is_new = len(line.text) <= MAX_HEADING and line.index not in covered
-            if is_new and sheet.words.find(subject, line.folded) and self._introduces(line):
+            if is_new and self._introduces(line):
                 covered.update(range(line.index, sheet.section_end(line)))
         return covered
 
@@ -80,11 +88,12 @@ class Decoys:
         is_control = any(node.tag in ("a", "button", "li", "td", "dd") for node in line.runs[0].node.lineage())
         return not is_control and not self._sheet.value_at(line)
 
-    def _closed_lines(self) -> dict[int, Line]:
+    @cached_property
+    def _closed(self) -> dict[int, Line]:
         """A notice covers the rest of the section that it stands in."""
         sheet = self._sheet
         covered: dict[int, Line] = {}
-        for line in sheet.lines if sheet.words.find("no_openings", sheet.page.text) else ():
+        for line in sheet.lines_with("no_openings"):
             if line.index not in covered and self._is_notice(line):
                 over = [line] if line.index in sheet.levels else sheet.layout.headings_over(line)
                 stop = sheet.section_end(over[0]) if over else len(sheet.lines)
@@ -92,12 +101,16 @@ class Decoys:
         return covered
 
     def _is_notice(self, line: Line) -> bool:
-        if len(line.text) > _MAX_NOTICE or not self._sheet.words.find("no_openings", line.folded):
-            return False
-        if self._sheet.words.find("own_lists", line.folded):
+        if len(line.text) > _MAX_NOTICE or self._sheet.words.find("own_lists", line.folded):
             return False
         value = self._sheet.value_at(line)
         return not value or value.form == "block" or "job.title" in value.fields
+
+
+def _is_in_frame(line: Line) -> bool:
+    """An entry may have a footer of its own."""
+    tags = {node.tag for node in line.block.lineage()}
+    return "nav" in tags or ("footer" in tags and "article" not in tags)
 
 
 def _is_facet(value: Labelled) -> bool:

@@ -25,11 +25,14 @@ _ESSENTIALS = (
     {"requirements", "labelled_title"},
     {"requirements", "employment_type"},
     {"requirements", "duties", "occupation"},
+    {"occupation", "jargon", "invitation"},
     {"profile", "duties", "occupation"},
 )
 
 
-def evidence_of(sheet: Sheet, posting: Posting, fields: Mapping[str, str | None], is_declared: bool) -> float:
+def evidence_of(
+    sheet: Sheet, posting: Posting, fields: Mapping[str, str | None], is_declared: bool, is_alone: bool
+) -> float:
     signs: dict[str, float] = dict.fromkeys(posting.values, 1)
     signs |= {name: 1 for name in ("title", "location", "salary", "employment_type") if fields[name]}
     signs |= {
@@ -39,6 +42,7 @@ def evidence_of(sheet: Sheet, posting: Posting, fields: Mapping[str, str | None]
         "recruiting": sheet.is_recruiting,
         "invitation": sheet.invites,
         "labelled_title": "title" in posting.values,
+        "jargon": is_alone and sheet.has_jargon,
         "entry": posting.own.is_entry,
         "declared": is_declared,
     }
@@ -47,3 +51,8 @@ def evidence_of(sheet: Sheet, posting: Posting, fields: Mapping[str, str | None]
         return 0
     weights: dict[str, float] = table()["evidence"]
     return sum(weights.get(name, 0) * count for name, count in signs.items())
+
+
+def confidence(evidence: float, has_sure_title: bool) -> float:
+    """An order among records, not a measured probability."""
+    return round(min(0.4 + 0.06 * evidence, 0.98) - (0 if has_sure_title else 0.2), 2)

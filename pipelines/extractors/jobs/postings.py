@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 # Two postings differ in one of the first. The others also repeat within one, as the sections of its text.
 _TELLING = frozenset({"title", "salary", "location", "employment_type"})
 _CORE = _TELLING | {"duties", "requirements"}
+_LIST_SEPARATOR = re.compile("[・、,，/／\n]")
 _SHARED = ("location", "salary", "requirements", "employment_type", "deadline", "terms")
 
 
@@ -53,6 +55,8 @@ class Posting:
 
     def _is_retitled_by(self, title: Title) -> bool:
         """A heading further down counts only if it is sure, or if all so far was a preamble."""
+        if self.title and title.is_sure and title.candidate and _is_one_of(title, self.title):
+            return True
         if not self.own.fields & _CORE and not (self.title and self.title.is_sure):
             return not self.title or title.score > self.title.score
         return title.is_sure and (not self.title or title.score > self.title.score)
@@ -116,6 +120,12 @@ def _starts_another(posting: Posting, block: Block) -> bool:
             return True
     parallel = {name for name in repeated if _is_parallel(posting.values[name][0], _first(block, name))}
     return "title" in differing or (len(parallel) > 1 and bool(parallel & differing & _TELLING))
+
+
+def _is_one_of(title: Title, titles: Title) -> bool:
+    """Whether a page that opens with 営業職・一般事務 goes on to the first of them."""
+    listed = _LIST_SEPARATOR.split(titles.text)
+    return len(listed) > 1 and key(title.text) in map(key, listed)
 
 
 def _first(block: Block, name: str) -> Labelled:

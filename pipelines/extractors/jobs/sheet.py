@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from pipelines.extractors.jobs.words import words_for
+from pipelines.extractors.jobs.words import lowered, words_for
 from pipelines.page.labelled import labels_of
 from pipelines.paths.layout import heading_of, layout_of
 from pipelines.text import fold
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from pipelines.extractors.contract import Scene
     from pipelines.locales import Locale
     from pipelines.locales.salary import Salary
     from pipelines.page.labelled import Labelled
-    from pipelines.page.lines import Line
+    from pipelines.page.lines import Line, Span
     from pipelines.paths.layout import Layout
 
 MAX_HEADING = 60
+
+_JARGON_OF_A_POSTING = 5
+_MAX_PAGE_TITLE = 300
 
 
 class Sheet:
@@ -30,6 +37,7 @@ class Sheet:
         self.locale = locale
         self.words = words_for(locale)
         self.labels = labels_of(scene)
+        self._section_ends: dict[int, int] = {}
 
     @cached_property
     def layout(self) -> Layout:
@@ -49,23 +57,51 @@ class Sheet:
     @cached_property
     def is_board(self) -> bool:
         """Whether it has the words of a site that lists other employers' postings."""
-        texts = (line.folded for line in self.lines if len(line.text) <= MAX_HEADING)
-        return bool(self.words.find("boards", "\n".join([fold(self.page.title), *texts])))
+        is_in_menu = any(len(line.text) <= MAX_HEADING for line in self.lines_with("boards"))
+        return is_in_menu or bool(self.words.find("boards", fold(self.page.title)))
 
     @cached_property
     def invites(self) -> bool:
-        return bool(self.words.find("invitations", self.page.text))
+        return any(self.lines_with("invitations"))
+
+    @cached_property
+    def has_jargon(self) -> bool:
+        """Whether its text has several of the words that postings are written in."""
+        return len(set(self.words.pattern("jargon").findall(self._text))) >= _JARGON_OF_A_POSTING
 
     @cached_property
     def pay_lines(self) -> dict[int, Salary]:
         """The first pay on each line that has any, by the line's index."""
-        money = self.words.pattern("money")
-        found = ((line, self._pay(line)) for line in self.lines if money.search(line.folded.lower()))
+        found = ((line, self._pay(line)) for line in self.lines_with("money"))
         return {line.index: salary for line, salary in found if salary}
+
+    def lines_with(self, subject: str) -> Iterator[Line]:
+        """The lines that have a word of one of the locale's lists, found in one pass over the page."""
+        pattern, position = self.words.pattern(subject), 0
+        while found := pattern.search(self._text, position):
+            index = bisect_right(self._ends, found.start())
+            yield self.lines[index]
+            position = self._ends[index]
+
+    @cached_property
+    def _text(self) -> str:
+        return lowered("\n".join(line.folded for line in self.lines))
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return list(accumulate(len(line.text) + 1 for line in self.lines))
 
     def _pay(self, line: Line) -> Salary | None:
         salaries = self.locale.salaries.find_salaries(line.folded)
         return next((salary for salary in salaries if salary.is_certain), None)
+
+    def may_name_page(self, line: Line) -> bool:
+        """Whether a line is a main heading, or is repeated in the `<title>`."""
+        is_brief = 2 <= len(line.text) <= self.words.longest_title
+        return is_brief and (self.levels.get(line.index) == 1 or line.text in self.page.title[:_MAX_PAGE_TITLE])
+
+    def has_pay(self, span: Span) -> bool:
+        return bool(self.words.find("money", span.folded) and self.locale.salaries.find_salaries(span.folded))
 
     def value_at(self, line: Line) -> Labelled | None:
         """The value that a line is in. To other page types 店長 is a label; here it is a title."""
@@ -84,7 +120,9 @@ class Sheet:
 
     def section_end(self, line: Line) -> int:
         """The line after the part of the page that a line introduces."""
-        around = next((node for node in line.block.lineage() if node.stop > line.index + 2), None)
-        stop = around.stop if around else len(self.lines)
-        level = self.levels.get(line.index, 2)
-        return next((index for index in range(line.index + 2, stop) if self.levels.get(index, 9) <= level), stop)
+        if line.index not in self._section_ends:
+            around = next((node for node in line.block.lineage() if node.stop > line.index + 3), None)
+            stop, level = around.stop if around else len(self.lines), self.levels.get(line.index, 2)
+            peers = (index for index in range(line.index + 2, stop) if self.levels.get(index, 9) <= level)
+            self._section_ends[line.index] = next(peers, stop)
+        return self._section_ends[line.index]

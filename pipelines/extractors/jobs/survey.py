@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 from pipelines.extractors import whereabouts
 from pipelines.extractors.contract import Advice, Facts, Findings, Note, Observation, Scene
 from pipelines.extractors.jobs import employers
-from pipelines.extractors.jobs.blocks import find_blocks, occupation_headings
+from pipelines.extractors.jobs.agreement import Agreement
 from pipelines.extractors.jobs.declared import Declared, declared_postings
-from pipelines.extractors.jobs.decoys import CLOSED, Decoys
-from pipelines.extractors.jobs.evidence import evidence_of
+from pipelines.extractors.jobs.decoys import CLOSED
+from pipelines.extractors.jobs.evidence import confidence, evidence_of
 from pipelines.extractors.jobs.fields import Fields
-from pipelines.extractors.jobs.postings import Posting, join_blocks
+from pipelines.extractors.jobs.finder import Finder
+from pipelines.extractors.jobs.postings import Posting
 from pipelines.extractors.jobs.sheet import Sheet
-from pipelines.extractors.jobs.titles import assign_titles
 from pipelines.extractors.jobs.weights import scorer, table
 from pipelines.text import key
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 WEAK = "job: too little of a posting"
 UNSHOWN = "job: in schema.org data, but not on the page"
 
-_MAX_SHELL_TEXT = 300  # a page with less text shows nothing that its data could disagree with
+_DECLARED_CONFIDENCE = 0.85
 
 
 @dataclass(slots=True)
@@ -46,11 +46,12 @@ class JobSurvey:
         self._sheet = Sheet(scene, scene.page.locale) if scene.page.locale else None
         self._declared = declared_postings(scene)
         self._by_title = {title: each for each in reversed(self._declared) for title in each.title_keys}
-        self._used: set[int] = set()
+        self._agreement = Agreement(scene.page, self._declared)
         self._rejections: list[tuple[str, str]] = []
         self._postings: list[tuple[Posting, float]] = []
-        self._drafts = self._read(self._sheet) if self._sheet else []
-        self._drafts += self._read_declared()
+        read = list(self._read(self._sheet)) if self._sheet else []
+        # Beside postings that the page shows in full, declared ones are the same or are teasers.
+        self._drafts = read or list(self._read_declared())
 
     @cached_property
     def facts(self) -> Facts:
@@ -89,78 +90,47 @@ class JobSurvey:
             yield Note("labels", "employer", "the site lists other employers' postings, so its own name is not used")
         yield from (Note("rejected", subject, reason) for subject, reason in self._rejections)
 
-    def _read(self, sheet: Sheet) -> list[Draft]:
-        found = find_blocks(sheet)
-        if not found:
-            return []
-        decoys, blocks = Decoys(sheet), []
-        for block in found:
-            if reason := decoys.reason(block):
-                self._rejections.append((block.anchor.line.text, reason))
-            else:
-                blocks.append(block)
-        assign_titles(sheet, blocks, self._by_title, decoys.teasers)
-        if blocks and not any(block.title and block.title.is_sure for block in blocks):
-            # The terms may be common to occupations that have only a heading each.
-            headed = [block for block in occupation_headings(sheet) if not decoys.reason(block)]
-            assign_titles(sheet, headed, (), ())
-            blocks = sorted([*headed, *blocks], key=lambda block: block.first)
-        postings = join_blocks(sheet, blocks, decoys.teasers)
-        reader = Fields(sheet)
-        drafts = (self._draft(sheet, reader, decoys, posting, len(postings) == 1) for posting in postings)
-        return [draft for draft in drafts if draft]
+    def _read(self, sheet: Sheet) -> Iterator[Draft]:
+        finder = Finder(sheet, self._by_title)
+        postings, reader = finder.postings(), Fields(sheet)
+        self._rejections += finder.rejections
+        for posting in postings:
+            fields = reader.of(posting)
+            declared = self._counterpart(fields["title"], is_alone=len(postings) == 1)
+            evidence = evidence_of(sheet, posting, fields, is_declared=bool(declared), is_alone=len(postings) == 1)
+            is_weak = evidence < table()["evidence"]["least"]
+            if is_weak or finder.decoys.is_closed(posting):
+                self._rejections.append((fields["title"] or posting.own.anchor.line.text, WEAK if is_weak else CLOSED))
+                continue
+            self._postings.append((posting, evidence))
+            is_labelled = any(value.label.text for block in posting.blocks for value in block.values)
+            is_sure = bool(declared or (posting.title and posting.title.is_sure))
+            yield Draft(
+                self._completed(posting, fields, declared) if declared else fields,
+                "label" if is_labelled else "schema.org" if declared else "heading",
+                confidence(evidence, is_sure),
+                reader.link(posting),
+            )
 
-    def _draft(self, sheet: Sheet, reader: Fields, decoys: Decoys, posting: Posting, is_alone: bool) -> Draft | None:
-        fields = reader.of(posting)
-        declared = self._by_title.get(key(fields["title"] or ""))
-        if not declared and is_alone and len(self._declared) == 1 and self._is_shown(self._declared[0]):
-            declared = self._declared[0]
-        evidence = evidence_of(sheet, posting, fields, bool(declared))
-        if evidence < table()["evidence"]["least"] or decoys.is_closed(posting):
-            reason = CLOSED if evidence >= table()["evidence"]["least"] else WEAK
-            self._rejections.append((fields["title"] or posting.own.anchor.line.text, reason))
-            return None
-        self._postings.append((posting, evidence))
-        if declared:
-            self._used.add(id(declared))
-            if not (posting.title and posting.title.is_sure):
-                fields["title"] = declared.title
-            stated = {name: value for name, value in fields.items() if value}
-            fields = self._agreeing(declared, has_pay=bool(fields["salary"])) | stated
-        fields["duties"] = reader.duties(posting)
-        method = "label" if any(value.label.text for block in posting.blocks for value in block.values) else "heading"
-        confidence = min(0.4 + 0.06 * evidence, 0.98) - (0 if posting.title and posting.title.is_sure else 0.2)
-        return Draft(fields, method, round(confidence, 2), reader.link(posting))
+    def _counterpart(self, title: str | None, is_alone: bool) -> Declared | None:
+        """The declared posting of this title, or the only one on a page that has only one."""
+        if is_alone and len(self._declared) == 1 and self._agreement.shows(self._declared[0]):
+            return self._declared[0]
+        return self._by_title.get(key(title or ""))
+
+    def _completed(self, posting: Posting, fields: dict[str, Any], declared: Declared) -> dict[str, Any]:
+        """What the page states, with its gaps filled from its data."""
+        gaps = self._agreement.fields(declared)
+        if fields["salary"]:
+            gaps = {name: value for name, value in gaps.items() if not name.startswith(("salary", "currency"))}
+        is_titled = posting.title and posting.title.is_sure
+        return gaps | {name: value for name, value in fields.items() if value and (is_titled or name != "title")}
 
     def _read_declared(self) -> Iterator[Draft]:
-        """The declared postings that no labels gave. Beside labelled ones they are teasers, or the same ones."""
-        for declared in () if self._drafts else self._declared:
-            if any(reason == CLOSED for _, reason in self._rejections) or not self._is_shown(declared):
-                self._rejections.append((declared.title, UNSHOWN))
-            else:
-                is_link = declared.url.startswith("http") and declared.url != self._scene.page.url
-                yield Draft(
-                    self._agreeing(declared, has_pay=False), "schema.org", 0.85, declared.url if is_link else None
-                )
-
-    def _is_shown(self, declared: Declared) -> bool:
-        return self._shown is None or any(title in self._shown for title in declared.title_keys)
-
-    def _agreeing(self, declared: Declared, has_pay: bool) -> dict[str, Any]:
-        """Its fields, less those that the page does not bear out."""
-        fields = dict(declared.fields)
-        if has_pay:
-            fields = {name: value for name, value in fields.items() if not name.startswith(("salary", "currency"))}
-        if self._shown is not None:
-            if not any(key(place) in self._shown for place in declared.places):
-                fields.pop("location", None)
-            if key(fields.get("requirements", "")[:40]) not in self._shown:
-                fields.pop("requirements", None)
-        return fields
-
-    @cached_property
-    def _shown(self) -> str | None:
-        """The key of the page's text. None where it cannot be compared: a script's empty shell, or no locale."""
-        page = self._scene.page
-        text = key(page.text)
-        return text + key(page.title) if page.locale and len(text) > _MAX_SHELL_TEXT else None
+        is_closed = any(reason == CLOSED for _, reason in self._rejections)
+        for declared in self._declared:
+            if is_closed or not self._agreement.shows(declared):
+                self._rejections.append((declared.title, CLOSED if is_closed else UNSHOWN))
+                continue
+            link = declared.url if declared.url.startswith("http") and declared.url != self._scene.page.url else None
+            yield Draft(self._agreement.fields(declared), "schema.org", _DECLARED_CONFIDENCE, link)

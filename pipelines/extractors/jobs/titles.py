@@ -42,12 +42,20 @@ class Title:
     def is_sure(self) -> bool:
         return bool(self.score >= table()["title"]["sure"])
 
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether it is only a way of hiring, or a weak choice that names no occupation."""
+        features = self.candidate.features if self.candidate else {"occupation": 1}
+        return "track" in features or not (self.is_sure or "occupation" in features)
+
 
 def assign_titles(sheet: Sheet, blocks: list[Block], declared: Collection[str], teasers: Collection[int]) -> None:
     """Give each block its title, if it has one. `declared` are the keys of the page's schema.org titles."""
     for block in blocks:
         block.title = _stated(block, sheet.words)
-    untitled = [(position, block) for position, block in enumerate(blocks) if not block.title]
+    untitled = [
+        (position, block) for position, block in enumerate(blocks) if not block.title or block.title.score < _STATED
+    ]
     if not untitled:
         return
     candidates = TitleCandidates(sheet, blocks, declared, teasers)
@@ -58,14 +66,21 @@ def assign_titles(sheet: Sheet, blocks: list[Block], declared: Collection[str], 
     for template in templates.values():
         scorer().rank([ranked for _, ranked in template])
         for block, ranked in template:
-            if ranked and ranked[0].score >= table()["title"]["least"]:
+            if ranked and ranked[0].score >= _score_to_beat(block, ranked[0]):
                 block.title = Title([ranked[0].span], ranked[0].score, ranked[0])
+
+
+def _score_to_beat(block: Block, candidate: Candidate) -> float:
+    if not block.title:
+        return float(table()["title"]["least"])
+    return block.title.score if candidate.features.get("occupation") else _STATED
 
 
 def _stated(block: Block, words: JobWords) -> Title | None:
     for value in block.values:
         if "title" in fields_of(value) and (spans := _title_lines(value, words)):
-            return Title(spans, _STATED)
+            names_work = any(words.is_occupation(span.folded) or words.category(span.folded) for span in spans)
+            return Title(spans, _STATED if names_work else table()["title"]["labelled"])
     span = trim(block.heading, words) if block.heading else None
     return Title([span], _STATED) if span and words.is_occupation(span.folded) else None
 

@@ -65,6 +65,10 @@ class JobWords:
         endings = (self._occupation.search(_singular(phrase)[-30:]) for phrase in _QUALIFIER.split(bare or text))
         return any(ending and not ending["no"] for ending in endings)
 
+    def is_only_staff(self, text: str) -> bool:
+        """Whether an occupation says no more than that someone is wanted, as パートスタッフ does."""
+        return self.is_generic(self.pattern("staff").sub("", self.pattern("tracks").sub("", lowered(text))))
+
     def category(self, text: str) -> str | None:
         """By the last word that has one, in the main phrase before any other."""
         text = lowered(text)

@@ -157,4 +157,4 @@ def _parents(value: Labelled) -> Iterator[Labelled]:
 
 def _is_in_cell(value: Labelled) -> bool:
     """Whether it is a detail inside the `<td>` or `<dd>` of another value."""
-    return any(above.form == "row" or above.label.line.block.tag == "dt" for above in _parents(value))
+    return any(above.is_boxed for above in _parents(value))

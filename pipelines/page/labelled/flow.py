@@ -87,7 +87,7 @@ class Flow:
         if other.fields is None:
             # Under 給与：, the lines 大卒：… and 高卒：… are the value.
             lists_parts = mark.rest == len(mark.label.line.text) and mark.stop in self._marks
-            return has_text and not lists_parts and (is_alike or not mark.is_alone)
+            return has_text and not lists_parts and (is_alike or (not mark.is_alone and _rank(other) >= _rank(mark)))
         if has_text and _rank(mark) < _BULLETED and _are_rivals(mark, other):
             return True
         if mark.is_alone and not other.is_alone and not sign:

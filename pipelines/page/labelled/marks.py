@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH, Vocabulary
+from pipelines.page.lines import common_ancestor
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -35,6 +36,7 @@ _WORD_AT_START = re.compile(
 )
 _BULLET_AT_START = re.compile(_BULLET)
 _SEPARATOR = re.compile(r"[ :|/…]*")
+_GLOSS_CLASS = re.compile(r"(?<![a-z])(?:en|eng|english)(?![a-z])")
 _AFTERTHOUGHT = re.compile(r"[(※].*|[A-Za-z &/]+")
 
 
@@ -97,6 +99,8 @@ def _alone(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> Mark | 
         fields, stop = vocabulary.mentioned(line.folded), line.index + 1
     if fields is None or _is_menu_item(line) or _has_value(line, vocabulary):
         return None
+    if vocabulary.borrows and line.folded.isascii() and _is_ornament(line, lines, fields, vocabulary):
+        return None
     if stop < len(lines) and _is_gloss(lines[stop], line, fields, vocabulary):
         stop += 1
     return Mark(line.span(), fields, "block", 0, len(line.text), stop)
@@ -135,7 +139,22 @@ def _is_gloss(line: Line, label: Line, fields: frozenset[str], vocabulary: Vocab
     """Whether a line repeats the label before it in another script."""
     if line.folded.isascii() == label.folded.isascii() or len(line.text) > MAX_LABEL_LENGTH:
         return False
+    if line.folded.isascii() and _GLOSS_CLASS.search(f"{line.block.get('class')} {line.runs[0].node.get('class')}"):
+        return True
     return bool(fields & (vocabulary.exactly(line.folded) or frozenset()))
+
+
+def _is_ornament(line: Line, lines: Sequence[Line], fields: frozenset[str], vocabulary: Vocabulary) -> bool:
+    """Whether a word in Latin letters only decorates a heading, as REQUIREMENTS does beside 募集要項."""
+    if line.block.tag in ("th", "td", "dt") or line.index + 1 == len(lines):
+        return False
+    before, after = lines[max(line.index - 1, 0)], lines[line.index + 1]
+    if _is_gloss(after, line, fields, vocabulary):
+        return False
+    is_over_label = len(after.text) <= MAX_LABEL_LENGTH and vocabulary.match(after.folded) is not None
+    if is_over_label or line.block.tag in ("h1", "h2") or after.block.tag in HEADING_LEVELS:
+        return True
+    return before.block.tag in HEADING_LEVELS and not common_ancestor(before.block, line.block).holds(after)
 
 
 def _is_menu_item(line: Line) -> bool:
@@ -153,7 +172,8 @@ def is_choice(line: Line) -> bool:
     block = line.block
     if block.stop - block.first > _MAX_FIELD_LINES:
         return False
-    return any(field.get("type") not in _NOT_FILLED_IN for field in block.element.iter("input"))
+    inputs = sum(field.get("type") not in _NOT_FILLED_IN for field in block.element.iter("input"))
+    return 2 * inputs >= block.stop - block.first
 
 
 def _own_nodes(line: Line) -> Iterator[Node]:

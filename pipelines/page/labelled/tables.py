@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import TYPE_CHECKING
 
 from pipelines.page.grids import MAX_COLUMNS, Cell, Grid, Grids
@@ -36,6 +36,9 @@ class Table:
         self._lines = lines
         self._grid = grid
         self._labels = labels
+        self._labels_in_column = Counter(
+            cell.column for cell in labels if grid.at(cell.row, cell.column + cell.width) not in labels
+        )
         self.values: list[Labelled] = []
         self.lists: list[list[Group]] = []
         self.used: set[Mark] = set()  # the labels whose values are settled here
@@ -54,9 +57,11 @@ class Table:
             return False
         under = self._grid.at(row + labels[0].height, labels[0].column)
         if all(cell.is_header for cell in cells):
-            return under not in self._labels or len(labels) > 1
+            return len(labels) > 1 or not (under in self._labels or (under and under.is_header and len(cells) == 2))
         if any(cell.is_header for cell in cells) or under in self._labels or not all(map(self._is_short, cells)):
             return False
+        if len(labels) == 2 and self._labels_in_column[labels[0].column] > 1:
+            return False  # in 待遇|社会保険 the value only looks like a label
         return len(labels) >= 2 and cells[1::2] != [cell for cell in cells if cell not in self._labels]
 
     def _is_short(self, cell: Cell) -> bool:

@@ -30,6 +30,11 @@ class Labelled:
         return "\n".join(span.text for span in self.spans)
 
     @property
+    def is_boxed(self) -> bool:
+        """Whether a cell or a `<dd>` says where it ends, so that its end is no guess."""
+        return self.form in ("row", "column") or (self.form == "block" and self.label.line.block.tag == "dt")
+
+    @property
     def first(self) -> int:
         """The line on which it starts: that of its label, unless the label heads a column."""
         return (self.spans[0] if self.form == "column" else self.label).line.index

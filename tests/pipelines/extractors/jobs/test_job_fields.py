@@ -54,7 +54,7 @@ def test_a_compound_label_gives_each_field_its_part():
 
 def test_the_label_can_name_the_period():
     [job] = records_of(page({"時給": "4,500円", "勤務地": "仙台市", "休日": "土日"}), "job")
-    assert (job["salary"], job["salary_period"]) == ("時給 4,500円", "hour")
+    assert (job["salary"], job["salary_period"]) == ("4,500円", "hour")
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,7 @@ TWO_POSTINGS = {
     "<div><h3>一般事務</h3><div><span>📍 盛岡市</span><span>正社員</span><span>💰 月給19万円</span></div></div>",
     "each spanning two tables": f"<h2>営業職</h2>{table(('勤務地', '仙台市'))}<h3>働く条件</h3>{table(('給与', '月給25万円'))}"
     f"<h2>一般事務</h2>{table(('勤務地', '盛岡市'))}<h3>働く条件</h3>{table(('給与', '月給19万円'))}",
+    "a list of both first": f"<h2>募集職種</h2><ul><li>営業職</li><li>一般事務</li></ul><h2>営業職</h2>{SALES_TERMS}<h2>一般事務</h2>{CLERK_TERMS}",
     "other labels in the second": f"<h3>営業職</h3>{SALES_TERMS}<h3>一般事務</h3>"
     + table(("就業場所", "盛岡市"), ("賃金", "月給19万円")),
 }
@@ -96,6 +97,20 @@ ONE_POSTING = {
     "a career path with pay": f"<h1>営業職</h1>{SALES_TERMS}<h2>ステップアップ</h2><h3>店長</h3><p>年収：520万円</p>",
     "an interview above": "<h2>先輩インタビュー</h2><h3>一般事務</h3><dl><dt>職種</dt><dd>一般事務</dd><dt>勤務地</dt><dd>盛岡市</dd></dl>"
     f"<h2>営業職</h2>{SALES_TERMS}",
+    "English ornaments": f"<p>POSITION</p><h2>営業職</h2><h2>Requirements</h2><p>募集要項</p>{SALES_TERMS}"
+    "<div><h2>アクセス</h2><p>LOCATION</p></div><p>駅から5分</p>",
+    "a summary in a sidebar": "<h1>営業職</h1><aside><p>勤務地：仙台市</p><p>給与：月給25万円</p></aside><h2>休日</h2><p>土日</p>",
+    "other postings in a sidebar": f"<h1>営業職</h1>{SALES_TERMS}<aside><h3>一般事務</h3>{CLERK_TERMS}</aside>",
+    "a link to a map": "<h2>営業職</h2>"
+    + table(("勤務地", "仙台市<br><a href='/map'>地図を見る</a>"), ("給与", "月給25万円")),
+    "a workplace's name and its place": "<h2>営業職</h2>"
+    + table(("勤務先", "みなも商店"), ("勤務地", "仙台市"), ("給与", "月給25万円")),
+    "a heading that only says staff": "<h2>スタッフ募集</h2>"
+    + table(("募集内容", "営業職"), ("勤務地", "仙台市"), ("給与", "月給25万円")),
+    "a way of hiring under 職種": "<h2>営業職</h2>"
+    + table(("職種", "正社員"), ("勤務地", "仙台市"), ("給与", "月給25万円")),
+    "a value that reads as a label": "<h2>営業職</h2><table><tr><td>待遇</td><td>社会保険</td></tr><tr><td>制服</td><td>貸与</td></tr>"
+    "<tr><td>勤務地</td><td>仙台市</td></tr><tr><td>給与</td><td>月給25万円</td></tr></table>",
     "a closed posting beside it": f"<h2>営業職</h2>{SALES_TERMS}<h2>一般事務</h2><p>現在は募集しておりません。</p>{CLERK_TERMS}",
     "a visitor's empty list": f"<p>キープした求人はありません。</p><h1>営業職</h1>{SALES_TERMS}",
     "no new graduates": f"<h1>採用情報</h1><p>新卒の募集は行っておりません。</p><h2>営業職</h2>{SALES_TERMS}",
@@ -113,6 +128,8 @@ NO_POSTING = {
     "no openings": f"<h1>採用情報</h1><p>現在、募集は行っておりません。</p>{SALES_TERMS}",
     "a staff profile": "<h1>社員インタビュー</h1><h2>営業職</h2>"
     + table(("入社", "2019年"), ("職種", "営業職"), ("勤務地", "仙台市"), ("仕事内容", "新規の提案")),
+    "a profile with no word for it": "<h1>採用サイト</h1><h2>みなも太郎</h2>"
+    + table(("職種", "営業職"), ("入社年", "2019年"), ("勤務地", "仙台市"), ("仕事内容", "新規の提案")),
     "a contest": "<h1>写真コンテスト作品募集</h1>"
     + table(("応募資格", "市内在住の方"), ("応募締切", "11月30日"), ("応募方法", "郵送")),
     "a benefits page": "<h1>福利厚生</h1>" + table(("勤務時間", "9時から"), ("休日", "土日"), ("賞与", "年2回")),
