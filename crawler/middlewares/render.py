@@ -34,17 +34,19 @@ class RenderMiddleware:
         if policy is None or response.status != 200:
             return response
         try:
-            html = await self._started_browser().render(request, response)
-            if html and 0 < self._max_size < len(html):
+            rendering = await self._started_browser().render(request, response)
+            if rendering and 0 < self._max_size < len(rendering.html):
                 raise Refused("too large")
         except Refused:
             policy.failed(request.url)
             raise
-        if html is not None:
-            return _rendered(response, html)
-        if not policy.do_without_browser(request.url):
+        if rendering is None:
+            if policy.do_without_browser(request.url):
+                return response
             raise Refused(NO_BROWSER)
-        return response
+        if not policy.trusts(request.url, is_complete=rendering.is_complete):
+            raise Refused("its data did not load")
+        return _rendered(response, rendering.html)
 
     def _started_browser(self) -> Browser:
         if self._browser is None:

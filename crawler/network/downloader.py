@@ -12,8 +12,10 @@ from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 from twisted.internet.defer import Deferred
 
+from crawler.frontier.notes import SiteNotes
 from crawler.network.pace import Pace
 from crawler.planning import number
+from pipelines.sites import Seed, group_into_sites
 
 
 class PoliteDownloader(Downloader):
@@ -29,9 +31,13 @@ class PoliteDownloader(Downloader):
         return (urlparse_cached(request).hostname or "").removeprefix("www.").removesuffix(".")
 
     def fetch(self, request: Request) -> Deferred[Response | Request]:  # type: ignore[override]
+        if "notes" not in request.meta:  # from `scrapy fetch` or `scrapy shell`, so the operator named its URL
+            request.meta["notes"] = SiteNotes(group_into_sites([Seed(request.url)])[0])
         task = asyncio.ensure_future(self.middleware.download_async(self._send, request))
         self._tasks[task] = request
-        self.active.add(request)
+        # A page's errands can be dozens, all in line at one host: they must not use up CONCURRENT_REQUESTS.
+        if "errand" not in request.meta:
+            self.active.add(request)
         task.add_done_callback(self._forget)
         return Deferred.fromFuture(task)
 

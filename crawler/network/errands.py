@@ -22,7 +22,7 @@ def origin_of(request: Request) -> str:
 
 async def run_errand(engine: ExecutionEngine, errand: Request, sender: Request) -> Response:
     """Each redirect is a new request under all the rules. One that is not followed is the result."""
-    errand.meta["notes"] = sender.meta["notes"]
+    errand.meta.update(errand=True, notes=sender.meta["notes"])
     credentials = sender.headers.get("Authorization")
     for _ in range(1 + _MAX_REDIRECTS):
         if credentials and origin_of(errand) == origin_of(sender):

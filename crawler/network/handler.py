@@ -83,6 +83,8 @@ class HttpHandler(BaseDownloadHandler):
         except aiohttp.ClientConnectorCertificateError as error:
             cause = getattr(error.certificate_error, "verify_message", "not trusted")
             raise Refused(f"TLS certificate: {cause}", StopReason.UNREACHABLE) from error
+        except aiohttp.ClientSSLError as error:
+            raise DownloadFailedError(f"no TLS connection to {error.host}:{error.port}") from error
         except aiohttp.ClientConnectorDNSError as error:
             raise CannotResolveHostError(f"no address found for {error.host}") from error
         except aiohttp.ClientConnectorError as error:

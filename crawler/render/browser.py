@@ -7,6 +7,7 @@ import logging
 from collections.abc import Awaitable
 from contextlib import suppress
 from itertools import count
+from typing import NamedTuple
 
 from playwright.async_api import Page
 from scrapy import Request, Spider
@@ -27,6 +28,11 @@ _CLOSE_SECONDS = 5
 _SETTLE_SHARE = 0.8  # of the time limit; a page that is still changing then is taken as it is
 _ATTEMPTS = 2
 _INSTALL = "install the chromium package or run `playwright install chromium`, or set CHROMIUM_PATH"
+
+
+class Rendering(NamedTuple):
+    html: str
+    is_complete: bool  # none of the page's own downloads failed
 
 
 class _Driver(ScrapyPlaywrightDownloadHandler):
@@ -87,8 +93,8 @@ class Browser:
         # It logs a traceback for every page that fails; we count those with their reasons.
         logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)
 
-    async def render(self, request: Request, document: Response) -> str | None:
-        """The page's markup once its scripts have run, or None if there is no browser."""
+    async def render(self, request: Request, document: Response) -> Rendering | None:
+        """The page once its scripts have run, or None if there is no browser."""
         async with self._tabs:
             for _ in range(_ATTEMPTS):  # again only if the browser died
                 driver = await self._running_driver()
@@ -104,7 +110,7 @@ class Browser:
                         break
         raise Refused("render failed")
 
-    async def _render_with(self, driver: _Driver, request: Request, document: Response) -> str:
+    async def _render_with(self, driver: _Driver, request: Request, document: Response) -> Rendering:
         relay = Relay(self._crawler.engine, self._scripts, request, document)
         tab, context = Tab(relay, self._timeout * _SETTLE_SHARE), next(self._contexts)
         meta = {
@@ -121,7 +127,8 @@ class Browser:
         }
         try:
             async with asyncio.timeout(self._timeout):
-                return (await driver.download_request(Request(request.url, meta=meta))).text
+                response = await driver.download_request(Request(request.url, meta=meta))
+            return Rendering(response.text, relay.is_complete)
         finally:
             relay.close()
             if not await driver.release(context) and self._driver is driver:

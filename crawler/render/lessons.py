@@ -21,7 +21,8 @@ class RenderLessons:
     def __init__(self, lessons: dict[str, Any]) -> None:
         self._lessons = lessons
         saved = lessons.get("render", {})
-        self.sources: dict[str, bool] = saved.get("sources", {})  # the pages whose records came from the browser
+        # The pages whose records came from the browser, and whether all their downloads worked the last time.
+        self.sources: dict[str, bool] = saved.get("sources", {})
         if time() - saved.get("since", 0) > _GRUDGE_SECONDS:  # sites change
             saved = {"since": int(time()), "sources": self.sources, "credit": {}, "in_vain": {}}
         self._saved = saved
@@ -42,7 +43,7 @@ class RenderLessons:
 
     def note_records(self, url: str, *, found: bool) -> None:
         if found:
-            self.sources[url] = True
+            self.sources.setdefault(url, True)
         else:
             self.sources.pop(url, None)
         self._lessons["render"] = self._saved

@@ -80,6 +80,14 @@ class RenderPolicy:
         if first or url in self._lessons.sources:
             self._lessons.note_records(url, found=_has_records(item))
 
+    def trusts(self, url: str, *, is_complete: bool) -> bool:
+        """A download that fails for one run must not retire a page's records. One that always fails is no matter."""
+        sources = self._lessons.sources
+        if url not in sources:
+            return True
+        was_complete, sources[url] = sources[url], is_complete
+        return is_complete or not was_complete
+
     def failed(self, url: str) -> None:
         """The browser could not finish the page."""
         if first := self._first_looks.pop(url, None):

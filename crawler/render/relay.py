@@ -15,6 +15,7 @@ from scrapy.http import Response
 from crawler.frontier.notes import Refused
 from crawler.network.errands import run_errand
 from crawler.render.scripts import Answer, ScriptCache
+from pipelines.sites import StopReason
 
 _MAX_DOWNLOADS = 150
 _DOWNLOADED = ("script", "xhr", "fetch")
@@ -29,6 +30,7 @@ _OWN_RESPONSE_HEADERS = ("connection", "content-length", "content-encoding", "tr
 class Relay:
     def __init__(self, engine: ExecutionEngine, scripts: ScriptCache, request: Request, document: Response) -> None:
         self.destinations: list[str] = []  # where the page's scripts tried to take the browser
+        self.is_complete = True  # no download failed for a cause that may pass
         self._engine = engine
         self._scripts = scripts
         self._request = request
@@ -110,11 +112,20 @@ class Relay:
             )
             errand.meta["dont_retry"] = asked.method == "POST"
             response = await run_errand(self._engine, errand, self._request)
-        except Exception as error:
-            self._notes.counts[f"browser request: {error.reason if isinstance(error, Refused) else 'failed'}"] += 1
+        except Refused as refusal:
+            self._count(refusal.reason, may_pass=refusal.verdict is StopReason.UNREACHABLE)
             return None
+        except Exception:
+            self._count("failed", may_pass=True)
+            return None
+        if response.status >= 500 or response.status == 429:
+            self._count("failed", may_pass=True)
         # The browser would follow a redirect by itself, past the relay.
         return None if 300 <= response.status < 400 else _answer_from(response)
+
+    def _count(self, reason: str, *, may_pass: bool) -> None:
+        self._notes.counts[f"browser request: {reason}"] += 1
+        self.is_complete &= not may_pass
 
 
 def _answer_from(response: Response) -> Answer:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scrapy import Request
 from scrapy.http import Response
 
+from crawler.network.errands import run_errand
 from crawler.network.pace import retry_after
 from pipelines.sites import StopReason
 from tests.support.downloads import download, notes_for, outcomes, stub_resolver, with_engine
@@ -83,6 +84,20 @@ def test_a_wait_that_is_too_long_is_not_cut_short_and_spares_other_hosts(serve):
     busy, other = serve({"*": Reply(status=503, headers={"Retry-After": 86400})}), serve({"*": "ok"})
     refusal, response = download(busy.url, other.url, ROBOTSTXT_OBEY=False, PRIVATE_HOSTS=other.host)
     assert (refusal.verdict, busy.fetched, response.status) == (StopReason.BLOCKED, ["/"], 200)
+
+
+def test_errands_in_line_at_one_host_leave_room_for_other_hosts(serve):
+    site = serve({"*": "ok"})
+
+    async def is_full_with_errands(engine):
+        page = Request(site.url, meta={"notes": notes_for(site.url)})
+        errands = [asyncio.ensure_future(run_errand(engine, Request(f"{site.url}{n}"), page)) for n in range(3)]
+        await asyncio.sleep(0)
+        is_full = engine.downloader.needs_backout()
+        await asyncio.gather(*errands)
+        return is_full
+
+    assert not with_engine(is_full_with_errands, CONCURRENT_REQUESTS=2)
 
 
 def test_a_fast_stop_drops_a_request_that_is_waiting(serve):

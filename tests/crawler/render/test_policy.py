@@ -126,6 +126,15 @@ def test_a_page_is_rendered_first_for_as_long_as_that_gives_records():
     assert not Visit(after=later).policy.renders_first(SITE + "/shops")
 
 
+def test_a_render_with_a_failed_download_is_distrusted_once():
+    visit, trusted = Visit(), []
+    visit.look("/", SHELL, records=2)
+    for is_complete in (False, False, True, False):
+        visit = Visit(after=visit)
+        trusted.append(visit.policy.trusts(SITE + "/", is_complete=is_complete))
+    assert trusted == [False, True, True, False]
+
+
 @pytest.mark.parametrize(("html", "needed"), [(SHELL, True), (ARTICLE, False)])
 def test_with_no_browser_only_a_shell_proves_the_need(html, needed):
     visit = Visit()
