@@ -141,6 +141,7 @@ class PayWords:
             elif before or tail["least"]:
                 maximum = None
         period, currency = period or by_size, currency or self._currency
+        term = "" if term in self._units else term
         is_certain = bool(period and (term or tail["period"] or low is not high))
         return Salary(low.start, tail.end(), minimum, maximum, period, currency, term, is_certain)
 

@@ -49,8 +49,8 @@ class JobExtractor:
 
 def _category(locale: Locale, title: str, duties: str) -> str:
     """By the title; by the first line of the duties where the title is as vague as 総合職 or 正社員."""
-    words = words_for(locale)
-    is_vague = not words.is_occupation(title := fold(title)) or words.find("vague_occupations", title)
+    words, title = words_for(locale), fold(title)
+    is_vague = not words.is_occupation(title) or words.is_only_staff(title) or words.find("vague_occupations", title)
     return words.category(title) or (is_vague and words.category(fold(duties))) or "other"
 
 

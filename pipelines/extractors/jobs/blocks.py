@@ -119,6 +119,8 @@ def _split(sheet: Sheet, group: Group) -> Iterator[Block]:
     """A new block starts after any line that belongs to no value and is a heading or an occupation."""
     block = None
     for value in group.values:
+        if value.form == "block" and sheet.is_title(value.label.line, value.fields):
+            continue
         if "title" in fields_of(value):
             is_section = value.form == "block" and any(span.line.index in sheet.levels for span in value.spans[1:])
             is_detail = value.parent and fields_of(value.parent) and _is_leaf(value.parent)

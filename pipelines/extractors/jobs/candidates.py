@@ -7,7 +7,7 @@
 | `declared`, `named` | is the title in the page's schema.org data; is under a label such as 名称 |
 | `is_announced`, `is_tab` | is what a sentence says is wanted; is the tab of the block's panel |
 | `prose`, `long`, `figures`, `organisation` | reads as a sentence; is long; has a long number; names a company |
-| `length` | log2 of its length |
+| `length`, `gloss` | log2 of its length; is in Latin letters on a page in another script |
 | `bulleted`, `in_value` | its line starts with a symbol or a bracket; lies in a labelled value |
 | `subheading` | is a way of hiring under a heading that names the occupation |
 | `closed` | is a heading whose section has ended at a higher one |
@@ -56,6 +56,7 @@ class TitleCandidates:
         self._declared = declared
         self._teasers = teasers
         self._near = Surroundings(Anchors(sheet.layout, [block.anchor for block in blocks]), scorer().hints)
+        self._has_glosses = bool(sheet.locale.words("labels")["borrows"])
         self._tabs = Tabs(sheet.lines)
         self._parts: dict[int, _Parts] = {}
 
@@ -161,6 +162,7 @@ class TitleCandidates:
             kind: 1,
             "declared": self._is_declared(text),
             "prose": bool(words.find("prose", text)),
+            "gloss": self._has_glosses and text.isascii(),
             "length": log2(len(text)),
             "long": len(text) > words.longest_title * 0.6,
             "figures": bool(_FIGURES.search(text)) and kind != "track",

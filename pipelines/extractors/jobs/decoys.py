@@ -21,7 +21,7 @@ FRAME = "job: in a menu, sidebar or footer"
 STORY = "job: in an interview, FAQ or search form"
 CLOSED = "job: the page says that there is no opening"
 
-_MIN_FACET_LINKS = 3
+_MIN_FACET_LINKS, _MAX_FACET_LINKS = 3, 20
 _MAX_NOTICE = 120
 
 
@@ -46,7 +46,7 @@ class Decoys:
             return TEASER
         if _is_in_frame(block.anchor.line) and not self._is_full(block):
             return FRAME
-        is_story = self._is_story or block.first in self._stories
+        is_story = self._is_story or block.first in self._stories or "person" in block.fields
         if (is_story and not self._is_full(block)) or (block.values and all(map(_is_facet, block.values[:2]))):
             return STORY
         return None
@@ -86,7 +86,11 @@ class Decoys:
         if line.index in self._sheet.levels:
             return True
         is_control = any(node.tag in ("a", "button", "li", "td", "dd") for node in line.runs[0].node.lineage())
-        return not is_control and not self._sheet.value_at(line)
+        return (
+            not is_control
+            and not self._sheet.value_at(line)
+            and bool(self._sheet.words.find("recruiting", line.folded))
+        )
 
     @cached_property
     def _closed(self) -> dict[int, Line]:
@@ -115,5 +119,7 @@ def _is_in_frame(line: Line) -> bool:
 
 def _is_facet(value: Labelled) -> bool:
     """A value that is only a row of links narrows a search."""
-    runs = [run for span in value.spans for run in span.line.runs if run.start >= span.start]
+    runs = [
+        run for span in value.spans for run in span.line.runs[:_MAX_FACET_LINKS] if span.start <= run.start < span.end
+    ]
     return len(runs) >= _MIN_FACET_LINKS and all(run.node.tag in ("a", "label") for run in runs)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from pipelines.extractors.jobs.postings import Posting
     from pipelines.extractors.jobs.sheet import Sheet
+    from pipelines.locales.salary import Salary
     from pipelines.page.labelled import Labelled
     from pipelines.page.lines import Span
 
@@ -25,7 +26,13 @@ def written_salary(sheet: Sheet, posting: Posting) -> str | None:
     if text and len(text) <= sheet.words.longest_salary:
         return text
     extent = range(0) if posting.own.is_entry else range(max(posting.first, posting.start), posting.stop)
-    return text_of(_first_pay(sheet, (span.line.index for span in spans)) or _first_pay(sheet, extent))
+    # Away from a label, an amount is the salary only if its own words say so.
+    named = (index for index in extent if index in sheet.pay_lines and _is_named(sheet.pay_lines[index]))
+    return text_of(_first_pay(sheet, (span.line.index for span in spans)) or _first_pay(sheet, named))
+
+
+def _is_named(salary: Salary) -> bool:
+    return bool(salary.term) or salary.period in ("hour", "year")
 
 
 def _labelled(sheet: Sheet, posting: Posting) -> list[Span]:

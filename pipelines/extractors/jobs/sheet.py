@@ -104,19 +104,20 @@ class Sheet:
         return bool(self.words.find("money", span.folded) and self.locale.salaries.find_salaries(span.folded))
 
     def value_at(self, line: Line) -> Labelled | None:
-        """The value that a line is in. To other page types 店長 is a label; here it is a title."""
+        """The value that a line is in. Under 店長, which other types read as a label, it is in none."""
         value = self.labels.at(line)
-        while value and self.is_title_label(value.label.line):
+        while value and value.form == "block" and self.is_title(value.label.line, value.fields):
             value = value.parent
         return value
 
     def is_label(self, line: Line) -> bool:
-        return self.labels.is_label(line) and not self.is_title_label(line)
-
-    def is_title_label(self, line: Line) -> bool:
         fields = self.labels.fields_of_label(line)
-        is_foreign = fields is not None and not any(field.startswith("job.") for field in fields)
-        return is_foreign and self.words.is_occupation(line.folded)
+        return fields is not None and not self.is_title(line, fields)
+
+    def is_title(self, label: Line, fields: frozenset[str]) -> bool:
+        """Whether a label is an occupation: another type's, or a heading such as "Requirements Engineer"."""
+        is_own = self.labels.is_label(label) and any(field.startswith("job.") for field in fields)
+        return not is_own and self.words.is_occupation(label.folded)
 
     def section_end(self, line: Line) -> int:
         """The line after the part of the page that a line introduces."""

@@ -64,7 +64,7 @@ class JobSurvey:
 
     @property
     def signals(self) -> dict[str, float]:
-        return {"records": len(self._drafts)}
+        return {"records": len(self._drafts), "declared": len(self._declared)}
 
     def observe(self, advice: Advice) -> Findings:
         observations = []
@@ -82,10 +82,13 @@ class JobSurvey:
                 source = " (common to several postings)" if name in posting.shared else ""
                 labels = ", ".join(value.label.text or "(no label)" for value in values)
                 yield Note("labels", subject, f"{name} from {labels}{source}")
-            yield Note("labels", subject, f"evidence of a posting {evidence:.1f}")
-            if title and title.candidate:
-                reasons = scorer().reasons(title.candidate)
-                yield Note("paths", subject, f"title by {title.candidate.path}, {title.score:.1f}: {reasons}")
+            yield Note(
+                "labels", subject, f"evidence of a posting: {evidence:.1f}, of {table()['evidence']['least']} needed"
+            )
+            for candidate in (title.candidate, *title.runners_up) if title and title.candidate else ():
+                verdict = "is the title" if title and candidate is title.candidate else f"lost to {subject}"
+                detail = f"{verdict}: {candidate.path} scores {candidate.score:.1f} ({scorer().reasons(candidate)})"
+                yield Note("paths", candidate.span.text, detail)
         if advice.get(employers.BOARD):
             yield Note("labels", "employer", "the site lists other employers' postings, so its own name is not used")
         yield from (Note("rejected", subject, reason) for subject, reason in self._rejections)

@@ -34,7 +34,8 @@ class Tabs:
         return None
 
     def _pair(self, box: Node, panel: Node) -> dict[Node, Span]:
-        panels, index = [], box.first
+        panels: list[Node] = []
+        index = box.first
         while index < box.stop and len(panels) <= _MAX_TABS:
             child = ancestor_at(self._lines[index].block, panel.depth)
             if child.depth == panel.depth and (child.tag, class_of(child)) == (panel.tag, class_of(panel)):

@@ -61,6 +61,7 @@ def is_company(sheet: Sheet, span: Span) -> bool:
 
 
 def unadorned(span: Span) -> Span:
-    """Without the icon or bullet in front."""
+    """Without the icon or bullet in front, or a slash that leads to the next tag."""
     symbols = _SYMBOLS.match(span.text)
-    return span._replace(start=span.start + symbols.end()) if symbols else span
+    start = span.start + (symbols.end() if symbols else 0)
+    return span.line.span(start, max(span.start + len(span.text.rstrip(" /|")), start))

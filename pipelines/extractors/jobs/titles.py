@@ -13,7 +13,7 @@ from pipelines.extractors.jobs.weights import scorer, table
 from pipelines.page.labelled.marks import look
 
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Collection, Sequence
 
     from pipelines.extractors.jobs.sheet import Sheet
     from pipelines.extractors.jobs.words import JobWords
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pipelines.paths.candidates import Candidate
 
 _STATED = 100.0
+_RUNNERS_UP = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,7 @@ class Title:
     spans: list[Span]
     score: float
     candidate: Candidate | None = None  # None where a label or a table gave it
+    runners_up: Sequence[Candidate] = ()
 
     @property
     def text(self) -> str:
@@ -67,7 +69,7 @@ def assign_titles(sheet: Sheet, blocks: list[Block], declared: Collection[str], 
         scorer().rank([ranked for _, ranked in template])
         for block, ranked in template:
             if ranked and ranked[0].score >= _score_to_beat(block, ranked[0]):
-                block.title = Title([ranked[0].span], ranked[0].score, ranked[0])
+                block.title = Title([ranked[0].span], ranked[0].score, ranked[0], ranked[1 : 1 + _RUNNERS_UP])
 
 
 def _score_to_beat(block: Block, candidate: Candidate) -> float:
@@ -106,5 +108,6 @@ def _title_lines(value: Labelled, words: JobWords) -> list[Span]:
             if span is lines[0] or words.is_occupation(span.folded) or words.category(span.folded)
         ]
     if len(spans) == 1:
-        return [span] if (span := trim(spans[0], words)) else []
+        span = trim(spans[0], words)
+        return [span] if span and (words.is_occupation(span.folded) or not words.is_generic(span.folded)) else []
     return spans

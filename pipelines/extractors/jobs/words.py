@@ -31,12 +31,15 @@ class JobWords:
         self._before_name = patterns_of(locale, "jobs").before_name
         self.announcement = patterns_of(locale, "jobs").announcement
         self._patterns: dict[str, re.Pattern[str]] = {}
-        self._categories = {word.lower(): name for name, words in table["categories"].items() for word in words}
+        self._categories: dict[str, str] = {
+            word.lower(): name for name, words in table["categories"].items() for word in words
+        }
         self._category = re.compile(any_of(self._categories))
         self._occupation = re.compile(
             f"(?:(?P<no>{self._any('not_occupations')})|{self._category.pattern}|{self._any('occupation_endings')})"
             + _AFTER_OCCUPATION
         )
+        self.after_occupation = re.compile(f"(?:{self._any('after_occupation')})$")
         self.title_prefix = re.compile(rf"(?:{self._any('title_prefixes')})(?: ?[:|!-] ?| |(?=[(【\[]))")
         self.title_suffix = re.compile(rf"[ :|/-]*(?:{self._any('title_suffixes')})[!。]*$")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
@@ -32,7 +32,8 @@ class Labels:
         self._marks = find_marks(lines, vocabulary) if vocabulary else {}
         self._entries: list[Group] = []
         loose = list(self._read(lines, grids))
-        kept = (value for value in loose if not is_choice(value.spans[0].line) and not self._is_section(value))
+        is_in_form = cache(is_choice)  # one line may hold many values
+        kept = (value for value in loose if not is_in_form(value.spans[0].line) and not self._is_section(value))
         self._loose = sorted(kept, key=_position)
         self.values = sorted([*self._loose, *(v for entry in self._entries for v in entry.values)], key=_position)
         _nest(self.values)
@@ -52,7 +53,7 @@ class Labels:
 
     def fields_of_label(self, line: Line) -> frozenset[str] | None:
         marks = self._marks.get(line.index)
-        return marks[0].fields if marks and marks[0].is_alone else None
+        return marks[0].fields if marks and marks[0].is_alone and not marks[0].is_phrase else None
 
     def lead(self, value: Labelled) -> list[Span]:
         """A value up to the first line inside it that starts with a known label."""

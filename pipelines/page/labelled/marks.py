@@ -37,6 +37,7 @@ _WORD_AT_START = re.compile(
 _BULLET_AT_START = re.compile(_BULLET)
 _SEPARATOR = re.compile(r"[ :|/…]*")
 _GLOSS_CLASS = re.compile(r"(?<![a-z])(?:en|eng|english)(?![a-z])")
+_LABEL_SIGN = re.compile(r"[:【\[]")
 _AFTERTHOUGHT = re.compile(r"[(※].*|[A-Za-z &/]+")
 
 
@@ -50,6 +51,7 @@ class Mark:
     start: int  # of its bullet or bracket
     rest: int  # where the line goes on after it
     stop: int  # the line after its last
+    is_phrase: bool = False  # a heading that only contains a label, and may as well be a name
 
     @property
     def is_alone(self) -> bool:
@@ -95,7 +97,7 @@ def _alone(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> Mark | 
     if len(line.text) > _MAX_PHRASE:
         return None
     fields, stop = _whole_label(line, lines, vocabulary)
-    if fields is None and (line.folded.endswith(":") or is_emphasised(line)):
+    if is_phrase := fields is None and (line.folded.endswith(":") or is_emphasised(line)):
         fields, stop = vocabulary.mentioned(line.folded), line.index + 1
     if fields is None or _is_menu_item(line) or _has_value(line, vocabulary):
         return None
@@ -103,7 +105,7 @@ def _alone(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> Mark | 
         return None
     if stop < len(lines) and _is_gloss(lines[stop], line, fields, vocabulary):
         stop += 1
-    return Mark(line.span(), fields, "block", 0, len(line.text), stop)
+    return Mark(line.span(), fields, "block", 0, len(line.text), stop, is_phrase)
 
 
 def _whole_label(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> tuple[frozenset[str] | None, int]:
@@ -188,7 +190,7 @@ def _inline(line: Line, vocabulary: Vocabulary) -> list[Mark]:
     first = _leading(line, vocabulary)
     marks = [first] if first else []
     position = first.rest if first else 1
-    punctuated = _FURTHER_ON.finditer(line.folded, position) if _may_go_on(line.folded, position) else ()
+    punctuated = _FURTHER_ON.finditer(line.folded, position) if _LABEL_SIGN.search(line.folded, position) else ()
     further = [mark for found in punctuated if (mark := _punctuated(line, found, vocabulary)).fields is not None]
     if first and first.label.node is not line.block and len(line.runs) > 2:
         further = sorted([*further, *_styled_like(first, vocabulary)], key=lambda mark: mark.start)
@@ -217,10 +219,6 @@ def _style(node: Node) -> tuple[str, str]:
 def _in_run(line: Line, run: Run, fields: frozenset[str] | None, start: int) -> Mark:
     gap = _SEPARATOR.match(line.folded, run.end)
     return Mark(line.span(run.start, run.end), fields, "markup", start, gap.end() if gap else run.end, line.index + 1)
-
-
-def _may_go_on(folded: str, position: int) -> bool:
-    return any(folded.find(sign, position) > 0 for sign in ":【[")
 
 
 def _leading(line: Line, vocabulary: Vocabulary) -> Mark | None:

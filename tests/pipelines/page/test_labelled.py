@@ -40,28 +40,36 @@ def outings(body, language="ja"):
 
 FORMS = {
     "table": "<table><tr><th>集合場所</th><td>北口</td></tr><tr><th>運賃</th><td>500円</td></tr></table>",
-    "table of td": "<table><tr><td>集合場所</td><td>：</td><td>北口</td></tr><tr><td>運賃</td><td>：500円</td></tr></table>",
+    "table of td": "<table><tr><td>集合場所</td><td>：</td><td>北口</td></tr><tr><td>運賃</td><td>：500円</td>"
+    "</tr></table>",
     "two pairs in a row": "<table><tr><td>集合場所</td><td>北口</td><td>運賃</td><td>500円</td></tr>"
     "<tr><td>雨天</td><td>中止</td><td>犬</td><td>可</td></tr></table>",
     "header row": "<table><tr><td>集合場所</td><td>運賃</td></tr><tr><td>北口</td><td>500円</td></tr></table>",
-    "label over value": "<table><tr><th>集合場所</th></tr><tr><td>北口</td></tr><tr><th>運賃</th></tr><tr><td>500円</td></tr></table>",
-    "nested tables": "<table><tr><td>案内</td><td><table><tr><td><table><tr><td>集合場所</td></tr></table></td><td>北口</td></tr>"
+    "label over value": "<table><tr><th>集合場所</th></tr><tr><td>北口</td></tr><tr><th>運賃</th></tr><tr>"
+    "<td>500円</td></tr></table>",
+    "nested tables": "<table><tr><td>案内</td><td><table><tr><td><table><tr><td>集合場所</td></tr></table></td>"
+    "<td>北口</td></tr>"
     "<tr><td>運賃</td><td><table><tr><td>500円</td></tr></table></td></tr></table></td></tr></table>",
     "bullets": "<ul><li>● 集合場所：北口</li><li>● 運賃：500円</li></ul>",
     "brackets": "<p>【集合場所】北口<br>【運賃】500円</p>",
     "brackets above": "<p>＜集合場所＞<br>北口<br>＜運賃＞<br>500円<br>＜雨のとき＞<br>中止</p>",
     "one line": "<p>集合場所：北口／運賃：500円</p>",
     "dl": "<dl><dt>集合場所</dt><dd>北口</dd><dt>運賃</dt><dd>500円</dd><dt>雨のとき</dt><dd>中止</dd></dl>",
-    "div rows": "<div><div>集合場所</div><div>北口</div></div><div><div>運賃</div><div>500円</div></div><p>お楽しみに</p>",
-    "flat divs": "<div class=k>集合場所</div><div>北口</div><div class=k>運賃</div><div>500円</div><div class=k>雨のとき</div><div>中止</div>",
+    "div rows": "<div><div>集合場所</div><div>北口</div></div><div><div>運賃</div><div>500円</div></div>"
+    "<p>お楽しみに</p>",
+    "flat divs": "<div class=k>集合場所</div><div>北口</div><div class=k>運賃</div><div>500円</div>"
+    "<div class=k>雨のとき</div><div>中止</div>",
     "headings": "<h3>集合場所</h3><p>北口</p><h3>運賃</h3><p>500円</p><h2>お知らせ</h2><p>なし</p>",
     "spans": "<p><span>集合場所</span><span>北口</span></p><p><b>運賃</b>500円</p>",
     "spaces": "<p>集合場所　北口<br>運　賃　500円<br>備考　なし</p>",
     "preformatted": "<pre>集合場所 …… 北口\n運賃 …… 500円</pre>",
-    "spaced and broken labels": "<table><tr><th>集合<br>場所</th><td>北口</td></tr><tr><td>運　　賃</td><td>500円</td></tr></table>",
-    "glosses and asides": "<dl><dt>集合場所<span>Gather</span></dt><dd>北口</dd><dt>2. 運賃（税込）</dt><dd>500円</dd></dl>",
+    "spaced and broken labels": "<table><tr><th>集合<br>場所</th><td>北口</td></tr><tr><td>運　　賃</td>"
+    "<td>500円</td></tr></table>",
+    "glosses and asides": "<dl><dt>集合場所<span>Gather</span></dt><dd>北口</dd><dt>2. 運賃（税込）</dt>"
+    "<dd>500円</dd></dl>",
     "a gloss on its own line": "<h3>集合場所</h3><p>MEETING POINT</p><p>北口</p><h3>FARE</h3><p>500円</p>",
-    "images": "<table><tr><td><img alt='集合場所'></td><td>北口</td></tr><tr><td><img alt='運賃'></td><td>500円</td></tr></table>",
+    "images": "<table><tr><td><img alt='集合場所'></td><td>北口</td></tr><tr><td><img alt='運賃'></td>"
+    "<td>500円</td></tr></table>",
     "affixes": "<dl><dt>主な集合場所</dt><dd>北口</dd><dt>運賃について</dt><dd>500円</dd></dl>",
     "a section that repeats its label": "<h2>集合場所・運賃</h2><p>集合場所：北口</p><p>運賃：500円</p>",
 }

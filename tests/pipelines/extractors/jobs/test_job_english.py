@@ -51,7 +51,10 @@ def test_requirements_under_any_wording(heading):
 
 
 def test_salary_in_prose():
-    pay = "<p>We offer a $2,000 signing bonus. The base pay range for this role is $98,000 to $131,300 per year, by experience.</p>"
+    pay = (
+        "<p>We offer a $2,000 signing bonus. "
+        "The base pay range for this role is $98,000 to $131,300 per year, by experience.</p>"
+    )
     [job] = jobs(f"<h1>Firmware Engineer</h1><p>Tacoma, WA</p>{DUTIES}{pay}")
     assert job["salary"] == "$98,000 to $131,300 per year"
     assert (job["salary_min"], job["salary_max"], job["salary_period"], job["currency"]) == (
@@ -66,6 +69,15 @@ def test_salary_in_prose():
 def test_a_posting_all_in_prose():
     body = f"<h1>Dock Supervisor</h1><p>Tacoma, WA</p><p>Full-time</p>{ABOUT}<p>Send us your resume to apply.</p>"
     assert brief(body) == [("Dock Supervisor", "Tacoma, WA")]
+
+
+@pytest.mark.parametrize(
+    "title", ["Requirements Engineer", "Physical Therapist", "Director, Marine Legal", "C++ Developer"]
+)
+def test_titles_that_look_like_something_else(title):
+    [job] = jobs(f"<h2>{title}</h2><div>Tacoma, WA /</div><div>Full-time /</div>{DUTIES}<h2>Qualifications</h2>{NEEDS}")
+    assert (job["title"], job["location"], job["employment_type"]) == (title, "Tacoma, WA", "Full-time")
+    assert job["requirements"].startswith("Three years")
 
 
 def test_several_postings_on_one_page():

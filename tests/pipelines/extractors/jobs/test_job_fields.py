@@ -177,6 +177,9 @@ def test_explain_names_the_labels_the_path_and_what_was_rejected():
     reading = read_site({"/": page(TERMS, extra=extra)})["/"]
     notes = list(reading.surveys["job"].explain(reading.advice["job"]))
     assert ("labels", "法人営業", "location from 勤務地") in notes
-    assert any(note.section == "paths" and "occupation" in note.detail for note in notes)
+    winner, loser, *_ = (note for note in notes if note.section == "paths")
+    assert winner.subject == "法人営業"
+    assert "occupation +" in winner.detail
+    assert loser.detail.startswith("lost to 法人営業")
     assert [note.subject for note in notes if note.section == "rejected"] == ["給与：月給19万円"]
     assert reading.rejected["job: among similar or recommended postings"] == 1

@@ -21,8 +21,10 @@ CLERK_TERMS = table(("勤務地", "盛岡市"), ("給与", "月給19万円"), ("
 TWO_POSTINGS = {
     "headings": f"<h2>募集要項</h2><h3>営業職</h3>{SALES_TERMS}<h3>一般事務</h3>{CLERK_TERMS}",
     "headings under a label": f"<h2>募集職種</h2><h3>営業職</h3>{SALES_TERMS}<h3>一般事務</h3>{CLERK_TERMS}",
-    "a generic heading between": f"<h2>営業職</h2><h3>募集要項</h3>{SALES_TERMS}<h2>一般事務</h2><h3>募集要項</h3>{CLERK_TERMS}",
-    "headings of one level": f"<h2>営業職</h2><h2>募集要項</h2>{SALES_TERMS}<h2>一般事務</h2><h2>募集要項</h2>{CLERK_TERMS}",
+    "a generic heading between": f"<h2>営業職</h2><h3>募集要項</h3>{SALES_TERMS}<h2>一般事務</h2>"
+    f"<h3>募集要項</h3>{CLERK_TERMS}",
+    "headings of one level": f"<h2>営業職</h2><h2>募集要項</h2>{SALES_TERMS}<h2>一般事務</h2><h2>募集要項</h2>"
+    f"{CLERK_TERMS}",
     "decorated headings": f"<h3>■ 営業職 募集要項</h3>{SALES_TERMS}<h3>【一般事務】</h3>{CLERK_TERMS}",
     "a slogan after each title": f"<h3>営業職</h3><h4>地域の未来をつくる仕事です！</h4>{SALES_TERMS}"
     f"<h3>一般事務</h3><h4>縁の下の力持ち</h4>{CLERK_TERMS}",
@@ -38,7 +40,8 @@ TWO_POSTINGS = {
     f"<div id='a'>{SALES_TERMS}</div><div id='b'>{CLERK_TERMS}</div>",
     "tab buttons": "<div><button>営業職</button><button>一般事務</button></div>"
     f"<div><div class='panel active'>{SALES_TERMS}</div><div class='panel'>{CLERK_TERMS}</div></div>",
-    "an index before the details": "<h3><a href='#a'>営業職</a></h3><p>提案する仕事です。</p><h3><a href='#b'>一般事務</a></h3>"
+    "an index before the details": "<h3><a href='#a'>営業職</a></h3><p>提案する仕事です。</p><h3>"
+    "<a href='#b'>一般事務</a></h3>"
     f"<h2>営業職</h2>{SALES_TERMS}<h2>一般事務</h2>{CLERK_TERMS}",
     "title rows in one table": "<table><tr><td colspan=2>営業職</td></tr><tr><td>勤務地</td><td>仙台市</td></tr>"
     "<tr><td>給　与</td><td>月給25万円</td></tr><tr><td colspan=2>一般事務</td></tr>"
@@ -60,18 +63,22 @@ TWO_POSTINGS = {
     "<tr><td>営業職</td><td>月給25万円</td></tr><tr><td>一般事務</td><td>月給19万円</td></tr></table>",
     "text with line breaks": "<p>●営業職<br>勤務地：仙台市<br>給与：月給25万円<br><br>"
     "●一般事務<br>勤務地：盛岡市<br>給与：月給19万円</p>",
-    "brackets": "<p>営業職<br>【勤務地】仙台市<br>【給与】月給25万円<br><br>一般事務<br>【勤務地】盛岡市<br>【給与】月給19万円</p>",
+    "brackets": "<p>営業職<br>【勤務地】仙台市<br>【給与】月給25万円<br>"
+    "<br>一般事務<br>【勤務地】盛岡市<br>【給与】月給19万円</p>",
     "all on one line": "<ul><li>職種：営業職 勤務地：仙台市 給与：月給25万円</li>"
     "<li>職種：一般事務 勤務地：盛岡市 給与：月給19万円</li></ul>",
     "labels inside cells": "<table><tr><th>営業職</th><td>勤務地／仙台市<br>給与／月給25万円</td></tr>"
     "<tr><th>一般事務</th><td>勤務地／盛岡市<br>給与／月給19万円</td></tr></table>",
     "cards with no labels": "<div><h3>営業職</h3><p>仙台市</p><p>月給25万円</p></div>"
     "<div><h3>一般事務</h3><p>盛岡市</p><p>月給19万円</p></div>",
-    "cards with a row of tags": "<div><h3>営業職</h3><div><span>📍 仙台市</span><span>正社員</span><span>💰 月給25万円</span></div></div>"
+    "cards with a row of tags": "<div><h3>営業職</h3><div><span>📍 仙台市</span><span>正社員</span>"
+    "<span>💰 月給25万円</span></div></div>"
     "<div><h3>一般事務</h3><div><span>📍 盛岡市</span><span>正社員</span><span>💰 月給19万円</span></div></div>",
-    "each spanning two tables": f"<h2>営業職</h2>{table(('勤務地', '仙台市'))}<h3>働く条件</h3>{table(('給与', '月給25万円'))}"
+    "each spanning two tables": f"<h2>営業職</h2>{table(('勤務地', '仙台市'))}<h3>働く条件</h3>"
+    f"{table(('給与', '月給25万円'))}"
     f"<h2>一般事務</h2>{table(('勤務地', '盛岡市'))}<h3>働く条件</h3>{table(('給与', '月給19万円'))}",
-    "a list of both first": f"<h2>募集職種</h2><ul><li>営業職</li><li>一般事務</li></ul><h2>営業職</h2>{SALES_TERMS}<h2>一般事務</h2>{CLERK_TERMS}",
+    "a list of both first": f"<h2>募集職種</h2><ul><li>営業職</li><li>一般事務</li></ul><h2>営業職</h2>"
+    f"{SALES_TERMS}<h2>一般事務</h2>{CLERK_TERMS}",
     "other labels in the second": f"<h3>営業職</h3>{SALES_TERMS}<h3>一般事務</h3>"
     + table(("就業場所", "盛岡市"), ("賃金", "月給19万円")),
 }
@@ -80,26 +87,32 @@ ONE_POSTING = {
     "a labelled title": "<h2>一緒に働きませんか</h2>"
     + table(("募集職種", "営業職"), ("勤務地", "仙台市"), ("給与", "月給25万円")),
     "a sentence": f"<h2>採用情報</h2><p>事業拡大のため、営業職を募集しています。</p>{SALES_TERMS}",
-    "a far main heading": f"<h1>営業職</h1>{'<h2>私たちの想い</h2><p>まちの暮らしを支えます。</p>' * 12}<h2>募集要項</h2>{SALES_TERMS}",
+    "a far main heading": f"<h1>営業職</h1>{'<h2>私たちの想い</h2><p>まちの暮らしを支えます。</p>' * 12}"
+    f"<h2>募集要項</h2>{SALES_TERMS}",
     "duties for a title": "<h2>株式会社みなも工業</h2>"
     + table(("仕事内容", "営業職"), ("勤務地", "仙台市"), ("給与", "月給25万円")),
-    "a summary and its details": f"<h1>営業職</h1><dl><dt>給与</dt><dd>月給25万円</dd><dt>勤務地</dt><dd>仙台市</dd></dl>"
+    "a summary and its details": f"<h1>営業職</h1><dl><dt>給与</dt><dd>月給25万円</dd><dt>勤務地</dt>"
+    f"<dd>仙台市</dd></dl>"
     f"<h2>詳しい条件</h2>{SALES_TERMS}",
-    "twice for two screen sizes": f"<h2>営業職</h2><div class='pc'>{SALES_TERMS}</div><div class='sp'>{SALES_TERMS}</div>",
+    "twice for two screen sizes": f"<h2>営業職</h2><div class='pc'>{SALES_TERMS}</div><div class='sp'>"
+    f"{SALES_TERMS}</div>",
     "a look-alike label": "<h2>営業職</h2>"
     + table(("給与改定", "年1回"), ("勤務地", "仙台市"), ("給与", "月給25万円")),
     "a numbered notice": "<h1>職員の募集について</h1><p>1　募集職種</p><p>営業職</p><p>2　勤務場所</p><p>仙台市</p>"
     "<p>3　給与</p><p>月給25万円</p><p>4　申込方法</p><p>郵送してください。</p>",
-    "a column of labels and one of values": "<table><tr><td>職種<br>勤務地<br>給与</td><td>営業職<br>仙台市<br>月給25万円</td></tr></table>",
+    "a column of labels and one of values": "<table><tr><td>職種<br>勤務地<br>給与</td>"
+    "<td>営業職<br>仙台市<br>月給25万円</td></tr></table>",
     "a button after the last value": "<div><h2>営業職</h2><h3>勤務地</h3><p>仙台市</p><h3>給与</h3><p>月給25万円</p>"
     "<a class='btn' href='/entry'>応募はこちら</a></div>",
     "similar jobs below": f"<h1>営業職</h1>{SALES_TERMS}<h2>この求人に似た求人</h2><h3>一般事務</h3>{CLERK_TERMS}",
     "a career path with pay": f"<h1>営業職</h1>{SALES_TERMS}<h2>ステップアップ</h2><h3>店長</h3><p>年収：520万円</p>",
-    "an interview above": "<h2>先輩インタビュー</h2><h3>一般事務</h3><dl><dt>職種</dt><dd>一般事務</dd><dt>勤務地</dt><dd>盛岡市</dd></dl>"
+    "an interview above": "<h2>先輩インタビュー</h2><h3>一般事務</h3><dl><dt>職種</dt><dd>一般事務</dd>"
+    "<dt>勤務地</dt><dd>盛岡市</dd></dl>"
     f"<h2>営業職</h2>{SALES_TERMS}",
     "English ornaments": f"<p>POSITION</p><h2>営業職</h2><h2>Requirements</h2><p>募集要項</p>{SALES_TERMS}"
     "<div><h2>アクセス</h2><p>LOCATION</p></div><p>駅から5分</p>",
-    "a summary in a sidebar": "<h1>営業職</h1><aside><p>勤務地：仙台市</p><p>給与：月給25万円</p></aside><h2>休日</h2><p>土日</p>",
+    "a summary in a sidebar": "<h1>営業職</h1><aside><p>勤務地：仙台市</p><p>給与：月給25万円</p></aside>"
+    "<h2>休日</h2><p>土日</p>",
     "other postings in a sidebar": f"<h1>営業職</h1>{SALES_TERMS}<aside><h3>一般事務</h3>{CLERK_TERMS}</aside>",
     "a link to a map": "<h2>営業職</h2>"
     + table(("勤務地", "仙台市<br><a href='/map'>地図を見る</a>"), ("給与", "月給25万円")),
@@ -109,9 +122,16 @@ ONE_POSTING = {
     + table(("募集内容", "営業職"), ("勤務地", "仙台市"), ("給与", "月給25万円")),
     "a way of hiring under 職種": "<h2>営業職</h2>"
     + table(("職種", "正社員"), ("勤務地", "仙台市"), ("給与", "月給25万円")),
-    "a value that reads as a label": "<h2>営業職</h2><table><tr><td>待遇</td><td>社会保険</td></tr><tr><td>制服</td><td>貸与</td></tr>"
+    "a value that reads as a label": "<h2>営業職</h2><table><tr><td>待遇</td><td>社会保険</td></tr><tr>"
+    "<td>制服</td><td>貸与</td></tr>"
     "<tr><td>勤務地</td><td>仙台市</td></tr><tr><td>給与</td><td>月給25万円</td></tr></table>",
-    "a closed posting beside it": f"<h2>営業職</h2>{SALES_TERMS}<h2>一般事務</h2><p>現在は募集しておりません。</p>{CLERK_TERMS}",
+    "an English heading with a Japanese gloss": f"<h2><span>Sales</span><span>営業職</span></h2>{SALES_TERMS}",
+    "words after the title": f"<h2>営業職 採用情報</h2>{SALES_TERMS}",
+    "an entry form below": f"<h2>営業職</h2>{SALES_TERMS}<form><p>職種 <span>必須</span></p><select></select></form>",
+    "a colleague below": f"<h2>営業職</h2>{SALES_TERMS}<h2>みなも太郎</h2>"
+    + table(("職種", "一般事務"), ("入社年", "2019年")),
+    "a closed posting beside it": f"<h2>営業職</h2>{SALES_TERMS}<h2>一般事務</h2>"
+    f"<p>現在は募集しておりません。</p>{CLERK_TERMS}",
     "a visitor's empty list": f"<p>キープした求人はありません。</p><h1>営業職</h1>{SALES_TERMS}",
     "no new graduates": f"<h1>採用情報</h1><p>新卒の募集は行っておりません。</p><h2>営業職</h2>{SALES_TERMS}",
 }
@@ -123,7 +143,8 @@ NO_POSTING = {
     "search links": "<h1>求人一覧</h1><dl><dt>職種</dt><dd><a href=a>営業</a><a href=b>事務</a><a href=c>技術</a></dd>"
     "<dt>勤務地</dt><dd><a href=d>宮城県</a><a href=e>岩手県</a><a href=f>秋田県</a></dd>"
     "<dt>雇用形態</dt><dd><a href=g>正社員</a><a href=h>パート</a><a href=i>派遣</a></dd></dl>",
-    "an FAQ": "<h1>よくある質問</h1><h3>勤務地について</h3><p>希望を考慮します。</p><h3>給与について</h3><p>規定によります。</p>"
+    "an FAQ": "<h1>よくある質問</h1><h3>勤務地について</h3><p>希望を考慮します。</p><h3>給与について</h3>"
+    "<p>規定によります。</p>"
     "<h3>休日について</h3><p>土日です。</p><h3>応募資格について</h3><p>学部は問いません。</p>",
     "no openings": f"<h1>採用情報</h1><p>現在、募集は行っておりません。</p>{SALES_TERMS}",
     "a staff profile": "<h1>社員インタビュー</h1><h2>営業職</h2>"
@@ -133,7 +154,8 @@ NO_POSTING = {
     "a contest": "<h1>写真コンテスト作品募集</h1>"
     + table(("応募資格", "市内在住の方"), ("応募締切", "11月30日"), ("応募方法", "郵送")),
     "a benefits page": "<h1>福利厚生</h1>" + table(("勤務時間", "9時から"), ("休日", "土日"), ("賞与", "年2回")),
-    "a price list": "<h1>採用代行の料金</h1><h3>ライトプラン</h3><p>月額10万円</p><h3>標準プラン</h3><p>月額30万円</p><p>給与計算も承ります。</p>",
+    "a price list": "<h1>採用代行の料金</h1><h3>ライトプラン</h3><p>月額10万円</p><h3>標準プラン</h3>"
+    "<p>月額30万円</p><p>給与計算も承ります。</p>",
 }
 
 
@@ -162,9 +184,11 @@ COMMON = table(("勤務地", "仙台市"), ("休日", "土日"))
         f"{OWN_PAY}<h3>共通事項</h3>{COMMON}",
         f"{OWN_PAY}<h2>働く環境</h2>{COMMON}",
         f"<h2>募集要項</h2>{COMMON}{OWN_PAY}",
-        "<table><tr><th>職種</th><th>給与</th><th>勤務地</th></tr><tr><td>営業職</td><td>月給25万円</td><td rowspan=2>仙台市</td></tr>"
+        "<table><tr><th>職種</th><th>給与</th><th>勤務地</th></tr><tr><td>営業職</td><td>月給25万円</td>"
+        "<td rowspan=2>仙台市</td></tr>"
         "<tr><td>一般事務</td><td>月給19万円</td></tr></table>",
-        "<table><tr><th>職種</th><td>営業職</td><td>一般事務</td></tr><tr><th>給与</th><td>月給25万円</td><td>月給19万円</td></tr>"
+        "<table><tr><th>職種</th><td>営業職</td><td>一般事務</td></tr><tr><th>給与</th><td>月給25万円</td>"
+        "<td>月給19万円</td></tr>"
         "<tr><th>勤務地</th><td colspan=2>仙台市</td></tr></table>",
         "<table><tr><th>職種</th><th>給与</th></tr><tr><td>営業職</td><td>月給25万円</td></tr>"
         f"<tr><td>一般事務</td><td>月給19万円</td></tr></table>{COMMON}",
@@ -180,7 +204,10 @@ def test_a_posting_does_not_borrow_its_neighbours_location():
 
 
 def test_occupations_with_only_a_heading_share_the_terms():
-    body = f"<h2>募集職種</h2><h3>営業職</h3><p>提案します。</p><h3>一般事務</h3><p>支えます。</p><h2>募集要項</h2>{SALES_TERMS}"
+    body = (
+        f"<h2>募集職種</h2><h3>営業職</h3><p>提案します。</p><h3>一般事務</h3><p>支えます。</p><h2>募集要項</h2>"
+        f"{SALES_TERMS}"
+    )
     assert postings(body) == [SALES, ("一般事務", *SALES[1:])]
 
 
@@ -201,6 +228,11 @@ def test_titles_with_no_word_for_an_occupation():
     assert [title for title, *_ in postings(body)] == ["森の案内", "星空ガイド見聞"]
 
 
+def test_a_way_of_hiring_where_no_occupation_is_named():
+    body = f"<h2>新卒採用情報</h2>{SALES_TERMS}<h2>中途採用 募集要項</h2>{CLERK_TERMS}"
+    assert [title for title, *_ in postings(body)] == ["新卒採用", "中途採用"]
+
+
 def test_a_title_that_is_another_types_label():
     assert postings(f"<h2>店長</h2>{SALES_TERMS}") == [("店長", *SALES[1:])]
 
@@ -210,5 +242,8 @@ def test_a_title_only_in_the_title_element():
 
 
 def test_a_pay_scale_is_one_value():
-    scale = "<table><tr><th>学歴</th><th>初任給</th></tr><tr><td>大卒</td><td>22万円</td></tr><tr><td>高卒</td><td>18万円</td></tr></table>"
+    scale = (
+        "<table><tr><th>学歴</th><th>初任給</th></tr><tr><td>大卒</td><td>22万円</td></tr><tr><td>高卒</td>"
+        "<td>18万円</td></tr></table>"
+    )
     assert postings(f"<h2>営業職</h2>{COMMON}{scale}") == [("営業職", "仙台市", "大卒 22万円 高卒 18万円")]
