@@ -16,7 +16,8 @@ from sqlalchemy import URL, Connection, Select, Table, bindparam, create_engine,
 from sqlalchemy.dialects import sqlite
 
 from pipelines.errors import TadoruError
-from pipelines.store.migrate import is_current, migrate
+from pipelines.store.migrate import migrate, stored_revision
+from pipelines.store.schema import REVISION
 
 logger = logging.getLogger(__name__)
 
@@ -40,12 +41,13 @@ class NoStoreError(StoreError):
 class Store:
     """Queries are functions that take a connection; `read`, `write` and `write_alone` run one as a transaction."""
 
-    def __init__(self, database_url: str, *, create: bool = True) -> None:
+    def __init__(self, database_url: str, *, create: bool = True, upgrade: bool = True) -> None:
         url = _parse(database_url)
         self.is_sqlite = url.drivername == "sqlite"
         self.name = str(Path(url.database or "").resolve()) if self.is_sqlite else _without_secrets(url)
+        absent = NoStoreError(f"there is no store at {self.name}: run a crawl first, or set DATABASE_URL")
         if self.is_sqlite and not create and not Path(self.name).exists():
-            raise NoStoreError(f"there is no store at {self.name}: run a crawl first, or set DATABASE_URL")
+            raise absent
         self.engine = create_engine(
             url if self.is_sqlite else url.set(drivername="postgresql+psycopg"),
             connect_args={"timeout": _SQLITE_WAIT_SECONDS} if self.is_sqlite else _POSTGRESQL_OPTIONS,
@@ -57,8 +59,12 @@ class Store:
             event.listen(self.engine, "connect", _configure_sqlite)
         with self._reporting_faults():
             with self._transaction(writes=False) as connection:
-                if is_current(connection):
-                    return
+                revision = stored_revision(connection)
+            if revision == REVISION:
+                return
+            if not (upgrade if revision else create):
+                self.close()
+                raise absent
             with self._transaction(writes=True, alone=True) as connection:
                 migrate(connection)
 

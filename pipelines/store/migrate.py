@@ -15,13 +15,9 @@ from pipelines.store.schema import REVISION, metadata
 _versions = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
 
-def is_current(connection: Connection) -> bool:
-    return _revision(connection) == REVISION
-
-
 def migrate(connection: Connection) -> None:
     """The caller holds the store's lock, and another worker may have migrated while it waited."""
-    revision = _revision(connection)
+    revision = stored_revision(connection)
     if revision is None:
         _create(connection)
     elif revision != REVISION:
@@ -42,7 +38,7 @@ def upgrade(connection: Connection) -> None:
             raise TadoruError("the store was written by a newer Tadoru, or by another program") from error
 
 
-def _revision(connection: Connection) -> str | None:
+def stored_revision(connection: Connection) -> str | None:
     return connection.scalar(select(_versions)) if inspect(connection).has_table(_versions.name) else None
 
 

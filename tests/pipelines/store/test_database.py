@@ -7,8 +7,8 @@ from sqlalchemy import text
 
 from pipelines.errors import TadoruError
 from pipelines.store.database import Store
-from pipelines.store.migrate import is_current, upgrade
-from pipelines.store.schema import metadata
+from pipelines.store.migrate import stored_revision, upgrade
+from pipelines.store.schema import REVISION, metadata
 from tests.support.claims import place, records, settle
 from tests.support.postgres import free_port
 
@@ -18,9 +18,9 @@ def test_the_migrations_build_the_schema_that_a_new_store_gets(store):
         metadata.drop_all(connection)
         connection.execute(text("DROP TABLE alembic_version"))
         upgrade(connection)
-        return is_current(connection), compare_metadata(MigrationContext.configure(connection), metadata)
+        return stored_revision(connection), compare_metadata(MigrationContext.configure(connection), metadata)
 
-    assert store.write_alone(rebuild) == (True, [])
+    assert store.write_alone(rebuild) == (REVISION, [])
 
 
 def test_workers_that_start_together_create_the_store_once_and_leave_no_twins(database_url):
