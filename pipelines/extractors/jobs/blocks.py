@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from pipelines.extractors.jobs.sheet import MAX_HEADING, Sheet
 from pipelines.page.labelled import Group, Labelled
-from pipelines.page.labelled.marks import is_choice, is_control, look
+from pipelines.page.labelled.looks import is_choice, is_control, look
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

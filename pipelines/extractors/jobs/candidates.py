@@ -25,7 +25,7 @@ from pipelines.extractors.jobs.tabs import Tabs
 from pipelines.extractors.jobs.trimming import trim
 from pipelines.extractors.jobs.weights import scorer
 from pipelines.extractors.jobs.words import lowered
-from pipelines.page.labelled.marks import bullet
+from pipelines.page.labelled.looks import bullet
 from pipelines.paths.anchors import Anchors
 from pipelines.paths.candidates import Candidate, Features, Surroundings
 from pipelines.text import key
@@ -133,6 +133,8 @@ class TitleCandidates:
     def _parts_of(self, line: Line) -> _Parts:
         if line.index not in self._parts:
             parts = {} if self._sheet.is_label(line) else self._sheet.layout.parts(line)
+            if parts and line.index >= 0 and len(line.runs) > 1:
+                parts = parts | {"last": line.span(line.runs[-1].start)}
             announced = self._announced(line)
             self._parts[line.index] = self._described(parts | ({"announced": announced} if announced else {}))
         return self._parts[line.index]

@@ -12,7 +12,7 @@ from pipelines.extractors.jobs.tags import MAX_COMPANY, is_company, is_place, ta
 from pipelines.extractors.jobs.trimming import trim
 from pipelines.extractors.jobs.values import spans_of, text_of, value_of
 from pipelines.locales.date import DateContext, page_context
-from pipelines.page.labelled.marks import is_control
+from pipelines.page.labelled.looks import is_control
 
 if TYPE_CHECKING:
     from pipelines.extractors.jobs.postings import Posting

@@ -43,7 +43,9 @@ def _labelled(sheet: Sheet, posting: Posting) -> list[Span]:
         return list(filter(sheet.has_pay, spans)) or spans
     if not value.label.text:
         return _alone(sheet, posting, spans)
-    spans = _with_rate(value, spans)
+    # Among labels in the same kind of markup, 時給 is one of them.
+    is_one_of_many = sum(other.form == "markup" for block in posting.blocks for other in block.values) > 1
+    spans = spans if value.form == "markup" and is_one_of_many else _with_rate(value, spans)
     for rate in posting.values["salary"]:
         if "job.rate" in rate.fields and rate.first == spans[-1].line.index + 1 and not rate.is_boxed:
             spans += _with_rate(rate, rate.spans)
@@ -52,7 +54,7 @@ def _labelled(sheet: Sheet, posting: Posting) -> list[Span]:
 
 def _with_rate(value: Labelled, spans: list[Span]) -> list[Span]:
     """In 時給 1,200円 the label is a part of the value."""
-    if "job.rate" in value.fields and value.label.line is spans[0].line and value.form != "markup":
+    if "job.rate" in value.fields and value.label.line is spans[0].line:
         return [spans[0]._replace(start=value.label.start), *spans[1:]]
     return list(spans)
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.jobs.blocks import Block, fields_of
-from pipelines.page.labelled.marks import look
+from pipelines.page.labelled.looks import look
 from pipelines.page.lines import common_ancestor
 from pipelines.text import key
 

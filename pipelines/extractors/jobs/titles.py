@@ -10,7 +10,7 @@ from pipelines.extractors.jobs.blocks import Block, fields_of
 from pipelines.extractors.jobs.candidates import TitleCandidates
 from pipelines.extractors.jobs.trimming import trim
 from pipelines.extractors.jobs.weights import scorer, table
-from pipelines.page.labelled.marks import look
+from pipelines.page.labelled.looks import look
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Sequence

@@ -10,9 +10,10 @@ from pipelines.page.grids import Grids, grids_of
 from pipelines.page.labelled.columns import read_columns
 from pipelines.page.labelled.flow import Flow
 from pipelines.page.labelled.groups import group_values
-from pipelines.page.labelled.marks import HEADING_LEVELS, Mark, find_marks, is_choice
+from pipelines.page.labelled.looks import HEADING_LEVELS, is_choice
+from pipelines.page.labelled.marks import find_marks
 from pipelines.page.labelled.tables import read_tables
-from pipelines.page.labelled.value import Group, Labelled
+from pipelines.page.labelled.value import Group, Labelled, Mark
 from pipelines.page.labelled.vocabulary import Vocabulary, vocabulary_for
 from pipelines.text import key
 

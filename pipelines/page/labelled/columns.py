@@ -5,12 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pipelines.page.grids import MAX_COLUMNS, ancestor_at
-from pipelines.page.labelled.value import MAX_VALUE_LINES, Group, Labelled
+from pipelines.page.labelled.value import MAX_VALUE_LINES, Group, Labelled, Mark
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence
 
-    from pipelines.page.labelled.marks import Mark
     from pipelines.page.lines import Line, Node
 
 _MIN_LABELS = 2

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pipelines.page.grids import ancestor_at
-from pipelines.page.labelled.marks import HEADING_LEVELS, Mark, bullet, is_control, is_emphasised, look
-from pipelines.page.labelled.value import MAX_VALUE_LINES
+from pipelines.page.labelled.looks import HEADING_LEVELS, bullet, is_control, is_emphasised, look
+from pipelines.page.labelled.value import MAX_VALUE_LINES, Mark
 from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH
 
 if TYPE_CHECKING:

@@ -6,12 +6,11 @@ from collections import Counter, defaultdict
 from typing import TYPE_CHECKING
 
 from pipelines.page.grids import MAX_COLUMNS, Cell, Grid, Grids
-from pipelines.page.labelled.value import MAX_VALUE_LINES, Form, Group, Labelled
+from pipelines.page.labelled.value import MAX_VALUE_LINES, Form, Group, Labelled, Mark
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from pipelines.page.labelled.marks import Mark
     from pipelines.page.lines import Line, Span
 
 _MAX_SHORT_CELL = 20
@@ -85,8 +84,12 @@ class Table:
                 )
             ]
             if values:
-                is_labelled = self._grid.at(header, cells[0].column) in self._labels
-                entries.append(Group(values, True, None if is_labelled else self._heading(cells[0])))
+                unlabelled = (
+                    cell
+                    for cell in self._grid.row_headers(cells[-1])
+                    if self._grid.at(header, cell.column) not in self._labels
+                )
+                entries.append(Group(values, True, self._heading(unlabelled)))
         self.lists.append(entries)
 
     def _read_columns(self, labels: list[Cell]) -> bool:
@@ -95,7 +98,8 @@ class Table:
             return False
         edge = labels[0].column + labels[0].width
         labels = [cell for cell in labels if cell.column + cell.width == edge]
-        top = self._grid.row(0, edge, MAX_COLUMNS)
+        above = self._grid.row(labels[0].row - 1, edge, MAX_COLUMNS) if labels[0].row else []
+        top = above if len(above) > 1 else self._grid.row(labels[0].row, edge, MAX_COLUMNS)
         if not self._heads_columns(top, labels, edge):
             return False
         self.lists.append(entries := [])
@@ -108,16 +112,19 @@ class Table:
                 )
             ]
             if values:
-                entries.append(Group(values, True, self._heading(head) if labels[0].row else None))
+                headers = [*self._grid.column_headers(head), head] if top is above else []
+                entries.append(Group(values, True, self._heading(cell for cell in headers if cell.column >= edge)))
         return True
 
     def _heads_columns(self, top: list[Cell], labels: list[Cell], edge: int) -> bool:
         """Whether the top row names entries. In 給与|大卒|22万円 the second cell is only a finer label."""
         if len(top) < 2 or any(cell in self._labels or not self._has_words(cell) for cell in top):
             return False
-        split = [label for label in labels if label.row and len(self._grid.row(label.row, edge)) == len(top)]
+        split = [
+            label for label in labels if label.row > top[0].row and len(self._grid.row(label.row, edge)) == len(top)
+        ]
         corner = self._labels[labels[0]].fields or ()
-        if labels[0].row or any(field.endswith(_NAMING_FIELDS) for field in corner):
+        if labels[0].row > top[0].row or any(field.endswith(_NAMING_FIELDS) for field in corner):
             return bool(split)
         return 2 * len(split) >= len(labels) and not any(cell.is_header for cell in top[:-1])
 
@@ -155,5 +162,5 @@ class Table:
     def _has_words(self, cell: Cell) -> bool:
         return cell.stop - cell.first > 1 or any(map(str.isalnum, self._lines[cell.first].text))
 
-    def _heading(self, cell: Cell) -> Span:
-        return self._lines[cell.first].span()
+    def _heading(self, headers: Iterable[Cell]) -> Span | None:
+        return next((self._lines[cell.first].span() for cell in headers), None)

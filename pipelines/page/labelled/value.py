@@ -1,4 +1,4 @@
-"""A labelled value, and the group of values that describe one thing."""
+"""A label, its value, and the group of values that describe one thing."""
 
 from __future__ import annotations
 
@@ -13,6 +13,23 @@ MAX_VALUE_LINES = 60
 # row: the cell beside its label. column: a cell under a header row. block: the label has a line of its own
 # (dl, div grid, heading). The others share a line with their label.
 Form = Literal["row", "column", "block", "bracket", "colon", "markup", "space"]
+
+
+@dataclass(slots=True, eq=False)
+class Mark:
+    """A label. `fields` is None for a text that only has a label's punctuation."""
+
+    label: Span
+    fields: frozenset[str] | None
+    form: Form
+    start: int  # of its bullet or bracket
+    rest: int  # where the line goes on after it
+    stop: int  # the line after its last
+    is_phrase: bool = False  # a heading that only contains a label, and may as well be a name
+
+    @property
+    def is_alone(self) -> bool:
+        return self.form == "block"
 
 
 @dataclass(slots=True, eq=False)

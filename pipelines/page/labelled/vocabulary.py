@@ -40,6 +40,7 @@ class Vocabulary:
         self._statements = tuple(map(key, words["statements"]))
         self._longest_general = words["longest_general"]
         self._joint = re.compile("|".join(map(re.escape, words["joints"])), re.IGNORECASE)
+        self.particles = tuple(words["particles"])
         self.borrows = bool(words["borrows"])
         self.spaces_end_labels: bool = words["spaces_end_labels"]
         self.match = lru_cache(maxsize=16384)(self._match)

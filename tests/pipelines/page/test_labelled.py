@@ -100,6 +100,15 @@ def test_a_transposed_table_with_a_shared_cell():
     assert [group.heading.text for group in read(body).groups("outing")] == ["朝の便", "夜の便"]
 
 
+def test_a_transposed_table_under_a_title_row():
+    body = (
+        "<table><tr><th colspan=3>ご案内</th></tr><tr><th>便</th><th>朝</th><th>夜</th></tr>"
+        "<tr><th>集合場所</th><td>北口</td><td>南口</td></tr><tr><th>運賃</th><td>500円</td><td>700円</td></tr></table>"
+    )
+    assert outings(body) == [("北口", "500円"), ("南口", "700円")]
+    assert [group.heading.text for group in read(body).groups("outing")] == ["朝", "夜"]
+
+
 def test_finer_labels_stay_in_the_value():
     body = (
         "<table><tr><th rowspan=2>運賃</th><th>大人</th><td>500円</td></tr><tr><th>小人</th><td>250円</td></tr>"
@@ -123,6 +132,7 @@ def test_a_compound_label_has_both_fields():
         "<ul><li><a href='/fare'>運賃</a></li><li>時刻表</li></ul>",
         "<form><dl><dt>運賃</dt><dd><input type=checkbox>500円</dd></dl></form>",
         "<p>運賃は500円です。</p>",
+        "<p><b>運賃</b>を見直しました。</p>",
     ],
 )
 def test_look_alikes_give_nothing(body):
