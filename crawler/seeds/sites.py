@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crawler.seeds.table import Problem, Report, Table
-from crawler.seeds.urls import has_login, hide_passwords, parse_url
+from crawler.seeds.urls import hide_passwords, login_of, parse_url
+from pipelines.locales.regions import find_region
 from pipelines.sites import Seed
 from pipelines.text import fold
 
 DEFAULT_SITES = Path("seeds/sites.csv")
+COLUMNS = ("url", "keep", "max_pages", "allow", "deny", "render", "region")
 
 _FILE_NAME = re.compile(r"[^/]*\.(?:csv|tsv|txt|tab|lst|list|dat|xlsx?|ods|jsonl?)|[./~].*|[^.:]*(?:[/\\].*)?", re.I)
 _BETWEEN_URLS = re.compile(r"\s+|,(?=https?://|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:[:/,]|$)|[\w.]+:\d|\s|$)")
@@ -45,8 +47,6 @@ def numbered_seeds(source: str, page_types: Collection[str], report: Report) -> 
         except ValueError as fault:
             report(Problem(label, line, hide_passwords(str(fault))))
             continue
-        if has_login(values["url"]):
-            report(Problem(label, line, f"the login in front of {seed.url} is not used", is_warning=True))
         yield line, seed
 
 
@@ -63,7 +63,7 @@ def parse_keep(text: str, page_types: Collection[str]) -> tuple[str, ...]:
 
 def _names_a_file(source: str) -> bool:
     """True also for a file that is missing, so that a slip in its name is not crawled as a host."""
-    if "://" in source or has_login(source) or source.partition("/")[0] == "localhost":
+    if "://" in source or login_of(source) or source.partition("/")[0] == "localhost":
         return False
     return bool(_FILE_NAME.fullmatch(source)) or (len(source) < 255 and Path(source).is_file())
 
@@ -101,7 +101,8 @@ def _seed(values: dict[str, str], page_types: Collection[str]) -> Seed:
         allow=_pattern("allow", values["allow"]) if "allow" in values else None,
         deny=_pattern("deny", values["deny"]) if "deny" in values else None,
         render=_render(values["render"]) if "render" in values else None,
-        region=values.get("region"),
+        region=_region(values["region"]) if "region" in values else None,
+        login=login_of(values["url"]),
     )
 
 
@@ -124,3 +125,9 @@ def _render(text: str) -> str:
         if fold(text).lower() in words:
             return mode
     raise ValueError(f"render is '{text}', but should be auto, always or never")
+
+
+def _region(text: str) -> str:
+    if not (region := find_region(text)):
+        raise ValueError(f"region is '{text}', but should be a prefecture or a state, such as 宮城県 or IL")
+    return region.code

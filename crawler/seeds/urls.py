@@ -1,7 +1,7 @@
 """URLs as people type them."""
 
 import re
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import unquote, urlsplit, urlunsplit
 
 from w3lib.url import safe_url_string
 
@@ -28,8 +28,9 @@ def _without_login(word: str) -> str:
     return f"{scheme}//***@{rest}" if slashes else f"***@{rest}"
 
 
-def has_login(text: str) -> bool:
-    return "@" in _split(text)[1]
+def login_of(text: str) -> str | None:
+    """The `user:password` in front of a URL's host."""
+    return unquote(_split(text)[1].rpartition("@")[0]) or None
 
 
 def parse_url(text: str) -> str:
@@ -40,6 +41,8 @@ def parse_url(text: str) -> str:
         raise ValueError(f"{fault}: only http and https are crawled")
     if scheme is None and "@" in authority and ":" not in authority:  # an e-mail address
         raise fault
+    if ":" in authority and "@" not in authority and "@" in rest and not _is_host_and_port(authority):
+        raise ValueError(f"{fault}: write / ? and # in a password as %2F %3F and %23")
     if re.search(r"[\s,;]https?://", rest):
         raise ValueError(f"{fault}: give each URL a row of its own")
     try:
@@ -52,6 +55,11 @@ def parse_url(text: str) -> str:
         raise fault
     scheme = scheme or ("http" if (is_local or port) and port != 443 else "https")
     return urlunsplit((scheme, parts.netloc.lower(), parts.path or "/", parts.query, ""))
+
+
+def _is_host_and_port(authority: str) -> bool:
+    host, _, port = authority.rpartition(":")
+    return port.isdigit() and (host == "localhost" or "." in host or ":" in host)
 
 
 def _split(text: str) -> tuple[str | None, str, str]:

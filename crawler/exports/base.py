@@ -1,0 +1,65 @@
+"""What the formats have in common."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import IO, TYPE_CHECKING, Any, ClassVar, Self
+
+from scrapy.exporters import BaseItemExporter
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+
+logger = logging.getLogger(__name__)
+
+Row = Mapping[str, Any]
+
+MAX_CELL_LENGTH = 32_767  # Excel's limit, in UTF-16 units
+
+
+class Exporter(BaseItemExporter):
+    """Writes flat rows. `columns` are those that a table needs; `fields_to_export` is the operator's own choice."""
+
+    can_append: ClassVar[bool] = False
+
+    def __init__(self, file: IO[bytes], columns: Sequence[str] = (), **options: Any) -> None:
+        super().__init__(dont_fail=True, **options)
+        self.file = file
+        chosen = self.fields_to_export or columns
+        self.headers = dict(chosen) if isinstance(chosen, Mapping) else {name: name for name in chosen}
+        self.left_out = 0  # rows that the format has no place for
+
+
+class TableExporter(Exporter):
+    """A format with one set of columns for every kind of record."""
+
+    _cut_cells = 0
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, file: IO[bytes], **options: Any) -> Self:
+        """Scrapy builds an exporter for a feed's first row, by when the store holds all of the run's records."""
+        from crawler.exports.tables import record_columns
+        from pipelines.stages.stage import harvest_of
+
+        harvest = harvest_of(crawler)
+        columns = ["id"] if harvest.failure else harvest.store.read(record_columns, with_change=True)
+        return cls(file, columns, **options)
+
+    def finish_exporting(self) -> None:
+        if self._cut_cells:
+            logger.warning("Cells cut to a spreadsheet's limit (JSON holds them whole): %d", self._cut_cells)
+
+    def cells(self, row: Row) -> list[Any]:
+        """The row as numbers, None, and text that fits in a spreadsheet's cell."""
+        return [None if value is None else self._cell(value) for value in map(row.get, self.headers)]
+
+    def _cell(self, value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            value = " ".join(map(str, value))
+        if isinstance(value, str) and len(value) > MAX_CELL_LENGTH // 2:
+            units, room = value.encode("utf-16-le"), 2 * (MAX_CELL_LENGTH - 1)  # one is kept for an apostrophe
+            if len(units) > room:
+                self._cut_cells += 1
+                return units[: room - 2].decode("utf-16-le", "ignore") + "…"
+        return value

@@ -1,0 +1,1 @@
+"""The browsable report: a static site that works from disk, offline."""

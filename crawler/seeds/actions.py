@@ -1,0 +1,141 @@
+"""The four actions of `scrapy seeds`."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from scrapy.settings import BaseSettings
+
+from crawler.console.listing import counted, print_table
+from crawler.console.safety import one_line
+from crawler.exports.formats import STANDARD_OUTPUT, Target, write_rows
+from crawler.frontier.words import LinkWords
+from crawler.seeds.check import check_pairs, check_sites
+from crawler.seeds.pairs import read_pairs
+from crawler.seeds.sites import COLUMNS, DEFAULT_SITES, read_sites
+from crawler.seeds.status import describe_run, site_statuses
+from crawler.seeds.suggest import suggest_seeds
+from crawler.seeds.table import Problem
+from crawler.seeds.urls import hide_passwords
+from pipelines.errors import TadoruError
+from pipelines.page_types.definition import PageType, load_page_types
+from pipelines.sites import site_key
+from pipelines.store import imports, overview
+from pipelines.store.database import Store
+
+DEFAULT_PAIRS = Path("seeds/pairs.csv")
+MAX_WARNINGS_SHOWN = 30  # for each list; every bad row is shown
+_WANTED_TYPES = ("places", "job", "event")
+
+
+@dataclass
+class _Problems:
+    """Prints a list's problems as they are found."""
+
+    counts: Counter[bool] = field(default_factory=Counter)  # by `is_warning`
+
+    def __call__(self, problem: Problem) -> None:
+        self.counts[problem.is_warning] += 1
+        if not problem.is_warning or self.counts[True] <= MAX_WARNINGS_SHOWN:
+            _say(problem)
+
+    def __str__(self) -> str:
+        cut = f" (the first {MAX_WARNINGS_SHOWN} are shown)" if self.counts[True] > MAX_WARNINGS_SHOWN else ""
+        return f"{counted(self.counts[False], 'bad row')}, {counted(self.counts[True], 'warning')}{cut}"
+
+
+class SeedActions:
+    def __init__(self, settings: BaseSettings, sites: str | None, pairs: str | None) -> None:
+        """With neither list named, those in `seeds/` are meant."""
+        self._settings = settings
+        self._uses_defaults = not (sites or pairs)
+        if self._uses_defaults:
+            sites, pairs = (str(file) if file.exists() else None for file in (DEFAULT_SITES, DEFAULT_PAIRS))
+        self._sites, self._pairs = sites, Path(pairs).expanduser() if pairs else None
+
+    def check(self) -> bool:
+        """Whether every row can be used."""
+        self._require_a_list()
+        in_sites, in_pairs = _Problems(), _Problems()
+        if self._sites:
+            count = check_sites(self._sites, self._page_types(), in_sites)
+            _say(f"{hide_passwords(self._sites)}: {counted(count, 'seed')}, {in_sites}")
+        if self._pairs:
+            _say(f"{self._pairs}: {counted(check_pairs(self._pairs, in_pairs), 'pair')}, {in_pairs}")
+        return not (in_sites.counts[False] or in_pairs.counts[False])
+
+    def import_lists(self) -> None:
+        """Replace the store's lists. Both files are known to be readable before either is stored."""
+        self._require_a_list()
+        seeds, problems = read_sites(self._sites, self._page_types()) if self._sites else ([], [])
+        for problem in problems:
+            _say(problem)
+        if not seeds and not (self._pairs and (self._uses_defaults or not self._sites)):
+            raise TadoruError(f"{hide_passwords(self._sites or '')} has no usable seed, so nothing was imported")
+        if self._pairs:
+            read_pairs(self._pairs, lambda problem: None)
+        with closing(Store(self._settings["DATABASE_URL"])) as store:
+            if seeds := list(dict.fromkeys(seeds)):
+                store.write_alone(imports.import_seeds, seeds)
+                _say(f"Imported {counted(len(seeds), 'seed')} into {store.name}")
+            if pairs := self._pairs:
+                count = store.write_alone(imports.import_pairs, lambda: read_pairs(pairs, _say))
+                _say(f"Imported {counted(count, 'pair')} into {store.name}")
+
+    def status(self) -> None:
+        with closing(self._existing_store()) as store:
+            runs, statuses = store.read(overview.recent_runs, 1), store.read(site_statuses)
+        _say(describe_run(runs[0]) if runs else f"No crawl has used {store.name} yet: run `scrapy crawl focused`.")
+        rows = [
+            (*(site.site, site.pages, site.records, site.new, site.gone, float(site.records_per_100_pages)),
+             ": ".join(filter(None, [site.stop_reason, site.detail])), site.suggestion)
+            for site in statuses
+        ]  # fmt: skip
+        if rows:
+            print()
+            print_table(("Site", "Pages", "Records", "New", "Gone", "Per 100", "Stopped", "Suggestion"), rows)
+
+    def suggest(self, output: str | None, limit: int) -> None:
+        """A table on a terminal; rows with the columns of `sites.csv` in a file or a pipe."""
+        types = self._page_types()
+        with closing(self._existing_store()) as store, store.reading() as connection:
+            known = {status.site for status in site_statuses(connection)}
+            if output and Path(output).is_file() and known & self._sites_in(output):
+                raise TadoruError(f"{output} is a seed list in use: add to it with `scrapy seeds suggest >> {output}`")
+            known |= self._sites_in(self._sites) if self._sites else set()
+            words = LinkWords(types[name] for name in _WANTED_TYPES)
+            best = suggest_seeds(overview.linking_pages(connection), known, words)[: limit or None]
+        if not best:
+            print(one_line(f"Nothing to suggest: no page in {store.name} links to a new site."), file=sys.stderr)
+            return
+        if output or sys.stdout.isatty():
+            rows = [
+                (new.url, new.score, new.linking_sites, "yes" * new.in_collection, new.anchor, new.found_on)
+                for new in best
+            ]
+            print_table(("URL", "Score", "Linking sites", "In a collection", "Link text", "Found on"), rows)
+        if output or not sys.stdout.isatty():
+            write_rows(Target(output or STANDARD_OUTPUT, "csv"), ({"url": new.url} for new in best), COLUMNS)
+        if output:
+            _say(f"Wrote {counted(len(best), 'seed')} to {output}")
+
+    def _sites_in(self, source: str) -> set[str]:
+        return {site_key(seed.url) for seed in read_sites(source, self._page_types()).seeds}
+
+    def _page_types(self) -> dict[str, PageType]:
+        return load_page_types(tuple(self._settings.getlist("PAGE_TYPE_FOLDERS")))
+
+    def _existing_store(self) -> Store:
+        return Store(self._settings["DATABASE_URL"], create=False)
+
+    def _require_a_list(self) -> None:
+        if not (self._sites or self._pairs):
+            raise TadoruError(f"there is no {DEFAULT_SITES} here: name a list with -a sites=FILE or -a pairs=FILE")
+
+
+def _say(text: object) -> None:
+    print(one_line(text))

@@ -1,0 +1,79 @@
+"""Read-only views over sites and runs, for the operator's tools."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, func, select
+
+from pipelines.items import KIND_FIELDS
+from pipelines.store.runs import count_sites, true_outcome
+from pipelines.store.schema import pages, paths, records, runs, visits
+
+
+class RunState(NamedTuple):
+    id: str
+    spider: str
+    started_at: float
+    outcome: str
+    sites_ended: int
+    sites: int
+    counts: dict[str, int]
+
+
+def recent_runs(connection: Connection, limit: int) -> list[RunState]:
+    """The newest first, each with its true outcome."""
+    rows = connection.execute(select(runs).order_by(runs.c.started_at.desc()).limit(limit)).all()
+    return [
+        RunState(
+            *(run.id, run.spider, run.started_at, true_outcome(connection, run)),
+            *count_sites(connection, run.id),
+            run.counts or {},
+        )
+        for run in rows
+    ]
+
+
+def recent_visits(connection: Connection, limit: int) -> dict[str, list[Row[Any]]]:
+    """Each site's last ended visits, oldest first, with their run's `spider`. A site only waiting for one has none."""
+    age = func.row_number().over(partition_by=visits.c.site, order_by=visits.c.ended_at.desc())
+    ended = select(visits, runs.c.spider, age.label("age")).join(runs, runs.c.id == visits.c.run_id)
+    aged = ended.where(visits.c.ended_at.is_not(None)).subquery()
+    histories: dict[str, list[Row[Any]]] = {site: [] for site in visited_sites(connection)}
+    for visit in connection.execute(select(aged).where(aged.c.age <= limit).order_by(aged.c.ended_at)):
+        histories.setdefault(visit.site, []).append(visit)
+    return histories
+
+
+def visited_sites(connection: Connection) -> list[str]:
+    return sorted(connection.scalars(select(visits.c.site).distinct()))
+
+
+def busiest_paths(connection: Connection, per_site: int) -> dict[str, list[Row[Any]]]:
+    """Each site's paths with the most hits. `total` is how many the site has."""
+    rank = func.row_number().over(partition_by=paths.c.site, order_by=(paths.c.hits.desc(), paths.c.path))
+    ranked = select(paths, rank.label("rank"), func.count().over(partition_by=paths.c.site).label("total")).subquery()
+    busiest = defaultdict(list)
+    for path in connection.execute(select(ranked).where(ranked.c.rank <= per_site).order_by(ranked.c.rank)):
+        busiest[path.site].append(path)
+    return dict(busiest)
+
+
+def linking_pages(connection: Connection) -> Iterator[Row[Any]]:
+    query = select(*pages.c["site", "url", "types", "records", "outside_links"]).order_by(pages.c.id)
+    return (page for page in connection.execute(query.execution_options(yield_per=1000)) if page.outside_links)
+
+
+def declared_fields(connection: Connection, kinds: Collection[str] = ()) -> list[str]:
+    """The fields of the stored records of operator-defined kinds, whose type files may no longer be at hand."""
+    query = select(records.c.fields).where(records.c.kind.not_in(KIND_FIELDS))
+    if kinds:
+        query = query.where(records.c.kind.in_(kinds))
+    stored = connection.scalars(query.execution_options(yield_per=1000))
+    return sorted({name for fields in stored for name in fields})
+
+
+def stored_kinds(connection: Connection) -> list[str]:
+    return sorted(connection.scalars(select(records.c.kind).distinct()))
