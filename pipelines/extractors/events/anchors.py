@@ -1,46 +1,82 @@
-"""From a page's dates to one anchor for each event: several dates often describe the same one."""
+"""From a page's dates to one anchor for each event: several dates may be one event's, and one date several events'."""
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import replace
 from datetime import timedelta
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.events.draft import Draft
-from pipelines.extractors.events.evidence import is_labelled
-from pipelines.extractors.events.sheet import DATE, END, TIME
-from pipelines.locales.date import DateContext
+from pipelines.extractors.events.draft import Choice, Draft
+from pipelines.extractors.events.roles import is_labelled
+from pipelines.extractors.events.sheet import DATE, END, TIME, href_of
+from pipelines.extractors.events.wording import is_name, is_news, trim_name
+from pipelines.page.lines import common_ancestor
+from pipelines.paths.layout import heading_of
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.mentions import Mention
     from pipelines.extractors.events.sheet import Sheet
+    from pipelines.page.labelled import Group
+    from pipelines.page.lines import Line, Span
 
-HOPELESS = -3.0  # no name or venue can lift a date's score from here to 0
+HOPELESS = -3.5  # no name can lift a date's score from below this to 0
 
 _LINES_WITH_TIME = 6
 _MAX_TIME_LINE = 60
 _MAX_GAP = 2
 _MIN_OWN_WORDS = 3
+_MAX_LINES_OF_DAY = 80
 
 
 def find_drafts(sheet: Sheet, mentions: list[Mention]) -> list[Draft]:
-    groups = {value: group for group in sheet.labels.groups("event") for value in group.values}
+    groups: dict[Span, list[Group]] = defaultdict(list)  # a cell that spans rows is in the group of each
+    for group in sheet.labels.groups("event"):
+        for value in group.values:
+            groups[value.spans[0]].append(group)
     hopeful = [mention for mention in mentions if mention.score >= HOPELESS]
     drafts: list[Draft] = []
     for label, run in groupby(hopeful, key=lambda mention: mention.label if is_labelled(mention) else None):
         found = _of_one_label(sheet, list(run)) if label else [_draft(mention) for mention in run]
-        if label and not _is_long(found):
-            for draft in found:
-                draft.group = groups.get(label)
+        if label and label.spans[0] in groups and not _is_list_of_entries(found):
+            found = [replace(draft, group=group) for group in groups[label.spans[0]] for draft in found]
         drafts += found
     for draft, following in zip(drafts, [*drafts[1:], None], strict=False):
         _complete(sheet, draft, following.span.line.index if following else len(sheet.lines))
-    return drafts
+    return drafts if sheet.has_series else [each for draft in drafts for each in _day_by_day(draft)]
 
 
-def _is_long(drafts: list[Draft]) -> bool:
-    """Whether a label heads a list of entries, each of which may have labels of its own."""
-    return drafts[-1].span.line.index - drafts[0].span.line.index >= len(drafts)
+def with_same_day(sheet: Sheet, drafts: list[Draft], mentions: list[Mention]) -> list[Draft]:
+    """Add the further names under a date that heads them all, as in a calendar."""
+    starts = [mention.line.index for mention in mentions] + [len(sheet.lines)]
+    extended = []
+    for draft in drafts:
+        extended.append(draft)
+        if not draft.rejection:
+            stop = min(starts[bisect_right(starts, draft.span.line.index)], draft.mention.stop + _MAX_LINES_OF_DAY)
+            for line in _further_names(sheet, draft, stop):
+                name = Choice(trim_name(sheet, line.text), line.span())
+                if is_name(sheet, name.text) and not is_news(sheet, name.text):
+                    mention = replace(draft.mention, span=name.span, stop=line.index + 1)
+                    extended.append(replace(draft, mention=mention, name=name, time=None))
+                    _complete(sheet, extended[-1], stop)
+    return extended
+
+
+def _further_names(sheet: Sheet, draft: Draft, stop: int) -> list[Line]:
+    """The lines after its name that are made as that one is, each a link or a heading in an entry of its own."""
+    assert draft.name
+    date, name = draft.span.line, draft.name.span.line
+    heads_them = heading_of(date) or date.block.tag in ("dt", "th") or date.folded.isdecimal()
+    if not (heads_them and draft.name.has("link", "heading") and date.index < name.index) or is_labelled(draft.mention):
+        return []
+    scope, slot = common_ancestor(date.block, name.block), sheet.layout.slot(name)[:2]
+    lines = sheet.lines[name.index + 1 : min(stop, scope.stop)]
+    alike = (line for line in lines if sheet.layout.slot(line)[:2] == slot and not line.is_image)
+    is_own_entry = name.block.tag in ("li", "dd") or name.block.parent is not scope or date.folded.isdecimal()
+    return [line for line in alike if is_own_entry and bool(href_of(line)) == bool(href_of(name))]
 
 
 def _draft(mention: Mention) -> Draft:
@@ -48,43 +84,50 @@ def _draft(mention: Mention) -> Draft:
     return Draft(mention, dates.first, dates.last, dates.time) if dates else Draft(mention, None, None, None)
 
 
+def _day_by_day(draft: Draft) -> list[Draft]:
+    listed = draft.mention.dates.listed if draft.mention.dates else ()
+    return [replace(draft, start=day, end=None) for day in listed] or [draft]
+
+
+def _is_list_of_entries(drafts: list[Draft]) -> bool:
+    """Whether other lines, which may have labels of their own, stand between the dates under one label."""
+    return drafts[-1].span.line.index - drafts[0].span.line.index >= len(drafts)
+
+
 def _of_one_label(sheet: Sheet, mentions: list[Mention]) -> list[Draft]:
     """The days under one label are one event, unless each has words of its own or the language lists them so."""
     drafts = [_draft(mentions[0])]
-    is_series = sheet.locale.words("events")["series_is_one_event"]
-    previous = mentions[0]
-    for mention in mentions[1:]:
+    for previous, mention in zip(mentions, mentions[1:], strict=False):
         head, other = drafts[-1], _draft(mention)
         if not (head.start and other.start):
             continue
         last, other_last = head.end or head.start, other.end or other.start
-        is_plain = mention.line.index - previous.line.index <= _MAX_GAP and not _has_words(sheet, mention)
-        if head.end and head.start <= other.start <= head.end:
+        gap = mention.line.index - previous.line.index
+        is_plain = not gap or (gap <= _MAX_GAP and not _has_words(sheet, mention))
+        if head.start <= other.start <= last and (head.end or is_plain):
             head.time = head.time or (other.time if other.start == head.start else None)
-        elif mention.line is previous.line or (is_plain and (is_series or other.start - last == timedelta(1))):
+        elif is_plain and (sheet.has_series or other.start - last == timedelta(1)):
             head.end = other_last if other_last > last else head.end
         else:
             drafts.append(other)
-        previous = mention
     return drafts
 
 
 def _has_words(sheet: Sheet, mention: Mention) -> bool:
-    rest = sheet.words.beside_date.sub("", mention.line.folded[mention.span.end :])
-    return len(rest) >= _MIN_OWN_WORDS
+    return len(sheet.words.beside_date.sub("", mention.line.folded[mention.span.end :])) >= _MIN_OWN_WORDS
 
 
 def _complete(sheet: Sheet, draft: Draft, limit: int) -> None:
     """Take the time and the last day from their own labels, or the time from the lines below."""
     reader, mention = sheet.locale.dates, draft.mention
     if draft.group and draft.start and not draft.end and (value := draft.group.get(END)):
-        days = reader.find_dates(value.spans[0].folded, DateContext(draft.start, day_first=sheet.context.day_first))
+        days = reader.find_dates(value.spans[0].folded, sheet.context._replace(today=draft.start))
         draft.end = next((dates.first for dates in days if dates.first > draft.start), None)
     if draft.time:
         return
     values = [value for value in draft.group.all(TIME) if DATE not in value.fields] if draft.group else []
-    texts = [f"{value.label.folded} {span.folded}" for value in values for span in value.spans[:2]]
+    labelled = " ".join(f"{value.label.folded} {span.folded}" for value in values for span in value.spans[:2])
     below = sheet.lines[mention.stop : min(limit, mention.stop + _LINES_WITH_TIME)]
-    short = [line.folded for line in below if len(line.text) <= _MAX_TIME_LINE]
+    short = (line.folded for line in below if len(line.text) <= _MAX_TIME_LINE)
     nearby = " ".join(text for text in short if not sheet.words.other_time.search(text))
-    draft.time = reader.find_time(" ".join(texts)) or reader.find_time(nearby)
+    draft.time = reader.find_time(labelled) or reader.find_time(nearby)

@@ -33,7 +33,9 @@ def declared_events(scene: Scene) -> list[Event]:
     return [event for thing in things if thing["@role"] != "superEvent" and (event := _event(thing, base))]
 
 
-def reconcile(read: list[Event], declared: list[Event], page_key: str, page_days: Collection[date]) -> tuple[list[Event], int]:
+def reconcile(
+    read: list[Event], declared: list[Event], page_key: str, page_days: Collection[date]
+) -> tuple[list[Event], int]:
     """Declared data fills in and confirms what was read. By itself it counts unless the page denies it.
 
     `page_key` is the key of the page's text, and `page_days` are the days that it names. Returns the events, and
@@ -91,7 +93,9 @@ def _event(thing: Thing, base: Base) -> Event | None:
     order = ["streetAddress", "addressLocality", "addressRegion"]
     is_latin = "".join(parts.values()).isascii()
     stated = [parts[part] for part in (order if is_latin else order[::-1]) if part in parts]
-    address = (", " if is_latin else "").join(part for part in stated if part not in parts.get("streetAddress", "") or part == parts.get("streetAddress"))
+    address = (", " if is_latin else "").join(
+        part for part in stated if part not in parts.get("streetAddress", "") or part == parts.get("streetAddress")
+    )
     url = text_of(thing.get("url"))
     return Event(
         name,

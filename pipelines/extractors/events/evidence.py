@@ -5,61 +5,81 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from itertools import islice
 from statistics import fmean
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.glance import is_event_page
-from pipelines.extractors.events.sheet import DATE, END, TIME, VENUE, flagged, href_of, scorer_for
-from pipelines.paths.layout import heading_of
+from pipelines.extractors.events.roles import LABELLED, OTHER, SURE, UNRELATED, is_labelled, role_of
+from pipelines.extractors.events.sections import Sections
+from pipelines.extractors.events.sheet import DATE, VENUE, flagged, scorer_for
+from pipelines.extractors.events.wording import is_news
 from pipelines.paths.parts import class_of
+from pipelines.text import fold
 
 if TYPE_CHECKING:
+    from pipelines.extractors.events.draft import Draft
     from pipelines.extractors.events.mentions import Mention
     from pipelines.extractors.events.sheet import Sheet
-    from pipelines.page.lines import Line, Node
     from pipelines.paths.candidates import Features
 
-_SURE = 3.0
-_BEFORE = 24  # characters before a date that may say what it is
+_CERTAIN = 3.0
+_BEFORE = 40
+_AFTER = 150
 _LINES_AFTER = 4
-_VENUE_REACH = 8
-_MAX_SECTION_TITLE = 70
-_MAX_LEAD_IN = 20
-_CELL_LABELS = ("th", "td", "dt")
-_LEVELS = 7
+_MAX_SHORT_LINE = 50
+_REACH = 8  # lines to a labelled value of the same entry
 _TIMETABLE_LINES = 9
-_EVENT_WORDS = "sure_label show_time venue_label event_page event_section hint_event will_be_held".split()
+_EVENT_WORDS = (SURE, "show_time", "venue_label", "event_page", "event_section", "hint_event", "will_be_held")
+_SIGNS = {SURE, LABELLED, "weekday", "time", "range", "future", "venue_label", "venue_word", "will_be_held"}
+_OVERRULED_BY_LABEL = ("prose", "was_held", "news_section", "hint_news", "hint_posted")
 _TIME_RANGE = re.compile(r"\d:\d\d ?(?:[ap]m)? ?[~-]", re.IGNORECASE)
-_STARTS_WITH_TIME = re.compile(r"\d\d?:\d\d")
+_SESSION = re.compile(r"\d\d?:\d\d.")
 
 
-def weigh(sheet: Sheet, mentions: list[Mention]) -> None:
-    """Give each mention its features and its score, which its likes on the page have a share in."""
+def weigh_dates(sheet: Sheet, mentions: list[Mention]) -> None:
+    """Give each mention its features and its score, in which its likes on the page have a share."""
     witness, scorer = _Witness(sheet, mentions), scorer_for("date")
-    for position, mention in enumerate(mentions):
-        previous = mentions[position - 1] if position else None
-        following = mentions[position + 1] if position + 1 < len(mentions) else None
+    for previous, mention, following in zip([None, *mentions], mentions, [*mentions[1:], None], strict=False):
         mention.features = witness.features(mention, previous, following)
         mention.score = scorer.score(mention.features)
-    has_sure_date = any(is_labelled(mention) and mention.score >= _SURE for mention in mentions)
+    has_certain = any(is_labelled(mention) and mention.score >= _CERTAIN for mention in mentions)
     alike: dict[object, list[Mention]] = defaultdict(list)
     for mention in mentions:
         if not is_labelled(mention):
-            is_odd = mention.features.keys() & {"other_date", "other_label", "prose"}
             slot = (sheet.layout.template(mention.span), class_of(mention.line.block), not mention.span.start)
-            alike[mention if is_odd else slot].append(mention)
+            alike[slot if mention.features.keys().isdisjoint((OTHER, UNRELATED, "prose")) else mention].append(mention)
     for group in alike.values():
         mean, is_list = fmean(mention.score for mention in group), len(group) > 2
         are_stamps = 3 * sum("odd_minute" in mention.features for mention in group) >= len(group)
         for mention in group:
-            is_beside = has_sure_date and not (is_list and "weekday" in mention.features)
-            mention.features |= {"likes": mean - mention.score} | flagged(repeated=is_list, beside_labelled=is_beside, odd_minute=are_stamps)
+            is_beside = has_certain and not (is_list and "weekday" in mention.features)
+            mention.features["likes"] = mean - mention.score
+            mention.features |= flagged(repeated=is_list, beside_labelled=is_beside, odd_minute=are_stamps)
             mention.score = scorer.score(mention.features)
 
 
-def is_labelled(mention: Mention) -> bool:
-    return "sure_label" in mention.features or "date_label" in mention.features
+def weigh_names(sheet: Sheet, template: list[Draft]) -> None:
+    """A date's name has the last word, and so have the other names of its list."""
+    words, scorer = sheet.words, scorer_for("date")
+    named = [(draft, draft.name) for draft in template if draft.name]
+    news = {draft for draft, name in named if is_news(sheet, name.text)}
+    notices = {draft for draft, name in named if words.news_wording.search(name.span.folded)}
+    events = {draft for draft, name in named if words.event_word.search(fold(name.text))} - news
+    signs = [draft.mention.features.keys() & _SIGNS for draft in template]
+    has_signs = 2 * sum(map(bool, signs)) >= len(signs) or any("future" in each for each in signs)
+    is_schedule = len(named) > 1 and 2 * len({name.span for _, name in named}) <= len(named)
+    for draft, name in named:
+        features = draft.mention.features
+        features["names_are_events"] = len(events) / len(named)
+        features["names_are_news"] = len(news if is_labelled(draft.mention) else news | notices) / len(named)
+        features |= flagged(
+            name_is_news=draft in news,
+            weak_name=name.has("generic", "sentence", "site_name"),
+            like_headlines=not (has_signs or is_schedule),
+        )
+        if 2 * len(events) >= len(named):
+            features.pop("no_event_words", None)
+        draft.mention.score = scorer.score(features)
 
 
 def _any_within(indexes: list[int], first: int, last: int) -> bool:
@@ -70,133 +90,76 @@ def _any_within(indexes: list[int], first: int, last: int) -> bool:
 class _Witness:
     def __init__(self, sheet: Sheet, mentions: list[Mention]) -> None:
         self._sheet = sheet
-        self._words = sheet.words
         self._today = sheet.page.captured.date()
         self._venues = [value.first for value in sheet.labels.of(VENUE)]
-        self._labelled = [m.line.index for m in mentions if m.label and DATE in m.label.fields]
-        self._sections = self._find_sections(mentions[-1].line.index if mentions else 0)
-        self._hints: dict[Node, str | None] = {}
-        self._is_event_page = is_event_page(sheet.page, sheet.locale)
         self._pay = [value.first for value in sheet.labels.of("job.salary")]
+        self._labelled = [each.line.index for each in mentions if each.label and DATE in each.label.fields]
+        self._sections = Sections(sheet, mentions[-1].stop if mentions else 0)
+        self._is_event_page = is_event_page(sheet.page, sheet.locale)
 
     def features(self, mention: Mention, previous: Mention | None, following: Mention | None) -> Features:
-        line, dates, words = mention.line, mention.dates, self._words
-        start = previous.span.end if previous and previous.line is line else 0
-        before = words.full_stop.split(line.folded[max(start, mention.span.start - _BEFORE) : mention.span.start])[-1]
-        after = line.folded[mention.span.end : following.span.start if following and following.line is line else None]
-        limit = min(following.line.index if following else len(self._sheet.lines), mention.stop + _TIMETABLE_LINES)
-        below = [other.folded for other in self._sheet.lines[mention.stop : limit]]
-        nearby = " ".join([after[:60], *(text for text in below[:_LINES_AFTER] if len(text) < 50)])
-        is_prose = bool(words.sentence.search(line.folded)) and len(line.text) > len(mention.span.text) + 15
-        sentence = words.full_stop.split(after)[0]
-        flags = {
-            "bias": True,
-            "no_day": not dates,
-            "weekday": dates and dates.has_weekday,
-            "range": dates and dates.last,
-            "future": dates and dates.first > self._today,
-            "time": (dates and dates.time) or self._sheet.locale.dates.find_time(nearby),
-            "odd_minute": dates and dates.time and dates.time[-1] not in "05",
-            "time_range": _TIME_RANGE.search(nearby),
-            "show_time": words.show_time.search(nearby),
-            "timetable": sum(bool(_STARTS_WITH_TIME.match(text)) and len(text) > 5 for text in below) > 3,
-            "venue_label": self._has_venue_near(mention),
-            "venue_word": words.venue_word.search(nearby),
-            "in_posting": _any_within(self._pay, line.index - 2 * _VENUE_REACH, line.index + 2 * _VENUE_REACH),
-            "event_page": self._is_event_page,
-            "prose": is_prose,
-            "will_be_held": words.will_be_held.search(sentence) or (is_prose and words.will_be_held.search(before)),
-            "was_held": words.was_held.search(sentence),
-            "later_on_line": start,
-            "until": words.until.match(after) and not (dates and (dates.last or dates.time)),
-            "other_date": words.other_date.search(before)
-            or words.other_date_after.match(after)
-            or (not after and below and words.nothing_on.fullmatch(below[0]))
-            or self._is_led_in(mention, previous),
-            "frame": any(node.tag in ("nav", "footer", "aside") for node in line.block.lineage()),
-            self._sections.get(line.index, ""): True,
-            self._hint(mention.span.node) or "": True,
-        }
-        features: Features = {name: 1 for name, flag in flags.items() if flag and name}
-        features = self._with_label(mention, features)
+        sheet, (line, start, end), dates = self._sheet, mention.span, mention.dates
+        floor = previous.span.end if previous and previous.line is line else 0
+        ceiling = following.span.start if following and following.line is line else end + _AFTER
+        before = sheet.words.full_stop.split(line.folded[max(floor, start - _BEFORE) : start])[-1]
+        after = line.folded[end:ceiling]
+        role = role_of(sheet, mention, before, after, bool(previous and previous.stop >= line.index and floor))
+        if role == OTHER:
+            return flagged(bias=1, other_date=1)
+        features = flagged(
+            bias=1,
+            no_day=not dates,
+            weekday=dates and dates.has_weekday,
+            range=dates and dates.last,
+            future=dates and dates.first > self._today,
+            odd_minute=dates and dates.time and dates.time[-1] not in "05",
+            until=sheet.words.until.match(after) and not (dates and (dates.last or dates.time)),
+            later_on_line=floor,
+            image=line.is_image,
+            event_page=self._is_event_page,
+            venue_label=self._has_venue_near(mention),
+            in_posting=_any_within(self._pay, line.index - 2 * _REACH, line.index + 2 * _REACH),
+        )
+        features |= self._from_lines_below(mention, after, following) | self._from_sentence(mention, before)
+        features |= dict.fromkeys(self._sections.features_at(line, mention.span.node), 1)
+        opens_value = mention.label and mention.label.spans[0].line is line
+        if role and (opens_value or role == UNRELATED or "prose" not in features):
+            features[role] = 1
+        if opens_value and role in (SURE, LABELLED):
+            features = {name: value for name, value in features.items() if name not in _OVERRULED_BY_LABEL}
         return features | flagged(no_event_words=features.keys().isdisjoint(_EVENT_WORDS))
 
-    def _with_label(self, mention: Mention, features: Features) -> Features:
-        label = mention.label
-        if not label:
-            return features
-        text = label.label.folded
-        is_near = mention.line.index - label.spans[0].line.index < _LINES_AFTER or label.label.line.block.tag in _CELL_LABELS
-        if is_near and (self._words.other_date.search(text) or label.fields & {END, DATE} == {END}):
-            features["other_date"] = 1
-        elif DATE in label.fields or (TIME in label.fields and is_near):
-            opens_value = mention.line is label.spans[0].line
-            if opens_value or "prose" not in features:
-                features["sure_label" if self._words.sure_label.search(text) else "date_label"] = 1
-            if opens_value:
-                for name in ("prose", "news_section", "hint_news", "hint_posted"):
-                    features.pop(name, None)
-            if label.parent and self._words.other_date.search(label.parent.label.folded):
-                features["other_label"] = 1
-        elif is_near:
-            features["other_label"] = 1
-        return features
+    def _from_lines_below(self, mention: Mention, after: str, following: Mention | None) -> Features:
+        sheet, stop = self._sheet, mention.stop + _TIMETABLE_LINES
+        below = [
+            line.folded for line in sheet.lines[mention.stop : min(following.line.index, stop) if following else stop]
+        ]
+        nearby = " ".join([after[:_MAX_SHORT_LINE], *(t for t in below[:_LINES_AFTER] if len(t) < _MAX_SHORT_LINE)])
+        return flagged(
+            time=(mention.dates and mention.dates.time) or sheet.locale.dates.find_time(nearby),
+            time_range=_TIME_RANGE.search(nearby),
+            show_time=sheet.words.show_time.search(nearby),
+            venue_word=sheet.words.venue_word.search(nearby),
+            timetable=sum(bool(_SESSION.match(text)) for text in below) > 3,
+        )
 
-    def _is_led_in(self, mention: Mention, previous: Mention | None) -> bool:
-        """Whether the line above is a label that the label reader does not know, such as 【一次先行】."""
-        index = mention.line.index
-        if not index or (mention.label and DATE in mention.label.fields) or (previous and previous.stop >= index):
-            return False
-        above = self._sheet.lines[index - 1]
-        return (
-            len(above.text) <= _MAX_LEAD_IN
-            and bool(self._words.other_date.search(above.folded))
-            and not (href_of(above) or self._words.event_word.search(above.folded) or above.block.tag in ("td", "li"))
-            and above.block.parent is not None
-            and above.block.parent.holds(mention.line)
-            and not self._words.generic.fullmatch(above.folded)
+    def _from_sentence(self, mention: Mention, before: str) -> Features:
+        """A sentence that a `<br>` breaks goes on in the next line."""
+        sheet, words, line = self._sheet, self._sheet.words, mention.line
+        rest = line.folded[mention.span.end : sheet.sentence_around(mention.span)[1]]
+        is_prose = len(line.text) > len(mention.span.text) + 15 and words.sentence.search(line.folded)
+        if words.unfinished.search(rest) and mention.stop < len(sheet.lines):
+            rest, is_prose = rest + words.full_stop.split(sheet.lines[mention.stop].folded[:_AFTER])[0], True
+        return flagged(
+            prose=is_prose,
+            will_be_held=words.will_be_held.search(rest) or (is_prose and words.will_be_held.search(before)),
+            was_held=words.was_held.search(rest),
         )
 
     def _has_venue_near(self, mention: Mention) -> bool:
         """Whether a labelled venue is near, and no labelled date nearby has a better claim to it."""
-        first, last = mention.line.index - _VENUE_REACH // 2, mention.line.index + _VENUE_REACH
-        is_own = bool(mention.label and DATE in mention.label.fields)
-        return _any_within(self._venues, first, last) and (is_own or not _any_within(self._labelled, first - 2, last + 2))
-
-    def _hint(self, node: Node) -> str | None:
-        """What the nearest telling class or id around a date says."""
-        for outer in islice(node.lineage(), _LEVELS):
-            if outer not in self._hints:
-                names = f"{outer.get('class')} {outer.get('id')}".lower() if outer.parent else ""
-                hints = scorer_for("date").hints.items() if len(names) > 1 else ()
-                self._hints[outer] = next((f"hint_{name}" for name, words in hints if words.search(names)), None)
-            hint = self._hints[outer]
-            if hint and (hint != "hint_posted" or outer.stop - outer.first <= _LINES_AFTER):
-                return hint
-        return None
-
-    def _find_sections(self, last: int) -> dict[int, str]:
-        """For each line, whether the innermost title over it heads news or events."""
-        sections: dict[int, str] = {}
-        titles: list[tuple[str, int, str]] = []  # feature, the line at which it lapses, heading tag
-        title = self._sheet.layout.title
-        first_piece = next(iter(self._sheet.layout.parts(title).values()), None) if title else None
-        if first_piece and self._words.event_section.fullmatch(first_piece.folded):
-            titles.append(("event_section", last + 1, ""))
-        for line in self._sheet.lines[: last + 1]:
-            heading = heading_of(line)
-            while titles and (titles[-1][1] <= line.index or (heading and heading.tag <= titles[-1][2])):
-                titles.pop()
-            if titles:
-                sections[line.index] = titles[-1][0]
-            if feature := self._section_title(line, bool(heading)):
-                scope = next((node for node in line.block.lineage() if node.stop > line.index + 3), None)
-                titles.append((feature, scope.stop if scope else last + 1, heading.tag if heading else "h2"))
-        return sections
-
-    def _section_title(self, line: Line, is_heading: bool) -> str | None:
-        if not 1 < len(line.text) <= _MAX_SECTION_TITLE or (not is_heading and (line.block.tag in ("li", "td", "dd") or href_of(line))):
-            return None
-        if self._words.news_section.fullmatch(line.folded):
-            return "news_section" if any(map(str.isalpha, line.folded)) else None
-        return "event_section" if self._words.event_section.fullmatch(line.folded) else None
+        first, last = mention.line.index - _REACH // 2, mention.line.index + _REACH
+        has_rival = not (mention.label and DATE in mention.label.fields) and _any_within(
+            self._labelled, first - 2, last + 2
+        )
+        return _any_within(self._venues, first, last) and not has_rival

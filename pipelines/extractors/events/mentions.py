@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.sheet import DATE, href_of
-from pipelines.extractors.events.split_dates import as_one_text, calendar_day, is_date_piece, pieces_from
+from pipelines.extractors.events.split_dates import DOTTED, as_one_text, calendar_day, is_date_piece, pieces_from
 from pipelines.locales.date import DateContext, Dates, Period, infer_year
 from pipelines.paths.layout import heading_of
 
@@ -19,9 +20,11 @@ if TYPE_CHECKING:
     from pipelines.paths.candidates import Features
 
 _DIGIT = re.compile(r"\d")
-_MAX_LINE = 600
+_MAX_LINE = 3000
 _MAX_PERIOD_LINE = 40
 _MAX_DATELINE = 50
+_MAX_BESIDE_DATELINE = 24
+_LAST_WEEK = 24
 _LINES_UNDER_DATELINE = 4
 _PUBLISHED = 'meta[property="article:published_time"]'
 
@@ -51,10 +54,15 @@ def find_mentions(sheet: Sheet) -> list[Mention]:
             mentions += scanner.read(line)
     for mention in mentions:
         mention.label = sheet.labels.at(mention.line, mention.span.start)
-    dated = {mention.label for mention in mentions}
+    dated = {mention.label.spans[0] for mention in mentions if mention.label}
     for value in sheet.labels.of(DATE):
         span = value.spans[0]
-        if value not in dated and sheet.words.any_date.search(span.folded):
+        if (
+            span not in dated
+            and sheet.words.any_date.search(span.folded)
+            and not sheet.words.recurs.search(span.folded)
+        ):
+            dated.add(span)
             period = sheet.locale.dates.find_period(span.folded)
             mentions.append(Mention(span, None, span.line.index + 1, value, period))
     return sorted(mentions, key=lambda mention: (mention.line.index, mention.span.start))
@@ -75,17 +83,14 @@ class _Scanner:
         self._heading_years: dict[Line, Period | None] = {}
 
     def read(self, line: Line) -> list[Mention]:
-        if len(line.text) > _MAX_LINE or line.is_image:
+        if len(line.text) > _MAX_LINE:
             return []
         value = self._sheet.labels.at(line)
         is_piece = is_date_piece(self._sheet, line) and not (value and value.label.line is line)
         if not (is_piece or value or _DIGIT.search(line.folded)):
             return []
         context = self._context(line)
-        mentions = (is_piece and self._split(line, context)) or [
-            Mention(line.span(dates.start, dates.end), dates, line.index + 1)
-            for dates in self._dates(line.folded, context)
-        ]
+        mentions = (is_piece and self._split(line, context)) or self._whole(line, context)
         if mentions:
             self._note_date(mentions[0])
         elif len(line.text) <= _MAX_PERIOD_LINE:
@@ -109,6 +114,16 @@ class _Scanner:
                 return period
         return None
 
+    def _whole(self, line: Line, context: DateContext) -> list[Mention]:
+        """Numbers in elements that touch, as in `<b>11/7</b><i>18:00</i>`, are read as apart."""
+        text = line.folded
+        seams = [run.start for run in line.runs[1:] if text[run.start - 1 : run.start + 1].isdecimal()]
+        spaced = " ".join(text[start:end] for start, end in zip([0, *seams], [*seams, None], strict=True))
+        spaces = [seam + count for count, seam in enumerate(seams)]
+        found = self._dates(spaced, context)
+        bounds = ((dates, [at - bisect_left(spaces, at) for at in (dates.start, dates.end)]) for dates in found)
+        return [Mention(line.span(start, end), dates, line.index + 1) for dates, (start, end) in bounds]
+
     def _dates(self, text: str, context: DateContext) -> list[Dates]:
         """A day with no month takes the one in force, or the one beside it that its weekday points to."""
         today, period, _ = context
@@ -118,7 +133,7 @@ class _Scanner:
             return found
         if not found[0].has_weekday:
             return found if period.month else []
-        for step in (0, 1, -1) if period.month else (0, 1):
+        for step in (0, 1, -1) if found[0].first.day >= _LAST_WEEK else (0, 1):
             other = (month + step - 1) % 12 + 1
             found = self._reader.find_dates(text, context._replace(period=period._replace(month=other)))
             expected = infer_year(month, 15, None, context)
@@ -132,7 +147,7 @@ class _Scanner:
             return [Mention(line.span(), Dates(0, len(line.text), first, has_weekday=True), line.index + 1)]
         rows = pieces_from(self._sheet, line)
         pieces = [piece for row in rows for piece in row]
-        if len(pieces) < 2:
+        if len(pieces) < 2 and not DOTTED.fullmatch(line.folded):
             return []
         text, year = as_one_text(self._sheet, pieces)
         if year:
@@ -151,7 +166,10 @@ class _Scanner:
         year, _, fiscal = self._period
         keeps_year = fiscal or year == dates.first.year
         self._period = Period(year if keeps_year else None, dates.first.month, fiscal)
-        if dates.has_year or (year and not keeps_year):
+        is_dateline = len(line.text) - len(mention.span.text) <= _MAX_BESIDE_DATELINE
+        if (dates.has_year and is_dateline and not self._sheet.words.sentence.search(line.folded)) or (
+            year and not keeps_year
+        ):
             section = next((n for n in line.block.lineage() if n.stop > line.index + _LINES_UNDER_DATELINE), None)
             self._dateline = (dates.first, section.stop if section else len(self._sheet.lines))
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.draft import Choice, Draft
-from pipelines.extractors.events.evidence import is_labelled
-from pipelines.extractors.events.sheet import NAME, VENUE, flagged, scorer_for
+from pipelines.extractors.events.looks import look_of, share_looks, site_names
+from pipelines.extractors.events.roles import is_labelled
+from pipelines.extractors.events.sheet import NAME, SUBJECT, VENUE, flagged, is_within, scorer_for
 from pipelines.extractors.events.split_dates import is_date_piece
-from pipelines.extractors.events.wording import MAX_LENGTH, describe_name, trim_name
+from pipelines.extractors.events.wording import MAX_LENGTH, describe_name, is_name, is_unclosed, trim_name
 from pipelines.paths.candidates import Candidate, Features, Surroundings
 from pipelines.paths.layout import heading_of
-from pipelines.text import key
+from pipelines.text import fold, key
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.sheet import Sheet
@@ -23,7 +24,6 @@ _LINES_BEFORE_ALONE = 14  # a page about one event says more between its name an
 _LINES_AFTER = 4
 _LINES_TO_LABEL = 25
 _MAX_TITLE_LINES = 3
-_NO_NAME = frozenset(("sentence", "detail", "generic", "long"))
 
 
 def choose_names(sheet: Sheet, anchors: Anchors, templates: list[list[Draft]]) -> None:
@@ -42,15 +42,17 @@ def choose_names(sheet: Sheet, anchors: Anchors, templates: list[list[Draft]]) -
 
 
 def _labelled_name(sheet: Sheet, draft: Draft) -> Choice | None:
+    """A bare "title" or "name" below the date may be that of one talk, or of the organiser."""
     value = draft.group.get(NAME) if draft.group else None
     if not value or value is draft.mention.label or abs(value.first - draft.span.line.index) > _LINES_TO_LABEL:
         return None
+    is_below = value.form != "column" and value.first > draft.span.line.index + _LINES_AFTER
+    if is_below and not sheet.words.sure_name_label.search(value.label.folded):
+        return None
     spans = [span for span in sheet.labels.lead(value) if not span.line.is_image]
-    lines = [span for span in spans[:2] if span.line.block is spans[0].line.block]
-    if len(lines) == 2 and describe_name(sheet, lines[1].text).keys() & _NO_NAME:
-        del lines[1]
-    name = trim_name(sheet, " ".join(span.text for span in lines)[:MAX_LENGTH])
-    return Choice(name, spans[0]) if name and "generic" not in describe_name(sheet, name) else None
+    more = [span for span in spans[1:2] if span.line.block is spans[0].line.block and is_name(sheet, span.text)]
+    name = trim_name(sheet, " ".join(span.text for span in (*spans[:1], *more))[:MAX_LENGTH])
+    return Choice(name, spans[0]) if name and not sheet.words.generic.fullmatch(fold(name)) else None
 
 
 class _NameFinder:
@@ -59,14 +61,13 @@ class _NameFinder:
         self._near = surroundings
         self._read: dict[Span, tuple[str, Features]] = {}
         self._usable: dict[Line, bool] = {}
-        title = sheet.layout.title
-        pieces = [key(piece.text) for piece in sheet.layout.parts(title).values()] if title else []
-        self._site_name = pieces[-1] if len(pieces) > 1 else None
+        self._site_names = site_names(sheet)
         self._top_headings = [line for line in sheet.lines if line.block.tag == "h1"][:2]
 
     def choose(self, drafts: list[Draft], is_alone: bool) -> list[Choice | None]:
         lists = [self._candidates(draft, is_alone) for draft in drafts]
         if lists:
+            share_looks(lists)
             scorer_for("name").rank(lists)
         bests = (found[0] if found and found[0].score >= 0 else None for found in lists)
         return [best and Choice(self._name_in(best.span)[0], best.span, best) for best in bests]
@@ -97,7 +98,11 @@ class _NameFinder:
             return None
         top, lines = label.first, self._sheet.lines
         while top and label.first - top < _LINES_TO_LABEL and (above := self._sheet.labels.at(lines[top - 1])):
-            if above.form != label.form or above.stop > label.first or above.label.line.block.tag != lines[top].block.tag:
+            if (
+                above.form != label.form
+                or above.stop > label.first
+                or above.label.line.block.tag != lines[top].block.tag
+            ):
                 break
             top = above.first
         return top
@@ -107,25 +112,26 @@ class _NameFinder:
         index = mention.line.index
         value = self._sheet.labels.at(span.line, span.start) if span.line.index >= 0 else None
         is_apart = value and value is not mention.label and not value.first < index < value.stop
+        is_apart = is_apart and value and is_within(value, span.line)
         return flagged(
             in_force=span.line in headings,
             over_labels=top and span.line.index == top - 1,
             in_prose=candidate.part == "prose",
             rest_of_prose="prose" in mention.features and span.line is mention.line and candidate.part != "prose",
             below_label=top is not None and span.line.index > index and "same_row" not in general,
-            name_value=value and is_apart and NAME in value.fields,
-            venue_value=value and VENUE in value.fields,
+            name_value=value and is_apart and NAME in value.fields and value.first <= index + _LINES_AFTER,
+            subject_value=value and is_apart and SUBJECT in value.fields and value.form == "column",
+            venue_value=value and VENUE in value.fields and is_within(value, span.line),
             other_value=value and is_apart and NAME not in value.fields and not heading_of(span.line),
         )
 
     def _name_in(self, span: Span) -> tuple[str, Features]:
         """The name that a span gives, and what its words say of it."""
         if span not in self._read:
-            text = self._whole_title(span)
-            name = trim_name(self._sheet, text)
-            features = describe_name(self._sheet, name) if name else {}
-            announced = self._sheet.words.announces.search(text)
-            self._read[span] = name, features | flagged(bias=1, site_name=key(name) == self._site_name, announced=announced)
+            sheet, text = self._sheet, self._whole_title(span)
+            name = trim_name(sheet, text)
+            features = describe_name(sheet, name, text) | look_of(sheet, self._near, span) if name else {}
+            self._read[span] = name, features | flagged(bias=1, site_name=key(name) in self._site_names)
         return self._read[span]
 
     def _whole_title(self, span: Span) -> str:
@@ -142,6 +148,8 @@ class _NameFinder:
             lines = self._sheet.lines[block.first : block.stop]
             if not anchors.count(block.first, block.stop) and all(other.block is block for other in lines):
                 return " ".join(other.text for other in lines if not other.is_image)[:MAX_LENGTH]
+        if is_unclosed(span.folded) and span.end == len(line.text) and line.index + 1 < block.stop:
+            return f"{span.text} {self._sheet.lines[line.index + 1].text}"[:MAX_LENGTH]
         return span.text
 
     def _is_usable(self, line: Line) -> bool:
@@ -155,7 +163,7 @@ class _NameFinder:
         anchor, words = draft.span, self._sheet.words
         if line is anchor.line and "prose" in draft.mention.features:
             start, end = self._sheet.sentence_around(anchor)
-        elif 0 <= line.index < anchor.line.index and words.sentence.search(line.folded[:MAX_LENGTH * 2]):
+        elif 0 <= line.index < anchor.line.index and words.sentence.search(line.folded[: MAX_LENGTH * 2]):
             start, end = self._sheet.sentence_around(line.span(0, 0))
             if not words.will_meet.search(line.folded, start, end):
                 return []

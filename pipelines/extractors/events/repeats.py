@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.events.evidence import is_labelled
+from pipelines.extractors.events.roles import is_labelled
 from pipelines.text import key
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 REPEATED = "another date of the same event"
 
-_MAX_RIVALS = 20
+_MAX_RIVALS = 4  # the surest few, so that a long list costs no more for each entry
 
 
 def drop_repeats(sheet: Sheet, drafts: list[Draft]) -> None:
@@ -36,15 +36,28 @@ def drop_repeats(sheet: Sheet, drafts: list[Draft]) -> None:
 
 def _repeats(sheet: Sheet, draft: Draft, surer: Draft) -> bool:
     assert draft.name and surer.name
-    mention, same_span = draft.mention, draft.name.span == surer.name.span
-    is_labelled_alike = is_labelled(mention) == is_labelled(surer.mention)
-    is_peer = is_labelled_alike and sheet.layout.template(draft.span) == sheet.layout.template(surer.span)
-    is_prose = "prose" in mention.features
-    is_within = draft.start and surer.start and surer.end and surer.start < draft.start <= surer.end
-    if draft.start != surer.start and not is_within:
-        is_weaker = is_prose or not is_labelled_alike or (not is_peer and "repeated" not in mention.features and not is_labelled(mention))
-        return same_span and is_weaker
-    if is_peer and not is_prose:
-        return same_span and (not is_labelled(mention) or bool(is_within))
+    shares_name = draft.name.span == surer.name.span
+    is_during = bool(draft.start and surer.start and surer.end and surer.start < draft.start <= surer.end)
+    is_same_time = draft.start == surer.start or is_during
+    if not (shares_name or is_same_time):
+        return False
+    if _are_peers(sheet, draft, surer):
+        # Two entries of one list are two events, as when a tour plays twice in a day.
+        return shares_name and is_same_time and (is_during or draft.group is surer.group)
+    features, has_label = draft.mention.features, is_labelled(draft.mention)
+    stands_alone = bool(draft.start) and "prose" not in features and (has_label or "repeated" in features)
+    if not is_same_time:
+        return not stands_alone or has_label != is_labelled(surer.mention)
     one, other = key(draft.name.text), key(surer.name.text)
-    return one in other or other in one or is_prose or not (is_labelled(mention) or "repeated" in mention.features)
+    return one in other or other in one or not (stands_alone or (is_during and draft.name.has("heading")))
+
+
+def _are_peers(sheet: Sheet, draft: Draft, other: Draft) -> bool:
+    """Whether two dates are written alike, as the entries of a list are."""
+    one, two = draft.mention, other.mention
+    if "prose" in one.features:
+        return one.line is two.line and not sheet.has_series
+    if is_labelled(one) != is_labelled(two) or bool(draft.start) != bool(other.start):
+        return False
+    has_same_form = is_labelled(one) or ("weekday" in one.features) == ("weekday" in two.features)
+    return has_same_form and sheet.layout.template(one.span) == sheet.layout.template(two.span)

@@ -10,18 +10,22 @@ from typing import TYPE_CHECKING
 from pipelines.extractors.places.sightings import Sighting, addresses_of
 from pipelines.locales.date import page_context
 from pipelines.locales.patterns import patterns_of
-from pipelines.page.labelled import labels_of
+from pipelines.page.labelled import Labelled, labels_of
 from pipelines.paths.layout import layout_of
 from pipelines.paths.scorer import Scorer
 
 if TYPE_CHECKING:
     from pipelines.extractors.contract import Scene
     from pipelines.locales import Locale
-    from pipelines.page.lines import Line, Span
+    from pipelines.page.lines import Line, Node, Span
     from pipelines.paths.candidates import Features
 
-NAME, DATE, END, TIME, VENUE, ADDRESS = (f"event.{field}" for field in "name date end time venue address".split())
+NAME, SUBJECT, VENUE, ADDRESS = "event.name", "event.subject", "event.venue", "event.address"
+DATE, END, TIME = "event.date", "event.end", "event.time"
+
 _MAX_CLAUSE = 150
+_LEVELS_IN_LINK = 5
+_SURE_LINES = 3
 
 
 class Sheet:
@@ -33,6 +37,7 @@ class Sheet:
         self.lines = scene.page.lines
         self.layout = layout_of(scene.page, scene.shared)
         self.labels = labels_of(scene)
+        self.has_series: bool = locale.words("events")["series_is_one_event"]
         self.context = page_context(scene.page)
 
     def address_in(self, span: Span) -> Sighting | None:
@@ -66,11 +71,18 @@ def scorer_for(choice: str) -> Scorer:
     return Scorer(tomllib.loads((resources.files(__package__) / "weights.toml").read_text("utf-8"))[choice])
 
 
-def href_of(line: Line) -> str | None:
-    """Where the link around a line's first text leads."""
-    for node in line.runs[0].node.lineage():
-        if node.tag == "a":
-            return node.get("href") or None
-        if line.block.depth - node.depth > 5:
+def href_of(line: Line, node: Node | None = None) -> str | None:
+    """Where the link around a node leads; by default, around the line's first text."""
+    for outer in (node or line.runs[0].node).lineage():
+        if outer.tag == "a":
+            return outer.get("href") or None
+        if line.block.depth - outer.depth > _LEVELS_IN_LINK:
             break
     return None
+
+
+def is_within(value: Labelled, line: Line) -> bool:
+    """Whether a line surely belongs to a value. Outside a cell, a value may have run on into the next entry."""
+    lines_below = line.index - value.spans[0].line.index
+    is_cell = value.form in ("row", "column") or value.label.line.block.tag == "dt"
+    return is_cell or lines_below < (_SURE_LINES if value.form == "block" else 1)

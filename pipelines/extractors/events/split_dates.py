@@ -19,6 +19,7 @@ _MAX_LEVELS = 3
 _DAYS_IN_WEEK = 7
 _YEAR = re.compile(r"(?:19|20)\d\d\D?")
 _NUMBER = re.compile(r"\d\d?[./]?")
+DOTTED = re.compile(r"\d\d?\.\d\d")  # a date only where it has a line to itself
 _DIGITS = re.compile(r"\d+")
 _DASHES = ("~", "-", "to")
 
@@ -59,7 +60,7 @@ def as_one_text(sheet: Sheet, pieces: list[str]) -> tuple[str, int | None]:
         elif not is_unit and (named := sheet.words.weekday.fullmatch(piece)):
             weekday = named["name"]
         elif rest or any(map(str.isdecimal, piece)) or sheet.words.month_name.match(piece):
-            rest.append(piece)
+            rest.append(piece.replace(".", "/") if DOTTED.fullmatch(piece) else piece)
     if len(rest) == 2 and all(map(_NUMBER.fullmatch, rest)) and (year or weekday):
         rest = ["/".join(piece.rstrip("./") for piece in rest)]
     return " ".join(rest) + (f" ({weekday})" if weekday else ""), year

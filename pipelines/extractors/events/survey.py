@@ -27,7 +27,11 @@ class EventSurvey:
     def __init__(self, scene: Scene) -> None:
         page = scene.page
         self._declared = declared_events(scene) if "event" in declared_kinds(page) else []
-        self._text = TextReading(Sheet(scene, page.locale)) if page.locale and (self._declared or may_announce(page, page.locale)) else None
+        self._text = (
+            TextReading(Sheet(scene, page.locale))
+            if page.locale and (self._declared or may_announce(page, page.locale))
+            else None
+        )
         self._events = self._text.events() if self._text else []
         self._denied = 0
         if self._declared:

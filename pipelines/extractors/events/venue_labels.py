@@ -35,8 +35,13 @@ def assign_venues(sheet: Sheet, anchors: Anchors, drafts: list[Draft]) -> tuple[
             position = bisect_left(starts, draft.span.line.index)
             if position < len(free) and starts[position] < stop:
                 values[draft] = free[position]
-            elif position and (starts[position - 1] >= first or max(name.line.index, top - _MAX_LINES_TO_LABEL) < starts[position - 1] < top):
+            elif position and (
+                starts[position - 1] >= first
+                or max(name.line.index, top - _MAX_LINES_TO_LABEL) < starts[position - 1] < top
+            ):
                 values[draft] = free[position - 1]
+    if len(drafts) == 1 and not values and free:
+        values[drafts[0]] = min(free, key=lambda value: abs(value.first - drafts[0].span.line.index))
     return values, _untaken(sheet, values)
 
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import defaultdict
-from statistics import fmean
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.draft import Choice, Draft
-from pipelines.extractors.events.sheet import ADDRESS, DATE, flagged, scorer_for
+from pipelines.extractors.events.looks import share_looks
+from pipelines.extractors.events.sheet import ADDRESS, DATE, flagged, is_within, scorer_for
 from pipelines.extractors.events.split_dates import is_date_piece
 from pipelines.extractors.events.venue_labels import assign_venues
 from pipelines.extractors.events.wording import MAX_LENGTH, aside_of, trim_venue
@@ -25,6 +24,7 @@ _LINES_BEFORE = 2
 _LINES_AFTER = 4
 _LINES_OF_ADDRESS = 4
 _LINES_OF_PREFACE = 8
+_MAX_GAP = 4
 
 
 def choose_venues(sheet: Sheet, anchors: Anchors, templates: list[list[Draft]]) -> None:
@@ -38,14 +38,14 @@ def choose_venues(sheet: Sheet, anchors: Anchors, templates: list[list[Draft]]) 
         lacking = [draft for draft in template if draft not in values]
         if not (lists := [finder.candidates(draft) for draft in lacking]):
             continue
-        _share_looks(lists)
+        share_looks(lists)
         scorer.rank(lists)
         for draft, candidates in zip(lacking, lists, strict=True):
             if candidates and (best := candidates[0]).score >= 0 and (span := trim_venue(sheet, best.span)):
-                _take(sheet, draft, Choice(span.text, span, best), _lines_after(sheet, anchors, span.line))
+                _take(sheet, draft, Choice(span.text, span, best), finder.below(span.line))
         lacking = [draft for draft in lacking if not draft.venue]
         if 2 * len(lacking) > len(template):
-            _give_once_for_all(sheet, lacking, spare if len(template) > 1 else [])
+            _give_once_for_all(sheet, finder, lacking, spare if len(template) > 1 else [])
 
 
 def _take_value(sheet: Sheet, draft: Draft, value: Labelled) -> None:
@@ -59,7 +59,8 @@ def _take_value(sheet: Sheet, draft: Draft, value: Labelled) -> None:
         is_date = DATE in value.fields and not words.beside_date.sub("", span.folded)
         if span.line.is_image or is_subheading or is_date or words.directions.match(span.folded):
             continue
-        if venue := trim_venue(sheet, span):
+        said = _said_in(sheet, span.line) if words.sentence.search(span.folded) else None
+        if venue := said or trim_venue(sheet, span):
             stated = draft.group.get(ADDRESS) if draft.group else None
             below = value.spans[position + 1 : position + _LINES_OF_ADDRESS]
             if stated and 0 < stated.first - value.first <= _LINES_OF_PREFACE:
@@ -75,24 +76,16 @@ def _take(sheet: Sheet, draft: Draft, venue: Choice, below: list[Span]) -> None:
     draft.venue = venue
     draft.address = next(filter(None, map(sheet.address_in, [venue.span, *rest])), None)
     plain = (span for span in rest if not (draft.address or sheet.words.directions.search(span.folded)))
-    areas = [span.text for span in plain if len(span.text) < MAX_LENGTH // 4 and sheet.locale.addresses.find_areas(span.folded)]
+    areas = [
+        span.text
+        for span in plain
+        if len(span.text) < MAX_LENGTH // 4 and sheet.locale.addresses.find_areas(span.folded)
+    ]
     draft.where = " ".join([venue.text, *areas[:1]])
 
 
-def _lines_after(sheet: Sheet, anchors: Anchors, line: Line) -> list[Span]:
-    """The next lines, as long as they are short and of the same entry."""
-    spans = []
-    for other in sheet.lines[line.index + 1 : line.index + _LINES_OF_ADDRESS]:
-        if anchors.count(other.index, other.index + 1) or len(other.text) > MAX_LENGTH // 2 or heading_of(other):
-            break
-        if other.block.depth < line.block.depth - 1 or sheet.labels.is_label(other):
-            break
-        spans.append(other.span())
-    return spans
-
-
-def _give_once_for_all(sheet: Sheet, drafts: list[Draft], spare: list[Labelled]) -> None:
-    """A schedule names its venue once, under a label or in a sentence, above or below its dates."""
+def _give_once_for_all(sheet: Sheet, finder: _VenueFinder, drafts: list[Draft], spare: list[Labelled]) -> None:
+    """A schedule names its venue once, above or below its dates: under a label, in a sentence, or bare."""
     first, last = drafts[0].span.line.index, drafts[-1].span.line.index
     position = bisect_left(spare, first - _LINES_OF_PREFACE, key=lambda value: value.first)
     value = spare[position] if position < len(spare) else None
@@ -100,28 +93,28 @@ def _give_once_for_all(sheet: Sheet, drafts: list[Draft], spare: list[Labelled])
         for draft in drafts:
             _take_value(sheet, draft, value)
         return
-    above = sheet.lines[max(first - _LINES_OF_PREFACE // 2, 0) : first]
-    for line in (*reversed(above), *sheet.lines[last + 1 : last + 3]):
-        text = line.folded[: 3 * MAX_LENGTH]
-        found = sheet.words.will_meet.search(text) and sheet.words.venue_in_prose.search(text)
-        if found and (span := trim_venue(sheet, line.span(*found.span("venue")))):
-            is_place = sheet.words.venue_word.search(span.folded) or sheet.words.online.search(span.folded)
-            for draft in drafts if is_place or sheet.address_in(line.span(span.start)) else ():
-                _take(sheet, draft, Choice(span.text, span), [])
-            return
+    above = sheet.lines[max(first - _LINES_OF_PREFACE, 0) : first]
+    lines = [*reversed(above), *sheet.lines[last + 1 : last + 1 + _LINES_AFTER]]
+    span = next(filter(None, (_said_in(sheet, line) for line in lines)), None)
+    if not span and len(drafts) > 1 and len({draft.name for draft in drafts}) == 1:
+        span = next(filter(None, map(finder.over_an_address, above)), None)
+    for draft in drafts if span else ():
+        assert span
+        _take(
+            sheet, draft, Choice(span.text, span), [] if sheet.address_in(span.line.span()) else finder.below(span.line)
+        )
 
 
-def _share_looks(lists: list[list[Candidate]]) -> None:
-    """A text is likelier a venue where the same spot of the other entries reads as one."""
-    spots: dict[object, list[Candidate]] = defaultdict(list)
-    for candidates in lists:
-        for candidate in candidates:
-            spots[candidate.routes[-1], candidate.part].append(candidate)
-    for peers in spots.values():
-        if len(peers) > 2:
-            share = fmean(bool(peer.features.keys() & {"venue_word", "area"}) for peer in peers)
-            for peer in peers:
-                peer.features["likes_are_venues"] = share
+def _said_in(sheet: Sheet, line: Line) -> Span | None:
+    """The first place at which a sentence says that something is held."""
+    words, text = sheet.words, line.folded[: 4 * MAX_LENGTH]
+    for found in words.venue_in_prose.finditer(text) if words.will_meet.search(text) else ():
+        span = trim_venue(sheet, line.span(*found.span("venue")))
+        if span and (words.venue_word.search(span.folded) or words.online.fullmatch(span.folded)):
+            return span
+        if span and sheet.address_in(line.span(span.start, span.end + _MAX_GAP)):
+            return span
+    return None
 
 
 class _VenueFinder:
@@ -148,14 +141,40 @@ class _VenueFinder:
             span, part = candidate.span, candidate.part
             value = sheet.labels.at(span.line, span.end - 1)
             overlaps = span.line is name.line and span.start < name.end and name.start < span.end
-            is_marked = part in ("sign", "aside", "prose")
+            is_marked = part in ("sign", "aside", "prose", "piece")
             candidate.features |= self._describe(span) | flagged(
                 **{part: is_marked},
                 in_name=overlaps and is_marked,
                 is_name=overlaps and not is_marked,
-                other_value=value and value is not draft.mention.label and not value.first < index < value.stop,
+                other_value=value
+                and value is not draft.mention.label
+                and is_within(value, span.line)
+                and not value.first < index < value.stop
+                and ADDRESS not in value.fields,
             )
         return found
+
+    def below(self, line: Line) -> list[Span]:
+        """The next lines, as long as they are short and of the same entry."""
+        spans = []
+        for other in self._sheet.lines[line.index + 1 : line.index + _LINES_OF_ADDRESS]:
+            is_apart = (
+                heading_of(other) or other.block.depth < line.block.depth - 1 or self._sheet.labels.is_label(other)
+            )
+            if is_apart or self._near.anchors.count(other.index, other.index + 1) or len(other.text) > MAX_LENGTH // 2:
+                break
+            spans.append(other.span())
+        return spans
+
+    def over_an_address(self, line: Line) -> Span | None:
+        """The venue on a line that reads as one and has an address on or under it."""
+        features = self._describe(line.span()) if len(line.text) <= MAX_LENGTH else {}
+        is_venue = "address" in features or features.keys() >= {"venue_word", "address_below"}
+        return (
+            trim_venue(self._sheet, line.span())
+            if is_venue and features.keys().isdisjoint(("sentence", "event_word"))
+            else None
+        )
 
     def _marked(self, line: Line, draft: Draft) -> dict[Span, str]:
         """The stretches of a line that its punctuation or its grammar sets off."""
@@ -172,6 +191,8 @@ class _VenueFinder:
                 marked[aside] = "aside"
             if sign := words.venue_sign.search(line.folded, start):
                 marked[line.span(*sign.span("venue"))] = "sign"
+            elif piece := words.venue_at_end.search(line.folded, start + 2):
+                marked[line.span(*piece.span("venue"))] = "piece"
         return marked
 
     def _describe(self, span: Span) -> Features:
@@ -188,7 +209,7 @@ class _VenueFinder:
                 detail=not address and words.detail.search(words.venue_lead.sub("", text, 1)),
                 address=address,
                 area=not address and sheet.locale.addresses.find_areas(text),
-                address_below=not address and any(map(sheet.address_in, _lines_after(sheet, self._near.anchors, span.line))),
+                address_below=not address and any(map(sheet.address_in, self.below(span.line))),
                 long=len(text) > MAX_LENGTH // 3,
             )
         return self._described[span]

@@ -1,0 +1,79 @@
+"""Features that a name or a venue has from its markup, or from the same spot in other entries."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from itertools import islice
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from pipelines.extractors.events.sheet import flagged
+from pipelines.text import key
+
+if TYPE_CHECKING:
+    from pipelines.extractors.events.sheet import Sheet
+    from pipelines.page.lines import Node, Span
+    from pipelines.paths.candidates import Candidate, Features, Surroundings
+
+_LEVELS = 4
+_MAX_RUNS = 12
+_AREA_LIKENESS = 0.4
+_MASTHEAD_LEVELS = 7
+_MASTHEAD_LINES = 6
+_LARGE_FONT = re.compile(r"[4-7]|\+[1-4]")
+_LARGE_STYLE = re.compile(
+    r"font-weight: ?(?:bold|[6-9]00)|font-size: ?(?:(?:x+-)?large|1[2-9]\d%|1\.[2-9]|[23]\d(?:px|pt)|1[4-9]pt)"
+)
+
+
+def look_of(sheet: Sheet, near: Surroundings, span: Span) -> Features:
+    line = span.line
+    if line.index < 0:
+        return {}
+    parts = [line.span(run.start, run.end) for run in line.runs[:_MAX_RUNS] if span.start <= run.start < span.end]
+    return flagged(
+        large=any(_is_large(node) for node in islice(span.node.lineage(), _LEVELS) if node.stop - node.first <= 2),
+        with_badge=len(parts) > 1 and any(_is_badge(sheet, near, part) for part in parts),
+    )
+
+
+def site_names(sheet: Sheet) -> set[str]:
+    """The keys of the masthead and of the title's last piece. One with a number in it is an event's own site."""
+    layout = sheet.layout
+    pieces = list(layout.parts(layout.title).values())[1:] if layout.title else []
+    tops = (line.span() for line in sheet.lines[:_MASTHEAD_LINES])
+    mastheads = [span for span in tops if any(map(_is_header, islice(span.node.lineage(), _MASTHEAD_LEVELS)))]
+    return {key(span.text) for span in (*pieces[-1:], *mastheads) if not any(map(str.isdecimal, span.text))}
+
+
+def share_looks(lists: list[list[Candidate]]) -> None:
+    """A text is likelier a place where the same spot of the other entries reads as one."""
+    spots: dict[object, list[Candidate]] = defaultdict(list)
+    for candidates in lists:
+        for candidate in candidates:
+            spots[candidate.routes[-1], candidate.part].append(candidate)
+    for peers in spots.values():
+        if len(peers) > 2 and (share := fmean(map(_place_likeness, peers))):
+            for peer in peers:
+                peer.features["likes_are_places"] = share
+
+
+def _place_likeness(candidate: Candidate) -> float:
+    return 1.0 if "venue_word" in candidate.features else _AREA_LIKENESS * ("area" in candidate.features)
+
+
+def _is_large(node: Node) -> bool:
+    if node.tag == "font" and _LARGE_FONT.fullmatch(node.get("size")):
+        return True
+    return node.tag == "center" or bool(_LARGE_STYLE.search(node.get("style")))
+
+
+def _is_header(node: Node) -> bool:
+    is_page_header = node.tag == "header" and not any(outer.tag in ("main", "article") for outer in node.lineage())
+    return is_page_header or node.get("id").lower() in ("header", "head", "logo") or node.get("href") == "/"
+
+
+def _is_badge(sheet: Sheet, near: Surroundings, part: Span) -> bool:
+    is_own_element = part.node is not part.line.block and not part.folded.isdecimal()
+    return is_own_element and ("hint_other" in near.look(part) or bool(sheet.words.generic.fullmatch(part.folded)))
