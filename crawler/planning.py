@@ -40,7 +40,7 @@ def plan_run(spider: str, arguments: Mapping[str, str], settings: BaseSettings) 
             raise TadoruError(f"{spider} has no argument '{name}': it takes {', '.join(_ARGUMENTS[spider])}")
     types, paths = page_types(settings), path_options(settings)
     keep = kept_types(arguments.get("keep"), types)
-    pairs = _pair_file(Path(arguments["pairs"])) if arguments.get("pairs") else None
+    pairs = named_pairs(arguments)
     source, seeds = _listed_seeds(arguments.get("sites"), types) if spider == "focused" else (_archive(arguments), [])
     try:
         store = Store(settings["DATABASE_URL"], create=bool(seeds) or source not in ("", "store"))
@@ -52,7 +52,7 @@ def plan_run(spider: str, arguments: Mapping[str, str], settings: BaseSettings) 
         source, seeds = "the imported list", store.read(imports.imported_seeds)
         if not seeds:
             raise TadoruError(_NO_SITES)
-    pairs = pairs or (_NO_PAIRS if "pairs" in arguments else default_pairs(store))
+    pairs = pairs or default_pairs(store)
     return store, Plan(
         *(spider, source, group_into_sites(seeds), keep, pairs, types, paths),
         run_name=arguments.get("run"),
@@ -98,6 +98,13 @@ def number(settings: BaseSettings, name: str) -> float:
     except ValueError:
         pass
     raise TadoruError(f"{name} must be a number, 0 or more, not '{settings[name]}'")
+
+
+def named_pairs(arguments: Mapping[str, str]) -> PairList | None:
+    """The list that `-a pairs` names. With no value it names an empty one."""
+    if "pairs" not in arguments:
+        return None
+    return _pair_file(Path(arguments["pairs"])) if arguments["pairs"] else _NO_PAIRS
 
 
 def default_pairs(store: Store | None) -> PairList:
