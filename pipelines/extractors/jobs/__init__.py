@@ -30,7 +30,7 @@ class JobExtractor:
 
     def classify(self, observations: list[Observation], scene: Scene, advice: Advice) -> None:
         locale = scene.page.locale
-        if not locale:
+        if not (locale and observations):
             return
         locations = {observation.fields.get("location") or "" for observation in observations}
         # On a job board, 本社 and an omitted location are not the site's own address.

@@ -137,10 +137,10 @@ def _split(sheet: Sheet, group: Group) -> Iterator[Block]:
 def _divides(sheet: Sheet, line: Line) -> bool:
     if len(line.text) > MAX_HEADING:
         return False
-    if sheet.is_label(line):
-        return bool(sheet.words.find("common", line.folded))
     if line.index in sheet.levels or line.block.tag == "caption":
         return True
+    if sheet.is_label(line):
+        return bool(sheet.words.find("common", line.folded))
     is_other_row = line.block.tag in ("th", "td", "dt", "dd") and not line.block.get("colspan")
     if is_other_row or sheet.value_at(line):
         return False
@@ -153,7 +153,7 @@ def _bare_pay(sheet: Sheet) -> Iterator[Block]:
         index
         for index, salary in sheet.pay_lines.items()
         if len((line := sheet.lines[index]).text) - (salary.end - salary.start) <= _MAX_BESIDE_PAY
-        and _is_free(sheet.value_at(line))
+        and not sheet.value_at(line)
         and not (is_choice(line) or is_control(line))
     ]
     for previous, index in pairwise([-2, *indexes]):
@@ -162,7 +162,3 @@ def _bare_pay(sheet: Sheet) -> Iterator[Block]:
             value = Labelled(span.line.span(0, 0), _RATE, [], "space")
             yield Block(span, [value])
         value.spans.append(span)
-
-
-def _is_free(value: Labelled | None) -> bool:
-    return value is None or (fields_of(value) == {"title"} and value.form == "block")

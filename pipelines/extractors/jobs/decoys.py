@@ -22,6 +22,7 @@ STORY = "job: in an interview, FAQ or search form"
 CLOSED = "job: the page says that there is no opening"
 
 _MIN_FACET_LINKS, _MAX_FACET_LINKS = 3, 20
+_PROFILE_LINES = 7
 _MAX_NOTICE = 120
 
 
@@ -38,7 +39,13 @@ class Decoys:
 
     @cached_property
     def _stories(self) -> set[int]:
-        return self._sections(line for line in self._sheet.lines_with("stories") if line.index in self._sheet.levels)
+        sheet = self._sheet
+        stories = self._sections(line for line in sheet.lines_with("stories") if line.index in sheet.levels)
+        for line in sheet.lines_with("joined"):
+            value = sheet.value_at(line)
+            if len(line.text) <= MAX_HEADING and not (value and fields_of(value)):
+                stories.update(range(line.index - _PROFILE_LINES, line.index + _PROFILE_LINES))
+        return stories
 
     def reason(self, block: Block) -> str | None:
         """Why a block is no part of a posting."""

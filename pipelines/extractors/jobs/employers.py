@@ -85,6 +85,6 @@ def _names(text: str, words: JobWords) -> Iterator[str]:
     for piece in _PIECE.finditer(fold(text)):
         name = words.bare_name(text[piece.start() : piece.end()]).strip(" -:")
         folded = fold(name)
-        is_other = words.is_generic(folded) or words.find("tracks", folded)
-        if 1 < len(name) <= _MAX_NAME and not is_other and not words.find("prose", folded):
+        is_other = any(words.find(subject, folded) for subject in ("tracks", "prose", "recruiting"))
+        if 1 < len(name) <= _MAX_NAME and not (is_other or words.is_generic(folded) or words.is_occupation(folded)):
             yield name

@@ -42,7 +42,7 @@ def evidence_of(
         "recruiting": sheet.is_recruiting,
         "invitation": sheet.invites,
         "labelled_title": "title" in posting.values,
-        "jargon": is_alone and sheet.has_jargon,
+        "jargon": is_alone and (sheet.is_recruiting or sheet.invites) and sheet.has_jargon,
         "entry": posting.own.is_entry,
         "declared": is_declared,
     }

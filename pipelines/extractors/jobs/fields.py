@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
+from operator import attrgetter
 from typing import TYPE_CHECKING
 from urllib.parse import urldefrag, urljoin
 
 from pipelines.extractors.jobs.pay import written_salary
-from pipelines.extractors.jobs.tags import MAX_COMPANY, is_company, is_place, tags_by_title, unadorned
+from pipelines.extractors.jobs.tags import MAX_COMPANY, is_company, is_place, tags_by_pay, tags_by_title, unadorned
 from pipelines.extractors.jobs.trimming import trim
 from pipelines.extractors.jobs.values import spans_of, text_of, value_of
 from pipelines.locales.date import DateContext, page_context
-from pipelines.page.labelled.looks import is_control
+from pipelines.page.labelled.looks import is_control, look
 
 if TYPE_CHECKING:
     from pipelines.extractors.jobs.postings import Posting
     from pipelines.extractors.jobs.sheet import Sheet
+    from pipelines.page.labelled import Labelled
 
 # Not fields of a record, but what `classify` needs beside them.
 DUTIES, SALARY_LABEL = "duties", "salary label"
 
-_MAX_ADDRESSES = 10
 _MAX_DUTY_TITLE = 30
 
 
@@ -82,17 +84,26 @@ class Fields:
                 return text_of([spans[0], *takewhile(lambda span: is_place(sheet, span), spans[1:])])
             # A link that names no place leads to a map.
             return text_of([span for span in spans if not is_control(span.line) or is_place(sheet, span)] or spans)
-        if tag := next((tag for tag in tags_by_title(sheet, posting) if is_place(sheet, tag)), None):
-            return unadorned(tag).text
-        return self._workplace_address if sheet.is_board else None
+        tags = chain(tags_by_title(sheet, posting), tags_by_pay(sheet, posting))
+        tag = next((tag for tag in tags if is_place(sheet, tag)), None)
+        return unadorned(tag).text if tag else self._workplace_address(posting)
+
+    def _workplace_address(self, posting: Posting) -> str | None:
+        """A plain 住所 is often where to apply. It is the workplace's on a board, or where each posting has its own."""
+        addresses, are_several = self._addresses
+        if not are_several:
+            return addresses[0].spans[0].text if addresses and self._sheet.is_board else None
+        for value in addresses[(start := bisect_left(addresses, posting.first, key=attrgetter("first"))) : start + 1]:
+            if value.first < posting.stop and look(value.label.line) == look(posting.own.anchor.line):
+                return value.spans[0].text
+        return None
 
     @cached_property
-    def _workplace_address(self) -> str | None:
-        """A board's page for one workplace gives its address once, apart from the postings."""
+    def _addresses(self) -> tuple[list[Labelled], bool]:
+        """The page's labelled addresses, and whether they differ."""
         find = self._sheet.locale.addresses.find_addresses
-        spans = [value.spans[0] for value in self._sheet.labels.of("places.address")[:_MAX_ADDRESSES]]
-        addresses = {span.text for span in spans if find(span.folded)}
-        return addresses.pop() if len(addresses) == 1 else None
+        values = [value for value in self._sheet.labels.of("places.address") if find(value.spans[0].folded)]
+        return values, len({value.spans[0].text for value in values}) > 1
 
     def _requirements(self, posting: Posting) -> str | None:
         if spans := spans_of(posting, "requirements"):

@@ -23,7 +23,7 @@ _MAX_NOTES = 5
 def written_salary(sheet: Sheet, posting: Posting) -> str | None:
     spans = _labelled(sheet, posting)
     text = text_of(spans)
-    if text and len(text) <= sheet.words.longest_salary:
+    if text and len(text) <= sheet.words.longest_salary * (1 if any(map(sheet.has_pay, spans)) else 2):
         return text
     extent = range(0) if posting.own.is_entry else range(max(posting.first, posting.start), posting.stop)
     # Away from a label, an amount is the salary only if its own words say so.

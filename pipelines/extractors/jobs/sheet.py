@@ -50,8 +50,9 @@ class Sheet:
 
     @cached_property
     def is_recruiting(self) -> bool:
-        """Whether its address, title or a main heading speaks of hiring."""
-        headings = [self.lines[index].folded for index, level in self.levels.items() if level <= 3]
+        """Whether its address, title or main heading speaks of hiring; a lesser heading, if it also invites."""
+        deepest = 3 if self.invites else 1
+        headings = [self.lines[index].folded for index, level in self.levels.items() if level <= deepest]
         return bool(self.words.find("recruiting", " ".join([unquote(self.page.url), self.page.title, *headings])))
 
     @cached_property
@@ -104,11 +105,15 @@ class Sheet:
         return bool(self.words.find("money", span.folded) and self.locale.salaries.find_salaries(span.folded))
 
     def value_at(self, line: Line) -> Labelled | None:
-        """The value that a line is in. Under 店長, which other types read as a label, it is in none."""
+        """The value that a line is in. A heading such as 募集職種 or 店長 introduces postings, not a value."""
         value = self.labels.at(line)
-        while value and value.form == "block" and self.is_title(value.label.line, value.fields):
+        while value and self._introduces_postings(value):
             value = value.parent
         return value
+
+    def _introduces_postings(self, value: Labelled) -> bool:
+        is_list = "job.title" in value.fields and not value.is_boxed
+        return value.form == "block" and (is_list or self.is_title(value.label.line, value.fields))
 
     def is_label(self, line: Line) -> bool:
         fields = self.labels.fields_of_label(line)

@@ -35,6 +35,14 @@ def tags_by_title(sheet: Sheet, posting: Posting, lines_before: int = 0) -> Iter
             )
 
 
+def tags_by_pay(sheet: Sheet, posting: Posting) -> Iterator[Span]:
+    """A card may have its tags at its foot, in the line of its unlabelled pay or the line before."""
+    for value in posting.values.get("salary", ())[:1]:
+        for line in () if value.label.text else sheet.lines[max(value.first - 1, posting.first + 1) : value.first + 1]:
+            if len(line.text) <= MAX_TAG_LINE and not sheet.value_at(line):
+                yield from tags_of(line)
+
+
 def tags_of(line: Line) -> list[Span]:
     """A line's tags: each in an element of its own, or between dots or bars."""
     is_row = len(line.runs) > 1 and all(run.node is not line.block for run in line.runs)

@@ -102,12 +102,16 @@ def _title_lines(value: Labelled, words: JobWords) -> list[Span]:
         ]
         spans = [span for span in brief[:1] if span is lines[0]] + others
     else:
-        spans = [
-            span
-            for span in brief
-            if span is lines[0] or words.is_occupation(span.folded) or words.category(span.folded)
-        ]
+        spans = [span for span in brief if span is lines[0] or _is_listed_with(span, lines[0], words)]
     if len(spans) == 1:
         span = trim(spans[0], words)
         return [span] if span and (words.is_occupation(span.folded) or not words.is_generic(span.folded)) else []
     return spans
+
+
+def _is_listed_with(span: Span, first: Span, words: JobWords) -> bool:
+    """Whether a later line of a value is one more occupation."""
+    if not span.folded[0].isalpha() and not first.folded[0].isalpha():  # both are numbered or bulleted
+        return True
+    names_work = words.is_occupation(span.folded) or words.category(span.folded)
+    return bool(names_work) and not words.find("descriptions", span.folded)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _ASIDE = re.compile(r"\([^()]*\)|【[^【】]*】|\[[^\[\]]*\]|〈[^〈〉]*〉|<[^<>]*>|《[^《》]*》")
 _QUALIFIER = re.compile(r", | - |:| [/|] ")
-# A grade, a number of openings or a plural, as in Analyst II, 営業2名 or Engineers.
+# A grade or a number of openings, as in Analyst II or 営業2名.
 _AFTER_OCCUPATION = r"(?: ?(?:i{1,3}|iv|\d+\w?))?\W*$"
 
 
@@ -30,6 +30,7 @@ class JobWords:
         self.locations_have_notes: bool = table["locations_have_notes"]
         self._before_name = patterns_of(locale, "jobs").before_name
         self.announcement = patterns_of(locale, "jobs").announcement
+        self._plurals = tuple(table["plurals"])
         self._patterns: dict[str, re.Pattern[str]] = {}
         self._categories: dict[str, str] = {
             word.lower(): name for name, words in table["categories"].items() for word in words
@@ -39,7 +40,7 @@ class JobWords:
             f"(?:(?P<no>{self._any('not_occupations')})|{self._category.pattern}|{self._any('occupation_endings')})"
             + _AFTER_OCCUPATION
         )
-        self.after_occupation = re.compile(f"(?:{self._any('after_occupation')})$")
+        self.after_occupation = patterns_of(locale, "jobs").after_occupation
         self.title_prefix = re.compile(rf"(?:{self._any('title_prefixes')})(?: ?[:|!-] ?| |(?=[(【\[]))")
         self.title_suffix = re.compile(rf"[ :|/-]*(?:{self._any('title_suffixes')})[!。]*$")
 
@@ -65,7 +66,7 @@ class JobWords:
     def is_occupation(self, text: str) -> bool:
         """Whether a text, or a phrase of it, ends in an occupation."""
         bare = _ASIDE.sub("", text := lowered(text)).strip()
-        endings = (self._occupation.search(_singular(phrase)[-30:]) for phrase in _QUALIFIER.split(bare or text))
+        endings = (self._occupation.search(self._singular(phrase)[-30:]) for phrase in _QUALIFIER.split(bare or text))
         return any(ending and not ending["no"] for ending in endings)
 
     def is_only_staff(self, text: str) -> bool:
@@ -74,11 +75,14 @@ class JobWords:
 
     def category(self, text: str) -> str | None:
         """By the last word that has one, in the main phrase before any other."""
-        text = lowered(text)
+        text = self.pattern("tracks").sub(" ", lowered(text))
         for phrase in (*_QUALIFIER.split(_ASIDE.sub("", text)), text):
-            if found := self._category.findall(_singular(phrase)):
+            if found := self._category.findall(self._singular(phrase)):
                 return self._categories[found[-1]]
         return None
+
+    def _singular(self, phrase: str) -> str:
+        return phrase[:-1] if phrase.endswith(self._plurals) else phrase
 
     def _any(self, subject: str) -> str:
         return any_of(word.lower() for word in self._table[subject])
@@ -92,7 +96,3 @@ def words_for(locale: Locale) -> JobWords:
 def lowered(text: str) -> str:
     """Lower case at the same offsets, which `str.lower` alone does not keep for İ."""
     return text.replace("İ", "i").lower()
-
-
-def _singular(phrase: str) -> str:
-    return phrase[:-1] if phrase.endswith(("ers", "ors", "ists", "ants", "ians")) else phrase

@@ -108,11 +108,14 @@ def _is_heading_after(label: Line, line: Line, has_text: bool) -> bool:
 
 
 def _is_afterword(previous: Line, line: Line, first: Line) -> bool:
-    """A value that nothing else ends stops at a button below it, or at a paragraph below its list."""
+    """A value that nothing else ends stops at a button or a footer, or at a paragraph below its list."""
     if line.block is previous.block or look(line) == look(first):
         return False
-    is_paragraph = len(line.text) >= _MIN_PARAGRAPH and not _is_listed(line)
-    return (is_control(line) and not _is_listed(line)) or (is_paragraph and _is_listed(previous))
+    if _is_listed(line):
+        return False
+    is_paragraph = len(line.text) >= _MIN_PARAGRAPH or line.text.endswith(".")
+    is_footer = any(node.tag == "footer" and node.first == line.index for node in line.block.lineage())
+    return is_footer or is_control(line) or (is_paragraph and _is_listed(previous))
 
 
 def _is_listed(line: Line) -> bool:

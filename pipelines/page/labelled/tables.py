@@ -124,7 +124,7 @@ class Table:
             label for label in labels if label.row > top[0].row and len(self._grid.row(label.row, edge)) == len(top)
         ]
         corner = self._labels[labels[0]].fields or ()
-        if labels[0].row > top[0].row or any(field.endswith(_NAMING_FIELDS) for field in corner):
+        if labels[0].row > top[0].row or top[-1].is_header or any(field.endswith(_NAMING_FIELDS) for field in corner):
             return bool(split)
         return 2 * len(split) >= len(labels) and not any(cell.is_header for cell in top[:-1])
 

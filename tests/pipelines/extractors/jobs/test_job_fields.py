@@ -3,7 +3,10 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from pipelines.items import KIND_FIELDS
 from tests.support.pages import read_site, records_of
 
 FILLER = "<p>わたしたちは地域の暮らしを支える道具をつくり、直し、届けています。</p>" * 12
@@ -183,3 +186,20 @@ def test_explain_names_the_labels_the_path_and_what_was_rejected():
     assert loser.detail.startswith("lost to 法人営業")
     assert [note.subject for note in notes if note.section == "rejected"] == ["給与：月給19万円"]
     assert reading.rejected["job: among similar or recommended postings"] == 1
+
+
+PIECES = [
+    *(f"<{end}{tag}>" for tag in "table tr td th dl dt dd div p h1 h3 b span li aside".split() for end in ("", "/")),
+    *("<br>", "<td rowspan=3>", "<th colspan=2>", "<a href='http://['>", "：", "【", "】", "※", "／", " ", "İ"),
+    *(f"<p>{text}</p>" for text in ("営業職", "月給25万円", "類似の求人", "募集しておりません", "💰")),
+    *("職種", "給与", "時給", "勤務地", "応募資格", "締切", "住所", "営業職", "募集", "仙台市", "1,100円", "11月3日"),
+]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=50).map("".join))
+def test_any_markup_gives_only_a_jobs_fields(body):
+    html = f"<html lang='ja'><title>採用情報</title><body><p>雇用形態についてのご案内です</p>{body}"
+    for job in records_of(html, "job"):
+        assert job.keys() <= set(KIND_FIELDS["job"])
+        assert job["category"]

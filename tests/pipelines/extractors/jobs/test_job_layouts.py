@@ -79,6 +79,11 @@ TWO_POSTINGS = {
     f"<h2>一般事務</h2>{table(('勤務地', '盛岡市'))}<h3>働く条件</h3>{table(('給与', '月給19万円'))}",
     "a list of both first": f"<h2>募集職種</h2><ul><li>営業職</li><li>一般事務</li></ul><h2>営業職</h2>"
     f"{SALES_TERMS}<h2>一般事務</h2>{CLERK_TERMS}",
+    "tags at the foot of cards": "<h2>募集職種</h2>"
+    + "".join(
+        f"<div><h3>{title}</h3>{'<p>たのしい仕事です。</p>' * 6}<p><span>{place}</span><span>{pay}</span></p></div>"
+        for title, place, pay in (SALES, CLERK)
+    ),
     "other labels in the second": f"<h3>営業職</h3>{SALES_TERMS}<h3>一般事務</h3>"
     + table(("就業場所", "盛岡市"), ("賃金", "月給19万円")),
 }
@@ -130,6 +135,10 @@ ONE_POSTING = {
     "an entry form below": f"<h2>営業職</h2>{SALES_TERMS}<form><p>職種 <span>必須</span></p><select></select></form>",
     "a colleague below": f"<h2>営業職</h2>{SALES_TERMS}<h2>みなも太郎</h2>"
     + table(("職種", "一般事務"), ("入社年", "2019年")),
+    "a number of openings": f"<h2>営業職　若干名</h2>{SALES_TERMS}",
+    "a description under the title": table(
+        ("職種", "営業職<br>新規の営業を担当"), ("勤務地", "仙台市"), ("給与", "月給25万円")
+    ),
     "a closed posting beside it": f"<h2>営業職</h2>{SALES_TERMS}<h2>一般事務</h2>"
     f"<p>現在は募集しておりません。</p>{CLERK_TERMS}",
     "a visitor's empty list": f"<p>キープした求人はありません。</p><h1>営業職</h1>{SALES_TERMS}",
@@ -151,6 +160,11 @@ NO_POSTING = {
     + table(("入社", "2019年"), ("職種", "営業職"), ("勤務地", "仙台市"), ("仕事内容", "新規の提案")),
     "a profile with no word for it": "<h1>採用サイト</h1><h2>みなも太郎</h2>"
     + table(("職種", "営業職"), ("入社年", "2019年"), ("勤務地", "仙台市"), ("仕事内容", "新規の提案")),
+    "a profile with a year of joining": "<h1>笑顔のために</h1>"
+    + table(("職種", "営業職"), ("勤務地", "仙台市"))
+    + "<p>2015年入社</p><h2>仕事内容</h2><p>提案をしています。</p><h2>休日</h2><p>釣りです。</p>",
+    "a tour of occupations": "<h1>職種紹介</h1><h2>営業職</h2><h3>仕事内容</h3><p>提案します。</p>"
+    "<h3>求める人物像</h3><p>明るい人</p><a href='/entry'>エントリーする</a>",
     "a contest": "<h1>写真コンテスト作品募集</h1>"
     + table(("応募資格", "市内在住の方"), ("応募締切", "11月30日"), ("応募方法", "郵送")),
     "a benefits page": "<h1>福利厚生</h1>" + table(("勤務時間", "9時から"), ("休日", "土日"), ("賞与", "年2回")),
@@ -182,6 +196,7 @@ COMMON = table(("勤務地", "仙台市"), ("休日", "土日"))
     "body",
     [
         f"{OWN_PAY}<h3>共通事項</h3>{COMMON}",
+        f"{OWN_PAY}<h3>応募方法</h3><p>お電話ください。</p>{COMMON}",
         f"{OWN_PAY}<h2>働く環境</h2>{COMMON}",
         f"<h2>募集要項</h2>{COMMON}{OWN_PAY}",
         "<table><tr><th>職種</th><th>給与</th><th>勤務地</th></tr><tr><td>営業職</td><td>月給25万円</td>"
@@ -216,6 +231,22 @@ def test_ways_of_hiring_under_one_title():
         ("勤務地", "仙台市"), ("給与", "時給1,100円")
     )
     assert postings(body) == [SALES, ("営業職", "仙台市", "時給1,100円")]
+
+
+def test_a_column_for_each_way_of_hiring():
+    body = (
+        "<h2>営業職</h2><table><tr><th>雇用形態</th><th>正社員</th><th>パート</th></tr>"
+        "<tr><th>給与</th><td>月給25万円</td><td>時給1,100円</td></tr><tr><th>勤務地</th><td colspan=2>仙台市</td></tr>"
+        "<tr><th>休日</th><td colspan=2>土日</td></tr></table>"
+    )
+    assert postings(body) == [SALES, ("営業職", "仙台市", "時給1,100円")]
+
+
+def test_an_address_is_the_location_only_where_each_posting_has_its_own():
+    addresses = ["宮城県仙台市青葉区本町1-2-3", "岩手県盛岡市中央通4-5-6"]
+    tables = [table(("職種", "営業職"), ("給与", "月給25万円"), ("住所", address)) for address in addresses]
+    assert [location for _, location, _ in postings("".join(tables))] == addresses
+    assert postings(tables[0]) == [("営業職", None, "月給25万円")]
 
 
 def test_branches_under_one_title():
