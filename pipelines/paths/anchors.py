@@ -19,6 +19,9 @@ class Anchors:
         self.spans = sorted(spans, key=lambda span: (span.line.index, span.start))
         self._positions = {span: position for position, span in enumerate(self.spans)}
         self._lines = [span.line.index for span in self.spans]
+        self._lines_by_column: dict[int, list[int]] = {}
+        for span in self.spans:
+            self._lines_by_column.setdefault(layout.column(span.line), []).append(span.line.index)
         self._entries: dict[Span, Node | None] = {}
 
     def by_template(self) -> dict[str, list[Span]]:
@@ -27,9 +30,15 @@ class Anchors:
             templates.setdefault(self.layout.template(span), []).append(span)
         return templates
 
-    def count(self, first: int, stop: int) -> int:
+    def count(self, first: int, stop: int, column: int | None = None) -> int:
         """The anchors in a range of lines."""
-        return bisect_left(self._lines, stop) - bisect_left(self._lines, first)
+        lines = self._lines if column is None else self._lines_by_column[column]
+        return bisect_left(lines, stop) - bisect_left(lines, first)
+
+    def stands_abreast(self, anchor: Span) -> bool:
+        """Whether its table row has anchors in other cells too, as when each column is an entry."""
+        entry = self.entry(anchor)
+        return bool(entry and entry.parent and entry.parent.tag == "tr")
 
     def neighbours(self, anchor: Span) -> tuple[Span | None, Span | None]:
         position = self._positions[anchor]

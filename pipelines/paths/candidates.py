@@ -9,6 +9,8 @@
 | `on_anchor` | its line has another anchor |
 | `opens_entry` | the first text of the element that holds both |
 | `same_row`, `same_column` | in another cell of the anchor's table |
+| `transposed` | in its column, in a table where each column has an anchor |
+| `past_heading` | no heading itself, and a heading stands between |
 | `heading`, `h1`, `nearest_heading` | in a heading; `nearest_heading` is the last one in force at the anchor |
 | `link`, `emphasis`, `term`, `image` | in `<a>`; in `<b>` and the like; in `<dt>`, `<th>` or `<caption>`; alt text |
 | `part`, `glued` | less than its line; made of several text nodes |
@@ -158,20 +160,24 @@ class Surroundings:
         other_entry = neighbour and self.anchors.entry(neighbour)
         headings = self.layout.headings_over(origin)
         in_cell = "td" in route.down or "th" in route.down
+        same_column = in_cell and top.tag in ("tbody", "table") and not route.column
+        transposed = same_column and self.anchors.stands_abreast(anchor)
         flags = {
             "before" if line.index < origin.index else "after": True,
             "in_entry": entry and entry.holds(line),
             "other_entry": other_entry and other_entry.holds(line),
-            "crosses": self.anchors.count(low + 1, high),
+            "crosses": self.anchors.count(low + 1, high, self.layout.column(origin) if transposed else None),
             "on_anchor": self.anchors.count(line.index, line.index + 1),
             "opens_entry": line.index == top.first + (self.layout.lines[top.first].is_image and not line.is_image),
             "same_row": in_cell and top.tag == "tr",
-            "same_column": in_cell and top.tag in ("tbody", "table") and not route.column,
+            "same_column": same_column,
+            "transposed": transposed,
+            "past_heading": headings and line.index < headings[0].index and not heading_of(line),
             "nearest_heading": headings and heading_of(headings[0]) is heading_of(line),
             "later_line": route.line,
             "frame": self.in_frame(line.block) and not self.in_frame(origin.block),
         }
         features: Features = {name: 1 for name, flag in flags.items() if flag}
-        features["distance"] = log2(high - low)
+        features["distance"] = log2(abs(route.nth) or 1) if transposed else log2(high - low)
         features["steps"] = log2(1 + len(route.up) + len(route.down))
         return features

@@ -7,6 +7,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from pipelines.page.grids import CELL_TAGS, cell_columns
 from pipelines.page.lines import Line, Node, Run, Span, common_ancestor
 from pipelines.paths.parts import class_of, parts_of, parts_of_title
 from pipelines.paths.path import FIRST, IN_TITLE, Path
@@ -18,9 +19,8 @@ if TYPE_CHECKING:
     from pipelines.page.page import Page
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_CELLS = ("td", "th")
 _GRID = ("tr", "tbody", "thead", "tfoot", "table")
-_UNMARKED = (*HEADINGS, *_CELLS, "dt")  # the tag or the column says enough, and classes there often alternate
+_UNMARKED = (*HEADINGS, *CELL_TAGS, "dt")  # the tag or the column says enough, and classes there often alternate
 _ANY_LINE = -1
 _MAX_TITLE = 300
 
@@ -65,6 +65,10 @@ class Layout:
         if shape not in self._templates:
             self._templates[shape] = "/".join(reversed([node.tag for node in block.lineage()]))
         return self._templates[shape]
+
+    def slot(self, line: Line) -> _Key:
+        """Equal for the lines that hold one field of a list's entries."""
+        return self._keys[line.index]
 
     def column(self, line: Line) -> int:
         """The column of the innermost table cell around the line."""
@@ -149,7 +153,7 @@ class Layout:
             shape = self._shapes.setdefault((shape, step.tag), len(self._shapes) + 1)
             if step.tag == "table":
                 self._columns.update(cell_columns(step.element))
-            elif step.tag in _CELLS:
+            elif step.tag in CELL_TAGS:
                 column = self._columns.get(step.element, 0)
             self._places[step] = (shape, column)
         return shape, column
@@ -163,7 +167,7 @@ class Layout:
             return 0
         column = 0
         while origin is not top and origin.parent:
-            if origin.tag in _CELLS:
+            if origin.tag in CELL_TAGS:
                 column = self._places[origin][1]
             origin = origin.parent
         return column
@@ -199,7 +203,3 @@ def _tags_below(top: Node, node: Node) -> tuple[str, ...]:
         tags.append(node.tag)
         node = node.parent
     return tuple(tags)
-
-
-def cell_columns(table: _Element) -> dict[_Element, int]:
-    return {cell: column for row in table.findall("*/tr") for column, cell in enumerate(row)}

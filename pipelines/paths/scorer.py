@@ -29,9 +29,10 @@ class Scorer:
         weights = self.weights
         return sum([weights[name] * value for name, value in features.items() if name in weights])
 
-    def reasons(self, candidate: Candidate) -> str:
+    def reasons(self, scored: Candidate | Features) -> str:
         """The features that count most, for a person to read."""
-        terms = [(self.weights.get(name, 0) * value, name) for name, value in candidate.features.items()]
+        features = scored.features if isinstance(scored, Candidate) else scored
+        terms = [(self.weights.get(name, 0) * value, name) for name, value in features.items()]
         return ", ".join(f"{name} {term:+.1f}" for term, name in sorted(terms, key=lambda t: -abs(t[0]))[:8] if term)
 
     def rank(self, template: Sequence[list[Candidate]]) -> dict[Path, float]:

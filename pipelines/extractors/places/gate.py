@@ -1,0 +1,101 @@
+"""Whether an address and its name are a record at all, and not a footer, a venue or a line of history."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from pipelines.extractors.places.frames import is_at_side
+from pipelines.extractors.places.name_spans import AddressAnchors
+from pipelines.extractors.places.siblings import Verdicts, mark
+from pipelines.extractors.places.sightings import Sighting
+from pipelines.extractors.places.template import Pick, Template
+from pipelines.page.lines import Line
+from pipelines.paths.candidates import Features
+from pipelines.paths.layout import heading_of
+from pipelines.text import fold
+
+if TYPE_CHECKING:
+    from pipelines.extractors.contract import Scene
+
+_CARRIED_OVER = ("known_pair", "pair", "shared_pair", "harvested_pair", "declared", "labelled", "labelled_owner")
+_OTHER_KINDS = ("job.", "event.")
+_SURE_NAME = 8.0
+_LONG_LIST = 4
+_REACH = 30  # characters on each side of an address
+_SHORT_LINE = 30
+
+
+class Gate:
+    def __init__(self, scene: Scene, anchors: AddressAnchors) -> None:
+        self._scene = scene
+        self._anchors = anchors
+        self._lines = anchors.layout.lines
+        self._pattern = anchors.wording.pattern
+
+    def features(self, pick: Pick, template: Template, verdicts: Verdicts, named: int, named_on_page: int) -> Features:
+        """`named` counts the template's distinct addresses that have a name and are not the site's frame."""
+        sighting = self._anchors.sightings[pick.candidate.anchor]
+        features: Features = {
+            "bias": 1,
+            "name_score": min(pick.candidate.score, _SURE_NAME),
+            "place_name": pick.has("place_ending") or pick.has("place_word"),
+            "list": named > 1,
+            "long_list": named >= _LONG_LIST,
+            "among_others": named == 1 and named_on_page > 1,
+            "siblings_vary": verdicts.vary and named < _LONG_LIST,
+            "siblings_list": verdicts.lists and self._scene.options.sharing,
+            "listing_page": self._is_listing,
+            "page_subject": pick.candidate.features.get("page_subject", 0),
+            "site_frame": mark(sighting.address.keys.street) in verdicts.frames,
+            "teaser": self._is_teaser(template.spans[0].line),
+            "no_number": not sighting.address.has_number,
+            "other_kinds_page": self._other_kinds,
+        }
+        return features | {name: pick.has(name) for name in _CARRIED_OVER} | self._context(sighting)
+
+    def _context(self, sighting: Sighting) -> Features:
+        first, last = sighting.pieces[0], sighting.pieces[-1]
+        before = first.line.folded[max(first.start - _REACH, 0) : first.start]
+        after = last.line.folded[last.end : last.end + _REACH]
+        value = self._anchors.labels.at(first.line, first.start)
+        labels = [each for each in (value, value and value.parent) if each]
+        fields = {field for each in labels for field in each.fields}
+        above = self._lines[first.line.index - 1].folded if first.line.index else ""
+        lead = [before, *(each.label.folded for each in labels), above if len(above) <= _SHORT_LINE else ""]
+        return {
+            "address_label": "places.address" in fields,
+            "other_kinds_label": any(_is_of_other_kind(each.fields) for each in labels),
+            "prose": any(self._pattern("prose").search(text) for text in (f" {before}", after)),
+            "history": any(self._pattern("history").search(text) for text in (before, lead[-1])),
+            "mail_to": any(self._pattern("mail_to").search(text) for text in lead),
+        }
+
+    def _is_teaser(self, line: Line) -> bool:
+        if line not in self._teasers:
+            over = self._anchors.layout.headings_over(line)[:2]
+            is_announced = any(self._pattern("teasers").search(each.folded) for each in over if each.block.tag != "h1")
+            self._teasers[line] = is_announced or is_at_side(line.span(), len(self._lines))
+        return self._teasers[line]
+
+    @cached_property
+    def _teasers(self) -> dict[Line, bool]:
+        return {}
+
+    @cached_property
+    def _is_listing(self) -> bool:
+        h1 = [line.folded for line in self._lines if (heading := heading_of(line)) and heading.tag == "h1"]
+        return any(self._pattern("listing").search(text) for text in (fold(self._scene.page.title), *h1[:2]))
+
+    @cached_property
+    def _other_kinds(self) -> float:
+        """From 0 to 1: how many different fields of a job or an event the page has labels for."""
+        values = self._anchors.labels.values
+        fields = {min(value.fields) for value in values if _is_of_other_kind(value.fields)}
+        most = max(sum(field.startswith(kind) for field in fields) for kind in _OTHER_KINDS)
+        return min(max(most - 1, 0) / 2, 1)
+
+
+def _is_of_other_kind(fields: frozenset[str]) -> bool:
+    kinds = {f"{field.partition('.')[0]}." for field in fields}
+    return "places." not in kinds and not kinds.isdisjoint(_OTHER_KINDS)

@@ -1,0 +1,75 @@
+"""Addresses as anchors whose paths end at names: trimmed of what is not the name, and never at what cannot be one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pipelines.extractors.places.sightings import Sighting
+from pipelines.extractors.places.wording import wording_for
+from pipelines.page.labelled import labels_of
+from pipelines.page.lines import Line, Run, Span
+from pipelines.paths.anchors import Anchors
+from pipelines.paths.layout import layout_of
+from pipelines.text import key
+
+if TYPE_CHECKING:
+    from pipelines.extractors.contract import Scene
+
+HEAD, JOINED = "head", "two lines"
+
+
+class AddressAnchors(Anchors):
+    """Besides the general parts, a line has its `head` before a bracket, and `two lines` for a name broken by `<br>`."""
+
+    def __init__(self, scene: Scene, sightings: Sequence[Sighting]) -> None:
+        self.sightings = {sighting.span: sighting for sighting in sightings}
+        super().__init__(layout_of(scene.page, scene.shared), self.sightings)
+        self.labels = labels_of(scene)
+        self.wording = wording_for(scene.page.locale)
+        self._address_lines = {piece.line for sighting in sightings for piece in sighting.pieces}
+        self._names: dict[Line, dict[str, Span]] = {}
+
+    def parts(self, anchor: Span, line: Line) -> dict[str, Span]:
+        return self._trimmed(super().parts(anchor, line)) if line is anchor.line else self.names_on(line)
+
+    def names_on(self, line: Line) -> dict[str, Span]:
+        """The names that a line offers to the anchors of other lines."""
+        if line not in self._names:
+            parts = {} if line in self._address_lines else self._trimmed(self.layout.parts(line))
+            if "" in parts and (joined := self._joined(line)):
+                parts[JOINED] = joined
+            self._names[line] = parts
+        return self._names[line]
+
+    def label_of(self, name: Span) -> str:
+        """The key of the label that a name is the value of."""
+        value = self.labels.at(name.line, name.start)
+        return key(value.label.text) if value and value.spans[0].line.index == name.line.index else ""
+
+    def _trimmed(self, parts: dict[str, Span]) -> dict[str, Span]:
+        names = {}
+        for part, span in parts.items():
+            if name := self.wording.name_in(self._without_label(span)):
+                names[part] = name
+                if (part in ("", "before") or span.line.index < 0) and (head := self.wording.head_of(name)):
+                    names[f"{part} {HEAD}".lstrip()] = head
+        return names
+
+    def _without_label(self, span: Span) -> Span:
+        value = self.labels.at(span.line, span.end - 1)
+        if value and value.label.line is span.line and {"places.name", "places.owner"} & value.fields:
+            return Span(span.line, max(span.start, value.spans[0].start), span.end)
+        return span
+
+    def _joined(self, line: Line) -> Span | None:
+        block = line.block
+        if block.first != line.index or block.stop != line.index + 2:
+            return None
+        second = self.layout.lines[line.index + 1]
+        if second.block is not block or second.is_image or line.is_image or "" not in self.names_on(second):
+            return None
+        shift = len(line.text) + 1
+        runs = [*line.runs, *(Run(run.start + shift, run.end + shift, run.node) for run in second.runs)]
+        both = Line(line.index, f"{line.text} {second.text}", f"{line.folded} {second.folded}", block, runs)
+        return self.wording.name_in(both.span())

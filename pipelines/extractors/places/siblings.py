@@ -1,0 +1,101 @@
+"""What a page tells the site's other pages about a template, and what is concluded from all of them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from pipelines.extractors.contract import Advice, Facts, Tallies
+from pipelines.extractors.places.known_pairs import HARVESTED_PAIR, PAIR
+from pipelines.paths.cache import TOPIC, Lesson, lessons_in
+from pipelines.text import digest
+
+MOST_IN_FRAME = 12  # a template with more addresses than this is never the site's frame
+_ADDRESSES, _TEXTS = "addresses", "texts"
+_PAGES = ""
+_PAGES_FOR_A_LIST = 4  # fewer may be one list under several URLs, or on both the access and the company page
+_MOST_LESSONS = 4
+
+
+class Verdicts(NamedTuple):
+    """The advice on one template of one page. Addresses and texts are given by their `mark`."""
+
+    frames: tuple[str, ...] = ()  # addresses that most pages have here
+    constants: tuple[str, ...] = ()  # texts that most pages have, whatever their address
+    vary: bool = False  # other pages have other addresses here
+    lists: bool = False  # other pages have a list here
+    taught: tuple[tuple[str, int], ...] = ()  # lessons from known pairs, each with its rank by pages
+    usual: str = ""  # the lesson that most pages induced
+
+
+def mark(text: str) -> str:
+    return digest(text)[:8]
+
+
+def verdicts_on(template: str, advice: Advice) -> Verdicts:
+    return Verdicts(**advice.get(mark(template), {}))
+
+
+def comparisons(template: str, addresses: Iterable[str], texts: Iterable[str] = ()) -> Facts:
+    """The facts by which pages are compared."""
+    facts = {f"{_ADDRESSES}\t{mark(template)}": dict.fromkeys([_PAGES, *map(mark, addresses)], 1)}
+    if marks := dict.fromkeys(map(mark, texts), 1):
+        facts[f"{_TEXTS}\t{mark(template)}"] = marks
+    return facts
+
+
+def advise(facts: Facts, site: Tallies) -> Advice:
+    advice: dict[str, dict[str, Any]] = {}
+    for topic, own in facts.items():
+        kind, *_, subject = topic.split("\t")
+        if kind == _ADDRESSES:
+            texts = f"{_TEXTS}\t{subject}"
+            verdicts = _compare(own, site.get(topic, {}), facts.get(texts, {}), site.get(texts, {}))
+        elif kind == TOPIC:
+            subject = mark(subject)
+            verdicts = _share(own, site.get(topic, {}), is_short=f"{_TEXTS}\t{subject}" in facts)
+        else:
+            continue
+        if verdicts := {name: verdict for name, verdict in verdicts.items() if verdict}:
+            advice.setdefault(subject, {}).update(verdicts)
+    return advice
+
+
+def _compare(
+    own: Mapping[str, int], addresses: Mapping[str, int], own_texts: Mapping[str, int], texts: Mapping[str, int]
+) -> dict[str, Any]:
+    pages = addresses.get(_PAGES, 0)
+    counts = {address: addresses.get(address, 0) for address in sorted(own) if address != _PAGES}
+    frames = [address for address, count in counts.items() if count > 1 and 2 * count > pages]
+    rest = [count for address, count in counts.items() if address not in frames]
+    if len(counts) > 1 and (len(rest) > 2 if rest else min(counts.values()) < _PAGES_FOR_A_LIST):
+        frames = []
+    least = max(min(rest, default=pages), pages // 2, 1)
+    return {
+        "frames": frames,
+        "constants": sorted(text for text in own_texts if texts.get(text, 0) > least),
+        "vary": bool(rest) and len(addresses) > len(own),
+    }
+
+
+def _share(own: Mapping[str, int], tally: Mapping[str, int], is_short: bool) -> dict[str, Any]:
+    """A page with a known pair needs no other page's path, and a long list induces its own."""
+    if any(fact.startswith(f"{PAIR}\t") for fact in own):
+        return {}
+    others = {fact: count - own.get(fact, 0) for fact, count in tally.items() if count > own.get(fact, 0)}
+    lessons = {lesson: n for lesson, n in lessons_in(others).items() if n["hits"] >= max(n["misses"], 1)}
+    for method in (PAIR, HARVESTED_PAIR):
+        if taught := {lesson: n for lesson, n in lessons.items() if lesson.method == method}:
+            break
+    induced = {lesson: n for lesson, n in lessons.items() if is_short and lesson.method not in (PAIR, HARVESTED_PAIR)}
+    ranked = _by_pages(taught)[:_MOST_LESSONS]
+    return {
+        "taught": [[lesson.dumps(), len(ranked) - rank] for rank, lesson in enumerate(ranked)],
+        "usual": next((lesson.dumps() for lesson in _by_pages(induced) if induced[lesson]["hits"] > 1), ""),
+        "lists": any(n["hits"] > n["pages"] for n in induced.values()),
+    }
+
+
+def _by_pages(lessons: Mapping[Lesson, Counter[str]]) -> list[Lesson]:
+    return sorted(lessons, key=lambda lesson: (-lessons[lesson]["pages"], lesson.path.length))

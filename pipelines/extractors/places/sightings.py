@@ -1,0 +1,166 @@
+"""The addresses on a page: joined where they run over several lines, and completed from what is around them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from pipelines.extractors.places.wording import wording_for
+from pipelines.locales.address import Address, Area
+from pipelines.locales.regions import find_region
+from pipelines.page.grids import grids_of
+from pipelines.page.labelled import labels_of
+from pipelines.page.lines import Line, Span, common_ancestor
+from pipelines.paths.layout import heading_of, layout_of
+from pipelines.text import fold
+
+if TYPE_CHECKING:
+    from pipelines.extractors.contract import Scene
+    from pipelines.locales import Locale
+
+_MOST_LINES = 5
+_MOST_AREAS = 3
+_DIGIT = re.compile(r"\d")
+_STANDS_OUT = ("a", "b", "strong", "dt", "th", "img")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sighting:
+    """An address where a page states it. `pieces` has a span for each of its lines."""
+
+    pieces: tuple[Span, ...]
+    text: str
+    address: Address
+
+    @property
+    def span(self) -> Span:
+        return self.pieces[0]
+
+
+def addresses_of(scene: Scene) -> list[Sighting]:
+    """In page order, found once for all extractors."""
+    if Sighting not in scene.shared:
+        locale = scene.page.locale
+        scene.shared[Sighting] = _Finder(scene, locale).find() if locale else []
+    sightings: list[Sighting] = scene.shared[Sighting]
+    return sightings
+
+
+def stated_areas(scene: Scene) -> list[Area]:
+    """The areas that hold for a whole page: those in its title, and its seed's region."""
+    page, hint = scene.page, find_region(scene.region_hint or "")
+    titled = page.locale.addresses.find_areas(fold(page.title)) if page.locale else []
+    return [*titled[:_MOST_AREAS], *([Area(hint.code)] if hint else [])]
+
+
+class _Finder:
+    def __init__(self, scene: Scene, locale: Locale) -> None:
+        self._scene = scene
+        self._reader = locale.addresses
+        self._lines = scene.page.lines
+        self._layout = layout_of(scene.page, scene.shared)
+        self._labels = labels_of(scene)
+        self._grids = grids_of(scene)
+        self._ditto = wording_for(locale).pattern("ditto")
+        self._areas: dict[Line, list[Area]] = {}
+
+    def find(self) -> list[Sighting]:
+        """First the addresses that stand by themselves, since they are the context of the rest."""
+        found = {passage: self._read(passage) for passage in self._passages()}
+        sightings = [each for read in found.values() for each in read]
+        common = self._common_areas(sightings)
+        slots = self._address_slots(sightings)
+        for passage, read in found.items():
+            if not (read and all(each.address.municipality for each in read)):
+                found[passage] = self._read_again(passage, common, slots) or read
+        return list(self._with_dittos(found))
+
+    def _passages(self) -> Iterator[tuple[Line, ...]]:
+        passage: list[Line] = []
+        text = ""
+        for line in self._lines:
+            if passage and not (len(passage) < _MOST_LINES and self._runs_on(passage[-1], text, line)):
+                yield tuple(passage)
+                passage = []
+            text = f"{text} {line.folded}" if passage else line.folded
+            passage.append(line)
+        if passage:
+            yield tuple(passage)
+
+    def _runs_on(self, last: Line, text: str, line: Line) -> bool:
+        if line.block is not last.block:
+            depth = common_ancestor(last.block, line.block).depth
+            if max(last.block.depth, line.block.depth) - depth > 2 or heading_of(last) or heading_of(line):
+                return False
+        stands_out = line.runs[0].node.tag in _STANDS_OUT and line.runs[0].node is not last.runs[-1].node
+        if stands_out or not self._reader.continues(text, line.folded):
+            return False
+        if self._grids.cell_node(last.block) is self._grids.cell_node(line.block):
+            return True
+        # Cells may hold an address's parts, but what follows a whole one is another field.
+        value = self._labels.at(line)
+        is_whole = any(address.has_number and address.region for address in self._reader.find_addresses(text))
+        return not is_whole and not (value and value.fields)
+
+    def _read(self, passage: Sequence[Line], near: Sequence[Area] = ()) -> list[Sighting]:
+        text = " ".join([line.folded for line in passage])
+        return [_sighting(passage, 0, address) for address in self._reader.find_addresses(text, near)]
+
+    def _read_again(self, passage: Sequence[Line], common: list[Area], slots: set[object]) -> list[Sighting]:
+        line = passage[0]
+        text = " ".join([each.folded for each in passage])
+        value = self._labels.at(line)
+        start = value.spans[0].start if value and value.spans[0].line is line else None
+        is_labelled = value and start is not None and "places.address" in value.fields
+        if not (is_labelled or _DIGIT.search(text)):
+            return []
+        near = list(dict.fromkeys([*self._areas_over(line), *common]))
+        found = self._read(passage, near) if near else []
+        if not found and (is_labelled or self._layout.slot(line) in slots):
+            address = self._reader.read_address(text[start or 0 :], near)
+            found = [_sighting(passage, start or 0, address)] if address else []
+        return found
+
+    def _common_areas(self, sightings: list[Sighting]) -> list[Area]:
+        counts = Counter(Area(a.region, a.municipality) for each in sightings if (a := each.address).region)
+        return [*stated_areas(self._scene), *(area for area, _ in counts.most_common(_MOST_AREAS))]
+
+    def _areas_over(self, line: Line) -> list[Area]:
+        """Those named by the first cell of its row and by its headings."""
+        over = self._layout.headings_over(line)
+        if (place := self._grids.locate(line.block)) and (first := place[0].at(place[1].row, 0)) and first.node:
+            over = [self._lines[first.first], *over]
+        for heading in over:
+            if heading not in self._areas:
+                self._areas[heading] = self._reader.find_areas(heading.folded)[:_MOST_AREAS]
+        return [area for heading in over for area in self._areas[heading]]
+
+    def _address_slots(self, sightings: list[Sighting]) -> set[object]:
+        """The slots of a list in which most lines are addresses."""
+        filled = Counter(self._layout.slot(each.span.line) for each in sightings if not each.span.start)
+        sizes = Counter(self._layout.slot(line) for line in self._lines) if len(sightings) > 1 else Counter()
+        return {slot for slot, count in filled.items() if count > 1 and 2 * count > sizes[slot]}
+
+    def _with_dittos(self, found: dict[tuple[Line, ...], list[Sighting]]) -> Iterator[Sighting]:
+        previous = None
+        for (line, *_), read in found.items():
+            if read:
+                yield from read
+                previous = read[-1]
+            elif previous and line.block.tag == previous.span.line.block.tag and self._ditto.fullmatch(line.folded):
+                if self._layout.column(line) == self._layout.column(previous.span.line):
+                    yield replace(previous, pieces=(line.span(),))
+
+
+def _sighting(passage: Sequence[Line], offset: int, address: Address) -> Sighting:
+    """`address` has the offsets of the passage's lines, joined by spaces, from `offset` on."""
+    pieces = []
+    start, end = offset + address.start, offset + address.end
+    for line in passage:
+        if start < len(line.text) and end > 0:
+            pieces.append(line.span(max(start, 0), min(end, len(line.text))))
+        start, end = start - len(line.text) - 1, end - len(line.text) - 1
+    return Sighting(tuple(pieces), " ".join([piece.text for piece in pieces]), address)

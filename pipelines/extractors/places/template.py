@@ -1,0 +1,193 @@
+"""The addresses that stand at one path from a page's root, and the choice of a name for each."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from pipelines.extractors.contract import Facts, PathOptions
+from pipelines.extractors.places.induction import FEW, Induction
+from pipelines.extractors.places.known_pairs import HARVESTED_PAIR, PAIR, Match, best_reading, choose, fault_of
+from pipelines.extractors.places.name_spans import AddressAnchors
+from pipelines.extractors.places.siblings import MOST_IN_FRAME, Verdicts, comparisons, mark
+from pipelines.extractors.places.weights import weights
+from pipelines.page.lines import Span
+from pipelines.paths.cache import Lesson, topic_of
+from pipelines.paths.candidates import Candidate, Features
+from pipelines.paths.path import Path
+
+_RIVALS = 6  # candidates of an anchor that advice can still make the best
+_METHODS = {
+    "known_pair": PAIR,
+    "pair": PAIR,
+    "shared_pair": "shared path",
+    "declared": "schema.org",
+    "labelled": "label",
+    "labelled_owner": "label",
+    "harvested_pair": HARVESTED_PAIR,
+}
+
+
+@dataclass(slots=True, eq=False)
+class Pick:
+    """A name for an address. `evidence` is what known pairs and other pages add to the candidate's own features."""
+
+    candidate: Candidate
+    evidence: Features = field(default_factory=dict)
+    leans_on_harvest: bool = False
+
+    @property
+    def score(self) -> float:
+        return self.candidate.score + weights().names.score(self.evidence)
+
+    def has(self, feature: str) -> bool:
+        return bool(self.evidence.get(feature) or self.candidate.features.get(feature))
+
+
+class Template:
+    def __init__(
+        self, name: str, spans: list[Span], anchors: AddressAnchors, induction: Induction, options: PathOptions
+    ) -> None:
+        self.name = name
+        self.spans = spans
+        self.addresses = {anchors.sightings[span].address.keys.street for span in spans}
+        self.matches: list[Match] = []
+        self._anchors = anchors
+        self._induction = induction
+        self._options = options
+        self._walks: dict[Lesson, dict[Span, Candidate]] = {}
+
+    @cached_property
+    def ranked(self) -> dict[Span, list[Candidate]]:
+        """Each anchor's best candidates, by what the page alone shows."""
+        if not self._options.induction:
+            return {span: [] for span in self.spans}
+        lists = self._induction.rank(self.spans)
+        return {span: candidates[:_RIVALS] for span, candidates in zip(self.spans, lists, strict=True)}
+
+    @cached_property
+    def lessons(self) -> list[Lesson]:
+        """What the page's known pairs teach under `PATH_CHOICE`. The operator's pairs silence harvested ones."""
+        matches = [match for match in self.matches if not match.place.harvested] or self.matches
+        built = [(best_reading(match, self._anchors, self.spans), match) for match in matches]
+        labels = {path: self._anchors.label_of(match.name) for path, match in built}
+        method = HARVESTED_PAIR if matches and matches[0].place.harvested else PAIR
+        return [Lesson(method, labels[path], path) for path in choose([(p, 1) for p, _ in built], self._options.choice)]
+
+    @cached_property
+    def induced(self) -> tuple[Lesson, int] | None:
+        """The path that most anchors' best candidates lie on, and how many do."""
+        best = [each[0] for each in self.ranked.values() if each and each[0].score >= weights().least_name_score]
+        if not best:
+            return None
+        route, hits = Counter(each.routes[0] for each in best).most_common(1)[0]
+        typical = Pick(next(each for each in best if each.routes[0] == route))
+        return Lesson(self.method_of(typical), "", typical.candidate.path), hits
+
+    def facts(self, url: str) -> Facts:
+        facts: Facts = {}
+        if len(self.addresses) <= MOST_IN_FRAME:
+            rivals = self.ranked.values() if len(self.spans) <= FEW else ()
+            facts = comparisons(self.name, self.addresses, (each.span.folded for some in rivals for each in some))
+        results = [(lesson, len(self.walk(lesson))) for lesson in self.lessons]
+        if self.induced and not (results and results[0][0].method == PAIR) and self._is_worth_sharing():
+            results.append(self.induced)
+        counts = facts[topic_of(url, self.name)] = {}
+        for lesson, hits in results:
+            counts |= lesson.counts(hits, len(self.spans) - hits)
+        return facts
+
+    def walk(self, lesson: Lesson) -> dict[Span, Candidate]:
+        """The anchors that a taught path leads to a name, each use checked. `all` is the paper's unchecked baseline."""
+        if lesson not in self._walks:
+            found = {span: self._follow(span, lesson.path) for span in self.spans}
+            self._walks[lesson] = {
+                span: candidate
+                for span, candidate in found.items()
+                if candidate
+                and (
+                    self._options.choice == "all"
+                    or not fault_of(candidate, lesson, self._anchors.label_of(candidate.span))
+                )
+            }
+        return self._walks[lesson]
+
+    def taught(self, verdicts: Verdicts) -> list[tuple[Lesson, str]]:
+        """The lessons in force, each with the name of its feature. A shared one must fit most of this page."""
+        if self.lessons and self.lessons[0].method == PAIR:
+            return [(lesson, "pair") for lesson in self.lessons]
+        offered = {Lesson.loads(text): count for text, count in verdicts.taught if self._options.sharing}
+        fitting = {lesson.path: lesson for lesson in offered if 2 * len(self.walk(lesson)) >= len(self.spans)}
+        paths = choose([(path, offered[lesson]) for path, lesson in fitting.items()], self._options.choice)
+        shared = [fitting[path] for path in paths]
+        if shared and shared[0].method == PAIR:
+            return [(lesson, "shared_pair") for lesson in shared]
+        return [(lesson, "harvested_pair") for lesson in self.lessons or shared]
+
+    def picks(self, verdicts: Verdicts) -> Iterator[tuple[Span, list[Pick]]]:
+        """Each anchor's name, or none. Only `PATH_CHOICE=all` gives several."""
+        taught = [(self.walk(lesson), feature) for lesson, feature in self.taught(verdicts)]
+        usual = Lesson.loads(verdicts.usual).path.route if verdicts.usual and self._options.sharing else None
+        for span in self.spans:
+            options = {each.span: Pick(each) for each in self.ranked[span]}
+            walked = [(walk[span], feature) for walk, feature in taught if span in walk]
+            for candidate, feature in (*walked, *self._known.get(span, ())):
+                options.setdefault(candidate.span, Pick(candidate)).evidence[feature] = 1
+            for pick in options.values():
+                pick.evidence["usual_path"] = usual in pick.candidate.routes
+                pick.evidence["site_frame"] = mark(pick.candidate.span.folded) in verdicts.constants
+            if self._options.choice == "all" and walked and walked[0][1] != "harvested_pair":
+                yield span, [options[candidate.span] for candidate, _ in walked]
+            else:
+                yield span, self._best(span, list(options.values()))
+
+    def method_of(self, pick: Pick) -> str:
+        stated = (method for feature, method in _METHODS.items() if pick.has(feature))
+        induced = "repetition" if len(self.addresses) > 1 else "siblings"
+        method = next(stated, induced)
+        return induced if method == HARVESTED_PAIR and not pick.leans_on_harvest else method
+
+    def _best(self, span: Span, options: Sequence[Pick]) -> list[Pick]:
+        best = max(options, key=lambda pick: pick.score, default=None)
+        if not best or best.score < weights().least_name_score or self._is_another_field(span, best):
+            return []
+        if best.has("harvested_pair"):
+            unaided = best.score - weights().names.weights["harvested_pair"]
+            rival = max((pick.score for pick in options if pick is not best), default=unaided)
+            best.leans_on_harvest = not self.ranked[span] or unaided < max(rival, weights().least_name_score)
+        return [best]
+
+    def _is_another_field(self, span: Span, pick: Pick) -> bool:
+        """Where a regular list's entry lacks its name, the next best text is only its genre or its blurb."""
+        if not self.induced or pick.has("known_pair") or pick.has("labelled") or len(self.spans) < FEW:
+            return False
+        lesson, hits = self.induced
+        layout, route = self._anchors.layout, pick.candidate.routes[0]
+        if 3 * hits < 2 * len(self.spans) or route == lesson.path.route or layout.follow(span.line, lesson.path):
+            return False
+        return 2 * self._runners_up[route] >= hits
+
+    @cached_property
+    def _runners_up(self) -> Counter[Path]:
+        return Counter(route for each in self.ranked.values() for route in {rival.routes[0] for rival in each[1:]})
+
+    @cached_property
+    def _known(self) -> dict[Span, list[tuple[Candidate, str]]]:
+        """The operator's own pairs, where they stand together, whichever path was chosen."""
+        known: dict[Span, list[tuple[Candidate, str]]] = {}
+        for match in self.matches:
+            candidate = self._induction.candidate_at(match.anchor, match.name, match.paths[0])
+            if not (match.place.harvested or {"crosses", "other_entry"} & candidate.features.keys()):
+                known.setdefault(match.anchor, []).append((candidate, "known_pair"))
+        return known
+
+    def _follow(self, span: Span, path: Path) -> Candidate | None:
+        name = self._anchors.walk(span, path)
+        return self._induction.candidate_at(span, name, path) if name else None
+
+    def _is_worth_sharing(self) -> bool:
+        """A lone address shows a path only if something besides nearness vouches for its name."""
+        features = self.ranked[self.spans[0]][0].features if self.ranked[self.spans[0]] else {}
+        return len(self.addresses) > 1 or any(map(features.get, ("page_subject", "labelled", "declared")))

@@ -1,0 +1,63 @@
+"""A site's path cache. It lives in the facts that its pages state, so it persists with them and has no order."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from pipelines.extractors.contract import LearnedPath, Tallies
+from pipelines.paths.path import Path
+
+TOPIC = "paths"
+_NUMBER = re.compile(r"\d+")
+
+
+class Lesson(NamedTuple):
+    """A path, the evidence for it, and the label under which it ended."""
+
+    method: str
+    label: str
+    path: Path
+
+    def dumps(self) -> str:
+        return f"{self.method}\t{self.label}\t{self.path.dumps()}"
+
+    @classmethod
+    def loads(cls, text: str) -> Lesson:
+        method, label, path = text.split("\t")
+        return cls(method, label, Path.loads(path))
+
+    def counts(self, hits: int, misses: int) -> dict[str, int]:
+        """One page's results with it, as facts."""
+        stated = self.dumps()
+        return {f"{stated}\t{name}": n for name, n in (("hits", hits), ("misses", misses), ("pages", 1)) if n}
+
+
+def hierarchy_of(url: str) -> str:
+    """The first folder and the depth: `/shop/12/map.html` and `/shop/kobe/` are both in `/shop/*/`."""
+    folders = urlsplit(url).path.split("/")[1:-1]
+    kept = [_NUMBER.sub("*", folder) for folder in folders[:1]] + ["*"] * len(folders[1:])
+    return "".join(f"/{folder}" for folder in kept) + "/"
+
+
+def topic_of(url: str, template: str) -> str:
+    return f"{TOPIC}\t{hierarchy_of(url)}\t{template}"
+
+
+def lessons_in(tally: Mapping[str, int]) -> dict[Lesson, Counter[str]]:
+    """Each lesson of a topic, with its `hits`, `misses` and `pages`."""
+    results: dict[str, Counter[str]] = defaultdict(Counter)
+    for fact in sorted(tally):
+        lesson, _, name = fact.rpartition("\t")
+        results[lesson][name] = tally[fact]
+    return {Lesson.loads(lesson): counts for lesson, counts in results.items()}
+
+
+def learned_paths(site: Tallies) -> Iterator[LearnedPath]:
+    for topic in sorted(topic for topic in site if topic.startswith(f"{TOPIC}\t")):
+        _, hierarchy, template = topic.split("\t")
+        for lesson, n in lessons_in(site[topic]).items():
+            yield LearnedPath(hierarchy, template, str(lesson.path), lesson.method, n["hits"], n["misses"], n["pages"])
