@@ -13,7 +13,7 @@ from pipelines.page.lines import common_ancestor
 from pipelines.text import key
 
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable
+    from collections.abc import Collection
 
     from pipelines.extractors.jobs.sheet import Sheet
     from pipelines.extractors.jobs.titles import Title
@@ -55,19 +55,22 @@ class Posting:
 
     def _is_retitled_by(self, title: Title) -> bool:
         """A heading further down counts only if it is sure, or if all so far was a preamble."""
-        if self.title and title.is_sure and title.candidate and _is_one_of(title, self.title):
-            return True
         if not self.own.fields & _CORE and not (self.title and self.title.is_sure):
             return not self.title or title.score > self.title.score
         return title.is_sure and (not self.title or title.score > self.title.score)
 
 
-def join_blocks(sheet: Sheet, blocks: Iterable[Block], teasers: Collection[int]) -> list[Posting]:
+def join_blocks(sheet: Sheet, blocks: list[Block], teasers: Collection[int]) -> list[Posting]:
     postings: list[Posting] = []
+    headings = {
+        key(block.title.text) for block in blocks if block.title and block.title.candidate and block.title.is_sure
+    }
     for block in blocks:
         if not postings or _starts_another(postings[-1], block):
             postings.append(Posting(block))
         postings[-1].add(block)
+        if _is_first_listed(postings[-1], block, headings):
+            postings[-1].own = block
     for posting, following in pairwise(postings):
         is_after = following.first > posting.blocks[-1].first
         posting.stop = following.start = following.first if is_after else following.blocks[0].first
@@ -122,10 +125,12 @@ def _starts_another(posting: Posting, block: Block) -> bool:
     return "title" in differing or (len(parallel) > 1 and bool(parallel & differing & _TELLING))
 
 
-def _is_one_of(title: Title, titles: Title) -> bool:
-    """Whether a page that opens with 営業職・一般事務 goes on to the first of them."""
-    listed = _LIST_SEPARATOR.split(titles.text)
-    return len(listed) > 1 and key(title.text) in map(key, listed)
+def _is_first_listed(posting: Posting, block: Block, headings: set[str]) -> bool:
+    """Whether a page that opens with 営業職・一般事務 goes on to a heading for each, and this is the first."""
+    if not (posting.title and block.title) or block is posting.own:
+        return False
+    listed = headings.intersection(map(key, _LIST_SEPARATOR.split(posting.title.text)))
+    return len(listed) > 1 and key(block.title.text) in listed
 
 
 def _first(block: Block, name: str) -> Labelled:

@@ -87,7 +87,9 @@ class JobSurvey:
             )
             for candidate in (title.candidate, *title.runners_up) if title and title.candidate else ():
                 verdict = "is the title" if title and candidate is title.candidate else f"lost to {subject}"
-                detail = f"{verdict}: {candidate.path} scores {candidate.score:.1f} ({scorer().reasons(candidate)})"
+                detail = (
+                    f"{verdict}: {candidate.path} scores {candidate.score:.1f} ({scorer().reasons(candidate.features)})"
+                )
                 yield Note("paths", candidate.span.text, detail)
         if advice.get(employers.BOARD):
             yield Note("labels", "employer", "the site lists other employers' postings, so its own name is not used")

@@ -249,6 +249,15 @@ def test_an_address_is_the_location_only_where_each_posting_has_its_own():
     assert postings(tables[0]) == [("営業職", None, "月給25万円")]
 
 
+def test_a_heading_for_one_of_several_occupations_does_not_replace_them():
+    body = (
+        table(("募集職種", "営業職、技術職"), ("勤務地", "仙台市"))
+        + "<h3>技術職</h3><p>研修があります。</p>"
+        + table(("給与", "月給25万円"))
+    )
+    assert postings(body) == [("営業職、技術職", *SALES[1:])]
+
+
 def test_branches_under_one_title():
     body = f"<h1>営業職の募集</h1><h2>仙台支店</h2>{SALES_TERMS}<h2>盛岡支店</h2>{CLERK_TERMS}"
     assert postings(body) == [SALES, ("営業職", *CLERK[1:])]
