@@ -1,0 +1,97 @@
+"""Reads the page, and gathers what each step of the reading has to say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from scrapy.settings import SETTINGS_PRIORITIES, Settings
+
+from crawler import planning
+from crawler.explain.preview import ListedPlaces, Preview
+from crawler.explain.subject import Subject, from_file, from_store, names_a_file, web_address
+from crawler.render.policy import MODES
+from crawler.seeds.urls import login_of
+from pipelines.errors import TadoruError, UnreadablePageError
+from pipelines.extractors.contract import Note
+from pipelines.harvest.plan import Plan
+from pipelines.harvest.rereading import reread_stale_pages
+from pipelines.harvest.visit import Visit
+from pipelines.page.labelled import labels_of
+from pipelines.reading import Reader, Reading
+from pipelines.site_memory import SiteMemory
+from pipelines.sites import Seed, site_key
+from pipelines.store.database import Store
+from pipelines.store.sites import load_lessons, with_last_seeds
+
+_ARGUMENTS = ("pairs", "keep")
+
+
+@dataclass(frozen=True)
+class Explanation:
+    subject: Subject
+    plan: Plan
+    reader: Reader
+    reading: Reading
+    memory: SiteMemory
+    visit: Visit | None  # None with no store
+
+    def notes(self) -> Iterator[tuple[str, Note]]:
+        """With their page type. A type that was not matched or kept still shows its anchors."""
+        reading = self.reading
+        if reading.surveys:
+            for value in labels_of(reading.scene).values:
+                if value.fields:
+                    yield "", Note("labels", f"{value.label.text}: {value.text}", ", ".join(sorted(value.fields)))
+        for name, advice in self.reader.advise(reading.surveys, reading.facts, self.memory).items():
+            yield from ((name, note) for note in reading.surveys[name].explain(advice))
+
+
+def make_plan(arguments: Mapping[str, str], settings: Settings, store: Store | None) -> Plan:
+    for name in arguments:
+        if name not in _ARGUMENTS:
+            raise TadoruError(f"explain has no argument '{name}': it takes {', '.join(_ARGUMENTS)}")
+    types = planning.page_types(settings)
+    keep = planning.kept_types(arguments.get("keep"), types)
+    pairs = planning.named_pairs(arguments) or planning.default_pairs(store)
+    return Plan("explain", "", (), keep, pairs, types, planning.path_options(settings))
+
+
+def find_subject(target: str, settings: Settings, store: Store | None, *, stored: bool, url: str | None) -> Subject:
+    if names_a_file(target):
+        if stored:
+            raise TadoruError(f"--stored takes a URL, and {target} is a file's name")
+        return from_file(Path(target).expanduser(), url, store, planning.number(settings, "DOWNLOAD_MAXSIZE"))
+    if url:
+        raise TadoruError(f"--url says where a file was saved from, and {target} is no file")
+    return from_store(web_address(target), store) if stored else _fetched(target, settings, store)
+
+
+def explain(subject: Subject, plan: Plan, store: Store | None) -> Explanation:
+    page, reader = subject.page, Reader(plan.types, plan.paths)
+    visit = Preview(store, plan, reader, site_key(page.url)) if store else None
+    memory = visit.memory if visit else SiteMemory()
+    if visit:
+        # A new pair or type file changes what the site's other pages teach this one.
+        reread_stale_pages(visit, save=lambda batch: None)
+    try:
+        reading = visit.survey(page) if visit else reader.survey(page, plan.keep, ListedPlaces(plan.pairs))
+        reader.complete(reading, memory)
+    except UnreadablePageError as error:
+        raise TadoruError(f"a crawl skips {page.url}: {error.reason}") from None
+    return Explanation(subject, plan, reader, reading, memory, visit)
+
+
+def _fetched(target: str, settings: Settings, store: Store | None) -> Subject:
+    """The site's stored seeds lend their login, and their way of rendering unless -s names one."""
+    from crawler.explain.fetch import fetch
+
+    url, mode = web_address(target), planning.one_of(settings, "RENDER", MODES)
+    seeds = store.read(with_last_seeds, site_key(url)).seeds if store else ()
+    if settings.getpriority("RENDER") != SETTINGS_PRIORITIES["cmdline"]:
+        mode = next((seed.render for seed in seeds if seed.render), mode)
+    logins = (seed.login for seed in seeds if urlsplit(seed.url)[:2] == urlsplit(url)[:2])
+    seed = Seed(url, render=mode, login=login_of(target) or next(filter(None, logins), None))
+    return fetch(seed, store.read(load_lessons, site_key(url)) if store else {}, settings)

@@ -1,0 +1,89 @@
+"""The page to explain: a file, a stored copy, or a download."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from urllib.parse import quote
+
+from scrapy.http import HtmlResponse
+
+from crawler.seeds import parse_url
+from pipelines.errors import TadoruError
+from pipelines.page.page import Page
+from pipelines.page.urls import normalize
+from pipelines.sites import site_key
+from pipelines.store.database import Store
+from pipelines.store.pages import load_bodies, unpack
+from pipelines.store.sites import stored_sites
+
+_NO_SITE = "file.invalid"
+_FILE_NAME = re.compile(r"[./~].*|[^.:/]*(?:/.*)?|[^/]*\.(?:[sx]?html?|php|aspx?|jsp|txt)", re.IGNORECASE | re.DOTALL)
+_SNIFFED_BYTES = 1024
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+
+
+@dataclass(frozen=True)
+class Subject:
+    page: Page
+    origin: str  # where it came from, in words
+    is_rendered: bool = False
+    is_indexable: bool = True  # False where a live crawl would obey its noindex
+
+
+def names_a_file(target: str) -> bool:
+    """True also for a file that is missing, so that a slip in its name is not fetched as a host."""
+    if "://" in target or target.partition("/")[0] == "localhost":
+        return False
+    return bool(_FILE_NAME.fullmatch(target)) or os.path.exists(target)  # noqa: PTH110 (it never raises)
+
+
+def web_address(text: str) -> str:
+    """As a crawl would store it."""
+    try:
+        url = parse_url(text)
+    except ValueError as error:
+        raise TadoruError(str(error)) from None
+    return normalize(url) or url
+
+
+def from_file(file: Path, url: str | None, store: Store | None, max_size: float) -> Subject:
+    """As in a `saved` crawl, the page's date is the file's."""
+    if not file.exists() or file.is_dir():
+        raise TadoruError(f"there is no file at {file}" + (": name one page in that folder" if file.is_dir() else ""))
+    if 0 < max_size < file.stat().st_size:
+        raise TadoruError(f"{file} is larger than DOWNLOAD_MAXSIZE, so a crawl would skip it")
+    body = file.read_bytes()
+    if body.startswith(b"WARC/") or (b"\0" in body[:_SNIFFED_BYTES] and not body.startswith(_UTF16_MARKS)):
+        raise TadoruError(f"{file} is not a web page; for one in an archive, run `crawl saved`, then explain --stored")
+    response = HtmlResponse(web_address(url) if url else _likely_url(file.resolve(), store), body=body)
+    saved = datetime.fromtimestamp(file.stat().st_mtime, UTC)
+    return Subject(Page(response.url, response.text, saved, response.encoding), f"the file {file}")
+
+
+def from_store(url: str, store: Store | None) -> Subject:
+    if not store:
+        raise TadoruError("there is no store yet: leave out --stored to fetch the page, or set DATABASE_URL")
+    rows = store.read(load_bodies, [url])
+    if not rows:
+        raise TadoruError(
+            f"the store has no copy of {url}: `export pages` lists those it has, and --stored is optional"
+        )
+    return Subject(unpack(rows[0]), "the stored copy")
+
+
+def _likely_url(file: Path, store: Store | None) -> str:
+    """A file below a folder that is named for a stored site is a page of that site."""
+    sites = {site.key for site in store.read(stored_sites)} if store else set()
+    for folder in file.parents:
+        url = _url_of(folder.name, file.relative_to(folder).as_posix())
+        if url and site_key(url) in sites:
+            return url
+    return _url_of(_NO_SITE, file.name) or f"http://{_NO_SITE}/"
+
+
+def _url_of(host: str, path: str) -> str | None:
+    return normalize(f"http://{host}/{quote(os.fsencode(path), safe='/?&=%+,;:@~')}")
