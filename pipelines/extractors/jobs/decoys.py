@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -51,12 +52,18 @@ class Decoys:
         """Why a block is no part of a posting."""
         if block.first in self.teasers:
             return TEASER
-        if _is_in_frame(block.anchor.line) and not self._is_full(block):
+        if _is_in_frame(block.anchor.line) and not self._is_full([block]):
             return FRAME
-        is_story = self._is_story or block.first in self._stories or "person" in block.fields
-        if (is_story and not self._is_full(block)) or (block.values and all(map(_is_facet, block.values[:2]))):
-            return STORY
-        return None
+        is_profile = "person" in block.fields and not self._is_full([block])
+        return STORY if is_profile or (block.values and all(map(_is_facet, block.values[:2]))) else None
+
+    def stories(self, blocks: list[Block]) -> set[Block]:
+        """The titled blocks that only talk of work. Those under one title are judged together."""
+        by_title: dict[object, list[Block]] = defaultdict(list)
+        for block in blocks:
+            by_title[block.title.line if block.title else block].append(block)
+        partial = (block for together in by_title.values() if not self._is_full(together) for block in together)
+        return {block for block in partial if self._is_story or block.first in self._stories}
 
     def is_closed(self, posting: Posting) -> bool:
         """A notice that names a way of hiring, such as 新卒, closes only the postings of that kind."""
@@ -72,12 +79,14 @@ class Decoys:
         title = posting.title.text if posting.title else ""
         return any(track[0] in text for text in (title, *(line.text for line in over[:2])))
 
-    def _is_full(self, block: Block) -> bool:
-        """Whether it states terms as only a posting does: pay in figures, or pay or employment in a table."""
-        terms = [value for value in block.values if fields_of(value) & {"salary", "employment_type"}]
+    def _is_full(self, blocks: list[Block]) -> bool:
+        """Whether they state terms as only a posting does: pay in figures, or pay or employment in a table."""
+        terms = [
+            value for block in blocks for value in block.values if fields_of(value) & {"salary", "employment_type"}
+        ]
         is_tabled = any(value.is_boxed for value in terms)
         has_figures = any(span.line.index in self._sheet.pay_lines for value in terms for span in value.spans)
-        return len(block.fields) >= 3 and (is_tabled or has_figures)
+        return len({name for block in blocks for name in block.fields}) >= 3 and (is_tabled or has_figures)
 
     def _sections(self, lines: Iterable[Line]) -> set[int]:
         """The lines that are introduced by any of these."""

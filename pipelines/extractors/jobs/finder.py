@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.jobs.blocks import Block, find_blocks, main_heading, occupation_headings
-from pipelines.extractors.jobs.decoys import FRAME, Decoys
+from pipelines.extractors.jobs.decoys import FRAME, STORY, Decoys
 from pipelines.extractors.jobs.postings import Posting, join_blocks
 from pipelines.extractors.jobs.titles import assign_titles
 
@@ -33,9 +33,11 @@ class Finder:
 
     def _titled(self, found: list[Block]) -> list[Block]:
         blocks = [block for block in found if self._keeps(block, self.decoys.reason(block))]
-        if blocks:
-            assign_titles(self._sheet, blocks, self._declared, self.decoys.teasers)
-        return blocks
+        if not blocks:
+            return []
+        assign_titles(self._sheet, blocks, self._declared, self.decoys.teasers)
+        stories = self.decoys.stories(blocks)
+        return [block for block in blocks if self._keeps(block, STORY if block in stories else None)]
 
     def _without_sidebar(self, blocks: list[Block]) -> list[Block]:
         """A sidebar may hold the main posting's summary. With titles of its own, it holds other postings."""

@@ -139,6 +139,8 @@ ONE_POSTING = {
     "a description under the title": table(
         ("職種", "営業職<br>新規の営業を担当"), ("勤務地", "仙台市"), ("給与", "月給25万円")
     ),
+    "terms in pieces on a tour of occupations": "<h1>職種紹介</h1><h2>営業職</h2><h3>勤務地</h3><p>仙台市</p>"
+    "<h3>ある一日</h3><p>朝礼から始まります。</p><h3>給与</h3><p>月給25万円</p><h3>休日</h3><p>土日</p>",
     "a closed posting beside it": f"<h2>営業職</h2>{SALES_TERMS}<h2>一般事務</h2>"
     f"<p>現在は募集しておりません。</p>{CLERK_TERMS}",
     "a visitor's empty list": f"<p>キープした求人はありません。</p><h1>営業職</h1>{SALES_TERMS}",
