@@ -14,6 +14,7 @@ from crawler.console.listing import counted, print_table
 from crawler.console.safety import one_line
 from crawler.exports.formats import STANDARD_OUTPUT, Target, write_rows
 from crawler.frontier.words import LinkWords
+from crawler.planning import DEFAULT_PAIRS, kept_types, page_types
 from crawler.seeds.check import check_pairs, check_sites
 from crawler.seeds.pairs import read_pairs
 from crawler.seeds.sites import COLUMNS, DEFAULT_SITES, read_sites
@@ -22,14 +23,11 @@ from crawler.seeds.suggest import suggest_seeds
 from crawler.seeds.table import Problem
 from crawler.seeds.urls import hide_passwords
 from pipelines.errors import TadoruError
-from pipelines.page_types.definition import PageType, load_page_types
 from pipelines.sites import site_key
 from pipelines.store import imports, overview
 from pipelines.store.database import Store
 
-DEFAULT_PAIRS = Path("seeds/pairs.csv")
 MAX_WARNINGS_SHOWN = 30  # for each list; every bad row is shown
-_WANTED_TYPES = ("places", "job", "event")
 
 
 @dataclass
@@ -62,7 +60,7 @@ class SeedActions:
         self._require_a_list()
         in_sites, in_pairs = _Problems(), _Problems()
         if self._sites:
-            count = check_sites(self._sites, self._page_types(), in_sites)
+            count = check_sites(self._sites, page_types(self._settings), in_sites)
             _say(f"{hide_passwords(self._sites)}: {counted(count, 'seed')}, {in_sites}")
         if self._pairs:
             _say(f"{self._pairs}: {counted(check_pairs(self._pairs, in_pairs), 'pair')}, {in_pairs}")
@@ -71,7 +69,7 @@ class SeedActions:
     def import_lists(self) -> None:
         """Replace the store's lists. Both files are known to be readable before either is stored."""
         self._require_a_list()
-        seeds, problems = read_sites(self._sites, self._page_types()) if self._sites else ([], [])
+        seeds, problems = read_sites(self._sites, page_types(self._settings)) if self._sites else ([], [])
         for problem in problems:
             _say(problem)
         if not seeds and not (self._pairs and (self._uses_defaults or not self._sites)):
@@ -101,13 +99,13 @@ class SeedActions:
 
     def suggest(self, output: str | None, limit: int) -> None:
         """A table on a terminal; rows with the columns of `sites.csv` in a file or a pipe."""
-        types = self._page_types()
+        types = page_types(self._settings)
         with closing(self._existing_store()) as store, store.reading() as connection:
             known = {status.site for status in site_statuses(connection)}
             if output and Path(output).is_file() and known & self._sites_in(output):
                 raise TadoruError(f"{output} is a seed list in use: add to it with `scrapy seeds suggest >> {output}`")
             known |= self._sites_in(self._sites) if self._sites else set()
-            words = LinkWords(types[name] for name in _WANTED_TYPES)
+            words = LinkWords(types[name] for name in kept_types(None, types))
             best = suggest_seeds(overview.linking_pages(connection), known, words)[: limit or None]
         if not best:
             print(one_line(f"Nothing to suggest: no page in {store.name} links to a new site."), file=sys.stderr)
@@ -124,10 +122,7 @@ class SeedActions:
             _say(f"Wrote {counted(len(best), 'seed')} to {output}")
 
     def _sites_in(self, source: str) -> set[str]:
-        return {site_key(seed.url) for seed in read_sites(source, self._page_types()).seeds}
-
-    def _page_types(self) -> dict[str, PageType]:
-        return load_page_types(tuple(self._settings.getlist("PAGE_TYPE_FOLDERS")))
+        return {site_key(seed.url) for seed in read_sites(source, page_types(self._settings)).seeds}
 
     def _existing_store(self) -> Store:
         return Store(self._settings["DATABASE_URL"], create=False)
