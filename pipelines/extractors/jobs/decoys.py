@@ -62,7 +62,8 @@ class Decoys:
         by_title: dict[object, list[Block]] = defaultdict(list)
         for block in blocks:
             by_title[block.title.line if block.title else block].append(block)
-        partial = (block for together in by_title.values() if not self._is_full(together) for block in together)
+        doubtful = (each for each in by_title.values() if not self._is_full(each) and not _asks_for_applicants(each))
+        partial = (block for together in doubtful for block in together)
         return {block for block in partial if self._is_story or block.first in self._stories}
 
     def is_closed(self, posting: Posting) -> bool:
@@ -125,6 +126,12 @@ class Decoys:
             return False
         value = self._sheet.value_at(line)
         return not value or value.form == "block" or "job.title" in value.fields
+
+
+def _asks_for_applicants(blocks: list[Block]) -> bool:
+    """A tour of occupations that gives each its requirements has postings. An FAQ has the label, but no title."""
+    title = blocks[0].title
+    return bool(title and title.candidate and title.is_sure) and any("requirements" in each.fields for each in blocks)
 
 
 def _is_in_frame(line: Line) -> bool:

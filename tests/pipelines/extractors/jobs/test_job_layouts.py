@@ -260,6 +260,11 @@ def test_a_heading_for_one_of_several_occupations_does_not_replace_them():
     assert postings(body) == [("営業職、技術職", *SALES[1:])]
 
 
+def test_a_tour_of_occupations_with_requirements_has_postings():
+    tour = "".join(f"<h3>{title}</h3>{table(('応募資格', '高卒以上'))}" for title in ("営業職", "一般事務"))
+    assert postings(f"<h2>職種紹介</h2>{tour}<h2>募集要項</h2>{SALES_TERMS}") == [SALES, ("一般事務", *SALES[1:])]
+
+
 def test_branches_under_one_title():
     body = f"<h1>営業職の募集</h1><h2>仙台支店</h2>{SALES_TERMS}<h2>盛岡支店</h2>{CLERK_TERMS}"
     assert postings(body) == [SALES, ("営業職", *CLERK[1:])]
