@@ -10,6 +10,7 @@
 | `opens_entry` | the first text of the element that holds both |
 | `same_row`, `same_column` | in another cell of the anchor's table |
 | `transposed` | in its column, in a table where each column has an anchor |
+| `closed_heading` | a heading whose section ends before the anchor |
 | `past_heading` | no heading itself, and a heading stands between |
 | `heading`, `h1`, `nearest_heading` | in a heading; `nearest_heading` is the last one in force at the anchor |
 | `link`, `emphasis`, `term`, `image` | in `<a>`; in `<b>` and the like; in `<dt>`, `<th>` or `<caption>`; alt text |
@@ -174,6 +175,7 @@ class Surroundings:
             "transposed": transposed,
             "past_heading": headings and line.index < headings[0].index and not heading_of(line),
             "nearest_heading": headings and heading_of(headings[0]) is heading_of(line),
+            "closed_heading": line.index < origin.index and heading_of(line) and line not in headings,
             "later_line": route.line,
             "frame": self.in_frame(line.block) and not self.in_frame(origin.block),
         }

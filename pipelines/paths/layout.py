@@ -102,13 +102,16 @@ class Layout:
         column -= self._base_column(origin.block, top, down)
         path = Path(up, top.tag if up or down else "", down, mark, column, nth + (nth >= 0), max(line, 0))
         is_first = position == bisect_left(matches, top.first)
-        return (path._replace(nth=FIRST), path) if is_first and (up or down) else (path,)
+        if not is_first:
+            return (path,)
+        first = path._replace(top=top.tag, nth=FIRST)
+        return (first, path) if up or down else (path, first)
 
     def follow(self, origin: Line, path: Path) -> Line | None:
         """The line at the end of a path, if the page has one there."""
         if path.down == IN_TITLE:
             return self.title
-        if not (path.up or path.down or path.nth):
+        if not (path.top or path.nth):
             return origin
         top = origin.block
         for tag in path.up:

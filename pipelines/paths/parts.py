@@ -16,7 +16,7 @@ from pipelines.page.lines import Line, Node, Span
 
 MAX_RUNS = 12  # more than this is prose, or a row of links
 _NUMBERS = re.compile(r"\d+")
-_EDGE = " :|/,;-~・、。=>"
+_EDGE = " :|/,;-~・、=>"
 _TITLE_PIECE = re.compile(r"(?:(?!\s[-:/]+\s|::)[^|│┃»«<>≫])+")
 
 

@@ -49,7 +49,7 @@ class Path(NamedTuple):
             self.mark and f".{self.mark}",
             self.column and f"column{self.column:+}",
             self.nth and f"{'match' if self.up or self.down else 'br'}{self.nth:+}",
-            self.line and f"line{self.line + 1}",
+            (self.line or (self.top and not (self.down or self.nth))) and f"line{self.line + 1}",
             self.part and f"[{self.part}]",
         )
         return " ".join([*steps, *(detail for detail in details if detail)])

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from urllib.parse import urljoin
 
+from pipelines.extractors.places.frames import is_in_footer
 from pipelines.extractors.places.name_spans import AddressAnchors
 from pipelines.locales.address import AddressReader
 from pipelines.page.lines import Line, Span, common_ancestor
@@ -41,15 +42,22 @@ class Entries:
                 yield f"{value.label.folded} {line.folded}" if value and is_apart else line.folded
 
     def phone(self, name: Candidate, reader: AddressReader) -> str | None:
-        return next(filter(None, map(reader.find_phone, filter(None, self.texts(name)))), None)
+        texts = chain(self.texts(name), self._labelled_anywhere() if name.features.get("page_subject") else ())
+        return next(filter(None, map(reader.find_phone, filter(None, texts))), None)
 
     def postal_code(self, name: Candidate) -> str | None:
         """One that stands apart from its address, as in a column of its own."""
         found = next(filter(None, map(self._anchors.wording.pattern("postal_code").search, self.texts(name))), None)
         return found[1] if found else None
 
+    def _labelled_anywhere(self) -> Iterator[str]:
+        """A page about one place is all one entry."""
+        for value in self._anchors.labels.values if len(self._name_lines) == 1 else ():
+            if not is_in_footer(value.spans, len(self._lines)):
+                yield f"{value.label.folded} {value.spans[0].folded}"
+
     def _below(self, name: Candidate) -> Iterator[Line]:
-        index = name.anchor.line.index
+        index = (name.span if "lower_row" in name.features else name.anchor).line.index
         box = common_ancestor(name.anchor.line.block, name.span.line.block)
         entry = self._anchors.entry(name.anchor)
         stop = entry.stop if entry and entry.holds(name.span.line) else box.stop

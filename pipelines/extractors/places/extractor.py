@@ -23,6 +23,7 @@ from pipelines.extractors.places.records import place
 from pipelines.extractors.places.sightings import addresses_of
 from pipelines.extractors.places.structured import TEMPLATE, Declared, declared_places
 from pipelines.extractors.places.survey import AddressSurvey
+from pipelines.extractors.places.untranslated import TaughtSurvey
 from pipelines.paths.cache import learned_paths
 from pipelines.text import fold
 
@@ -36,8 +37,9 @@ class PlaceExtractor:
         page = scene.page
         declared = declared_places(scene) if scene.options.induction else []
         if not page.locale:
-            return PlaceSurvey(scene, None, declared)
-        sightings = addresses_of(scene) if page.locale.addresses.may_hold_address(text_above_footer(page)) else []
+            return PlaceSurvey(scene, TaughtSurvey(scene), declared)
+        found = addresses_of(scene) if page.locale.addresses.may_hold_address(text_above_footer(page)) else []
+        sightings = [each for each in found if each.address.keys.local]  # a bare municipality locates nothing
         return PlaceSurvey(scene, AddressSurvey(scene, sightings, declared) if sightings else None, declared)
 
     def advise(self, facts: Facts, site: Tallies) -> Advice:
@@ -71,6 +73,10 @@ class PlaceSurvey:
 
     def observe(self, advice: Advice) -> Findings:
         found, signals, rejected = self._text.observe(advice) if self._text else ([], {}, {})
+        phones = {each.address.keys.local: each.phone for each in self._declared}
+        for record in found:
+            if record.address_keys and not record.fields["phone"]:
+                record.fields["phone"] = self._phone(phones.get(record.address_keys.local, ""))
         outcomes = list(self._declared_outcomes(found, advice))
         found = [*found, *(self._record(each) for each, rejection in outcomes if not rejection)]
         reasons = Counter(rejected) + Counter(rejection for _, rejection in outcomes if rejection)
@@ -101,14 +107,18 @@ class PlaceSurvey:
             else:
                 yield each, None
 
+    def _phone(self, text: str) -> str:
+        locale = self._scene.page.locale
+        return (text and locale and locale.addresses.find_phone(fold(text))) or text
+
     def _record(self, declared: Declared) -> Observation:
-        locale, address = self._scene.page.locale, declared.address
+        address = declared.address
         record = place(
             declared.name,
             declared.text,
             address,
             postal_code=address.postal_code or declared.postal_code.lstrip("〒 "),
-            phone=(locale and locale.addresses.find_phone(fold(declared.phone))) or declared.phone,
+            phone=self._phone(declared.phone),
             method=TEMPLATE,
             confidence=_DECLARED_CONFIDENCE,
         )

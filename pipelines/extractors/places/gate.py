@@ -5,11 +5,13 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.places.frames import is_at_side
+from pipelines.extractors.places.frames import is_in_margin
+from pipelines.extractors.places.induction import FEW
 from pipelines.extractors.places.name_spans import AddressAnchors
 from pipelines.extractors.places.siblings import Verdicts, mark
 from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.template import Pick, Template
+from pipelines.page.labelled import Labelled
 from pipelines.page.lines import Line
 from pipelines.paths.candidates import Features
 from pipelines.paths.layout import heading_of
@@ -18,7 +20,17 @@ from pipelines.text import fold
 if TYPE_CHECKING:
     from pipelines.extractors.contract import Scene
 
-_CARRIED_OVER = ("known_pair", "pair", "shared_pair", "harvested_pair", "declared", "labelled", "labelled_owner")
+_CARRIED_OVER = (
+    "known_pair",
+    "pair",
+    "shared_pair",
+    "harvested_pair",
+    "declared",
+    "labelled",
+    "labelled_owner",
+    "activity",
+)
+_VOUCHES = ("page_subject", "labelled", "labelled_owner", "place_ending", "place_word", "usual_path", "shared_pair")
 _OTHER_KINDS = ("job.", "event.")
 _SURE_NAME = 8.0
 _LONG_LIST = 4
@@ -32,20 +44,23 @@ class Gate:
         self._anchors = anchors
         self._lines = anchors.layout.lines
         self._pattern = anchors.wording.pattern
+        self._teasers: dict[Line, bool] = {}
 
     def features(self, pick: Pick, template: Template, verdicts: Verdicts, named: int, named_on_page: int) -> Features:
         """`named` counts the template's distinct addresses that have a name and are not the site's frame."""
         sighting = self._anchors.sightings[pick.candidate.anchor]
+        is_list = named > 1 and (named > FEW or not template.induced or template.induced[1] > 1 or not verdicts.vary)
         features: Features = {
             "bias": 1,
-            "name_score": min(pick.candidate.score, _SURE_NAME),
+            "name_score": min(pick.score_by_itself, _SURE_NAME),
             "place_name": pick.has("place_ending") or pick.has("place_word"),
-            "list": named > 1,
+            "list": is_list,
             "long_list": named >= _LONG_LIST,
-            "among_others": named == 1 and named_on_page > 1,
-            "siblings_vary": verdicts.vary and named < _LONG_LIST,
+            "among_others": not is_list and named_on_page > 1,
+            "siblings_vary": verdicts.vary * (1 if any(map(pick.has, _VOUCHES)) else 0.4),
             "siblings_list": verdicts.lists and self._scene.options.sharing,
             "listing_page": self._is_listing,
+            "opening_hours": self._has_hours,
             "page_subject": pick.candidate.features.get("page_subject", 0),
             "site_frame": mark(sighting.address.keys.street) in verdicts.frames,
             "teaser": self._is_teaser(template.spans[0].line),
@@ -65,27 +80,30 @@ class Gate:
         lead = [before, *(each.label.folded for each in labels), above if len(above) <= _SHORT_LINE else ""]
         return {
             "address_label": "places.address" in fields,
-            "other_kinds_label": any(_is_of_other_kind(each.fields) for each in labels),
+            "other_kinds_label": any(_is_of_other_kind(each.fields) for each in labels if not self._heads_a_list(each)),
             "prose": any(self._pattern("prose").search(text) for text in (f" {before}", after)),
             "history": any(self._pattern("history").search(text) for text in (before, lead[-1])),
             "mail_to": any(self._pattern("mail_to").search(text) for text in lead),
         }
 
+    def _heads_a_list(self, value: Labelled) -> bool:
+        return bool(heading_of(value.label.line) and self._pattern("listing").search(value.label.folded))
+
     def _is_teaser(self, line: Line) -> bool:
         if line not in self._teasers:
             over = self._anchors.layout.headings_over(line)[:2]
             is_announced = any(self._pattern("teasers").search(each.folded) for each in over if each.block.tag != "h1")
-            self._teasers[line] = is_announced or is_at_side(line.span(), len(self._lines))
+            self._teasers[line] = is_announced or is_in_margin(line.span(), len(self._lines))
         return self._teasers[line]
-
-    @cached_property
-    def _teasers(self) -> dict[Line, bool]:
-        return {}
 
     @cached_property
     def _is_listing(self) -> bool:
         h1 = [line.folded for line in self._lines if (heading := heading_of(line)) and heading.tag == "h1"]
         return any(self._pattern("listing").search(text) for text in (fold(self._scene.page.title), *h1[:2]))
+
+    @cached_property
+    def _has_hours(self) -> bool:
+        return any(self._pattern("hours").search(value.label.folded) for value in self._anchors.labels.values)
 
     @cached_property
     def _other_kinds(self) -> float:

@@ -43,6 +43,8 @@ class Induction:
     def rank(self, template: Sequence[Span]) -> list[list[Candidate]]:
         """Each anchor's candidates, best first. In a long list a sample finds the paths, and the rest walk them."""
         is_subject = len(template) <= FEW
+        if is_subject and len({self._anchors.sightings[anchor].text for anchor in template}) < len(template):
+            return [self.rank([anchor])[0] for anchor in template]  # one address stated twice is no list
         step = max(len(template) // _SAMPLE, 1)
         sample = dict.fromkeys([*template[:2], *template[::step], *template[-2:]])
         found = {anchor: self._around(anchor, is_subject) for anchor in sample}
@@ -63,6 +65,24 @@ class Induction:
         candidate.routes = (path.route,)
         candidate.score = candidate.own_score = self._scorer.score(candidate.features)
         return candidate
+
+    def below(self, name: Candidate) -> list[Candidate]:
+        """The names in the further rows that the address's cell spans."""
+        address, own = (self._grids.locate(span.line.block) for span in (name.anchor, name.span))
+        if not (address and own and "same_row" in name.features):
+            return []
+        grid, cell = address
+        rows = range(own[1].row + own[1].height, cell.row + cell.height)
+        lines = [self._layout.lines[c.first] for row in rows if (c := grid.at(row, own[1].column)) and c.node]
+        found = []
+        for line in dict.fromkeys(lines):
+            if span := self._anchors.names_on(line).get(""):
+                other = self.candidate_at(name.anchor, span, self._layout.routes(name.anchor.line, line)[0])
+                other.features["lower_row"], other.score = 1, name.score
+                found.append(other)
+        # A second row may hold the first one's blurb instead.
+        least = self._scorer.score(self._looks[name.span]) - 1
+        return [each for each in found if self._scorer.score(self._looks[each.span]) >= max(least, 1)]
 
     def _around(self, anchor: Span, is_subject: bool) -> list[Candidate]:
         lines = self._near.lines_around(anchor, before=10 if is_subject else 7, title=is_subject)
@@ -92,8 +112,8 @@ class Induction:
             if self._declared and name_key(name.text) in self._declared.get(address.keys.local, ()):
                 features["declared"] = 1
             if is_subject:
-                features["page_subject"] = self._title_share(name) / (1 + ("title" in features))
-                features["page_heading"] = "h1" in features
+                features["page_subject"] = self._title_share(name) * (0.6 if "title" in features else 1)
+                features["page_heading"] = "h1" in features and name.line in self._subjects[:2]
         return candidates
 
     def _look(self, name: Span, part: str) -> Features:
@@ -106,19 +126,22 @@ class Induction:
             features[HEAD] = part.endswith(HEAD)
             if part == JOINED:
                 halves = (line, self._layout.lines[line.index + 1])
-                features["joined"] = -3 if any(self._is_noise(half.folded, name) for half in halves) else 1
+                features["joined"] = -3 if any(self._is_noise(half.span(), name) for half in halves) else 1
             elif features["part"] and whole and whole != name:
                 rest = (line.span(whole.start, name.start), line.span(name.end, whole.end))
-                features["sheds_noise"] = all(self._is_noise(each.folded, name) for each in rest)
+                shed = [each for each in rest if key(each.text)]
+                features["sheds_noise"] = bool(shed) and all(self._is_noise(each, name) for each in shed)
         return self._looks[name]
 
-    def _is_noise(self, text: str, name: Span) -> bool:
-        """Whether a text beside a name is no part of it."""
-        wording = self._anchors.wording
+    def _is_noise(self, beside: Span, name: Span) -> bool:
+        """Whether a text beside a name is no part of it, by its wording or its markup."""
+        wording, text = self._anchors.wording, beside.folded
+        if beside.node is not name.node and "hint_other" in self._near.look(beside).keys() - self._near.look(name):
+            return True
         traits = set(wording.traits(text.strip(" ()/|:-~")))
         if "foreign" in wording.traits(name.folded) or "place_word" in traits:
             traits.discard("foreign")
-        return not key(text) or bool(traits & _NOISE) or bool(wording.pattern("never").search(text.strip()))
+        return bool(traits & _NOISE) or bool(wording.pattern("never").search(text.strip()))
 
     def _label_features(self, name: Span) -> Features:
         if name.line.index < 0:

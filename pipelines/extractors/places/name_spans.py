@@ -31,7 +31,12 @@ class AddressAnchors(Anchors):
         self._names: dict[Line, dict[str, Span]] = {}
 
     def parts(self, anchor: Span, line: Line) -> dict[str, Span]:
-        return self._trimmed(super().parts(anchor, line)) if line is anchor.line else self.names_on(line)
+        if line is not anchor.line:
+            return self.names_on(line)
+        parts, previous = super().parts(anchor, line), self.neighbours(anchor)[0]
+        if previous and previous.line is line and "before" in parts:
+            parts["before"] = self.wording.last_item(parts["before"])
+        return self._trimmed(parts)
 
     def names_on(self, line: Line) -> dict[str, Span]:
         """The names that a line offers to the anchors of other lines."""

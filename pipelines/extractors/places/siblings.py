@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from pipelines.extractors.contract import Advice, Facts, Tallies
 from pipelines.extractors.places.known_pairs import HARVESTED_PAIR, PAIR
-from pipelines.paths.cache import TOPIC, Lesson, lessons_in
+from pipelines.paths.cache import TOPIC, Lesson, hierarchy_of, lessons_in
 from pipelines.text import digest
 
 MOST_IN_FRAME = 12  # a template with more addresses than this is never the site's frame
-_ADDRESSES, _TEXTS = "addresses", "texts"
+_ADDRESSES, _TEXTS, _SLOTS = "addresses", "texts", "slots"
 _PAGES = ""
 _PAGES_FOR_A_LIST = 4  # fewer may be one list under several URLs, or on both the access and the company page
 _MOST_LESSONS = 4
@@ -45,8 +45,17 @@ def comparisons(template: str, addresses: Iterable[str], texts: Iterable[str] = 
     return facts
 
 
+def address_slots(url: str, slots: Iterable[str]) -> Facts:
+    """Where known pairs show a page's addresses to stand, for pages on which no finder can tell."""
+    return {f"{_SLOTS}\t{hierarchy_of(url)}": dict.fromkeys(slots, 1)}
+
+
+def slots_in(advice: Advice) -> set[str]:
+    return set(advice.get(_SLOTS, ()))
+
+
 def advise(facts: Facts, site: Tallies) -> Advice:
-    advice: dict[str, dict[str, Any]] = {}
+    advice: Advice = {}
     for topic, own in facts.items():
         kind, *_, subject = topic.split("\t")
         if kind == _ADDRESSES:
@@ -56,6 +65,8 @@ def advise(facts: Facts, site: Tallies) -> Advice:
             subject = mark(subject)
             verdicts = _share(own, site.get(topic, {}), is_short=f"{_TEXTS}\t{subject}" in facts)
         else:
+            if kind == _SLOTS and not own and topic in site:
+                advice |= {_SLOTS: sorted(site[topic])}
             continue
         if verdicts := {name: verdict for name, verdict in verdicts.items() if verdict}:
             advice.setdefault(subject, {}).update(verdicts)

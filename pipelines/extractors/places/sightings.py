@@ -119,9 +119,10 @@ class _Finder:
             return []
         near = list(dict.fromkeys([*self._areas_over(line), *common]))
         found = self._read(passage, near) if near else []
-        if not found and (is_labelled or self._layout.slot(line) in slots):
+        is_partial = len(found) == 1 and not found[0].address.region
+        if (is_partial or not found) and (is_labelled or self._layout.slot(line) in slots):
             address = self._reader.read_address(text[start or 0 :], near)
-            found = [_sighting(passage, start or 0, address)] if address else []
+            found = [_sighting(passage, start or 0, address)] if address and address.keys.local else found
         return found
 
     def _common_areas(self, sightings: list[Sighting]) -> list[Area]:

@@ -10,7 +10,7 @@ from math import exp
 
 from pipelines.extractors.contract import Advice, Facts, Findings, Note, Observation, Scene
 from pipelines.extractors.places.entries import Entries, link_of
-from pipelines.extractors.places.frames import is_in_frame
+from pipelines.extractors.places.frames import is_in_footer
 from pipelines.extractors.places.gate import Gate
 from pipelines.extractors.places.induction import Induction
 from pipelines.extractors.places.known_pairs import PairMatcher
@@ -24,6 +24,7 @@ from pipelines.extractors.places.template import Pick, Template
 from pipelines.extractors.places.weights import weights
 from pipelines.paths.candidates import Features
 
+_AGAIN = "address stated again"
 _REASONS = {
     "site_frame": "address of the site's frame",
     "prose": "address in a sentence",
@@ -31,7 +32,8 @@ _REASONS = {
     "mail_to": "address for letters",
     "other_kinds_label": "address of a job or an event",
     "other_kinds_page": "address of a job or an event",
-    "teaser": "address in a teaser",
+    "activity": "address of a job or an event",
+    "teaser": "address in a margin or a teaser",
 }
 
 
@@ -59,7 +61,7 @@ class AddressSurvey:
         self._templates = {
             name: Template(name, spans, anchors, induction, scene.options)
             for name, spans in anchors.by_template().items()
-            if not is_in_frame(spans, len(anchors.layout.lines))
+            if not is_in_footer(spans, len(anchors.layout.lines))
         }
         for match in PairMatcher(anchors).matches(scene.known) if self._templates else ():
             if template := self._templates.get(anchors.layout.template(match.anchor)):
@@ -83,7 +85,9 @@ class AddressSurvey:
         rejected = Counter(each.rejection for each in outcomes if each.rejection)
         if framed := len(self._anchors.spans) - sum(len(each.spans) for each in self._templates.values()):
             rejected[_REASONS["site_frame"]] += framed
-        entries = Entries(self._anchors, [each.pick.candidate for each in outcomes if each.pick])
+        entries = Entries(
+            self._anchors, [each.pick.candidate for each in outcomes if each.pick and each.rejection != _AGAIN]
+        )
         found = [self._record(each, each.pick, entries) for each in outcomes if each.pick and not each.rejection]
         return Findings(found, self.signals | {"records": len(found)}, rejected)
 
@@ -92,7 +96,7 @@ class AddressSurvey:
             template = self._anchors.layout.template(span)
             yield Note("addresses", sighting.text, f"{sighting.address.normalized} at {template}")
             if template not in self._templates:
-                yield Note("rejected", sighting.text, "in the page's header or footer")
+                yield Note("rejected", sighting.text, "in the page's footer")
         for name, template in self._templates.items():
             for match in template.matches:
                 yield Note("pairs", match.place.name, f"{match.place.address}: {match.paths[0]}")
@@ -164,12 +168,17 @@ def _give_each_name_once(outcomes: list[Outcome]) -> None:
 
 def _drop_restatements(outcomes: list[Outcome]) -> None:
     """An address that a page states again in another template, as under a map, is no second place."""
-    kept = [(each, each.pick) for each in outcomes if each.pick and not each.rejection]
-    owners: dict[tuple[str, str], Template] = {}
-    for each, _ in sorted(kept, key=lambda pair: (len(pair[0].template.addresses) == 1, -pair[1].score)):
-        keys, is_list = each.sighting.address.keys, len(each.template.addresses) > 1
-        if owners.setdefault((keys.local, ""), each.template) is not each.template and not is_list:
-            each.rejection = "address stated again"
+    kept: dict[Template, list[Outcome]] = {}
+    for each in outcomes:
+        if not each.rejection:
+            kept.setdefault(each.template, []).append(each)
+    stated: set[str] = set()
+    for group in sorted(kept.values(), key=lambda group: -sum(each.pick.score for each in group if each.pick)):
+        again = [each for each in group if each.sighting.address.keys.local in stated]
+        # A list of its own may well share an address or two with another.
+        for each in again if 3 * len(again) > 2 * len(group) else ():
+            each.rejection = _AGAIN
+        stated.update(each.sighting.address.keys.local for each in group)
 
 
 def _confidence(pick: Pick, gate: Features) -> float:

@@ -42,6 +42,11 @@ class Pick:
     def score(self) -> float:
         return self.candidate.score + weights().names.score(self.evidence)
 
+    @property
+    def score_by_itself(self) -> float:
+        """With no help from known pairs or other pages, though they may count against it."""
+        return min(self.candidate.score, self.score)
+
     def has(self, feature: str) -> bool:
         return bool(self.evidence.get(feature) or self.candidate.features.get(feature))
 
@@ -90,7 +95,7 @@ class Template:
         facts: Facts = {}
         if len(self.addresses) <= MOST_IN_FRAME:
             rivals = self.ranked.values() if len(self.spans) <= FEW else ()
-            facts = comparisons(self.name, self.addresses, (each.span.folded for some in rivals for each in some))
+            facts = comparisons(self.name, self.addresses, (_signature(each) for some in rivals for each in some))
         results = [(lesson, len(self.walk(lesson))) for lesson in self.lessons]
         if self.induced and not (results and results[0][0].method == PAIR) and self._is_worth_sharing():
             results.append(self.induced)
@@ -127,7 +132,7 @@ class Template:
         return [(lesson, "harvested_pair") for lesson in self.lessons or shared]
 
     def picks(self, verdicts: Verdicts) -> Iterator[tuple[Span, list[Pick]]]:
-        """Each anchor's name, or none. Only `PATH_CHOICE=all` gives several."""
+        """Each anchor's name, or none. An address that spans rows has several, and so may any under `all`."""
         taught = [(self.walk(lesson), feature) for lesson, feature in self.taught(verdicts)]
         usual = Lesson.loads(verdicts.usual).path.route if verdicts.usual and self._options.sharing else None
         for span in self.spans:
@@ -137,7 +142,7 @@ class Template:
                 options.setdefault(candidate.span, Pick(candidate)).evidence[feature] = 1
             for pick in options.values():
                 pick.evidence["usual_path"] = usual in pick.candidate.routes
-                pick.evidence["site_frame"] = mark(pick.candidate.span.folded) in verdicts.constants
+                pick.evidence["site_frame"] = mark(_signature(pick.candidate)) in verdicts.constants
             if self._options.choice == "all" and walked and walked[0][1] != "harvested_pair":
                 yield span, [options[candidate.span] for candidate, _ in walked]
             else:
@@ -157,7 +162,8 @@ class Template:
             unaided = best.score - weights().names.weights["harvested_pair"]
             rival = max((pick.score for pick in options if pick is not best), default=unaided)
             best.leans_on_harvest = not self.ranked[span] or unaided < max(rival, weights().least_name_score)
-        return [best]
+        below = self._induction.below(best.candidate)
+        return [best, *(Pick(each, best.evidence, best.leans_on_harvest) for each in below)]
 
     def _is_another_field(self, span: Span, pick: Pick) -> bool:
         """Where a regular list's entry lacks its name, the next best text is only its genre or its blurb."""
@@ -191,3 +197,8 @@ class Template:
         """A lone address shows a path only if something besides nearness vouches for its name."""
         features = self.ranked[self.spans[0]][0].features if self.ranked[self.spans[0]] else {}
         return len(self.addresses) > 1 or any(map(features.get, ("page_subject", "labelled", "declared")))
+
+
+def _signature(candidate: Candidate) -> str:
+    """A text and roughly where it is: one page's name may be in every page's menu."""
+    return " ".join((*candidate.routes[0].down[-2:], candidate.span.folded))

@@ -21,6 +21,7 @@ _END_ORNAMENT = re.compile(rf"[^\w{re.escape(_CLOSING)}.!?'\"+。㈱㈲]|[①-�
 _BADGE = re.compile(r"[【\[《≪〔<][^】\]》≫〕>]{1,20}[】\]》≫〕>] ?")
 _ASIDE = re.compile(r" ?(?:\([^()]*\)|【[^【】]*】|\[[^\[\]]*\])$")
 _HEAD_END = re.compile(r"(?<=\w\w) ?(?:\(|[/|:]| - |~)")
+_ITEM_END = re.compile(r"(?:[、。;|]|(?<!\d)\d{3,4}[-.]\d{4}\)?)(?=\W*[^\W\d])")
 _NEVER = re.compile(r"^[\W\d_]*$|https?:|www\.|\w@\w+\.\w|\d:\d\d|\d{2,4}[-.)/] ?\d{3,4}[-.]\d{4}")
 
 
@@ -52,8 +53,16 @@ class Wording:
         end = _HEAD_END.search(name.folded)
         return self.name_in(Span(name.line, name.start, name.start + end.start())) if end else None
 
+    def last_item(self, span: Span) -> Span:
+        """What follows the end of the entry before, where several entries share a line."""
+        ends = [end.end() for end in _ITEM_END.finditer(span.folded)]
+        return Span(span.line, span.start + ends[-1], span.end) if ends else span
+
     def _traits_of(self, text: str) -> Features:
         features: Features = {name: 1 for name, pattern in self._traits.items() if pattern.search(text)}
+        # A name with a note or a branch after it still ends as a place's does.
+        if "place_ending" not in features and (head := _HEAD_END.search(text)):
+            features |= {name: 1 for name in self.traits(text[: head.start()]) if name == "place_ending"}
         if len(text) > self._usual_length:
             features["long"] = log2(len(text) / self._usual_length)
         return features
@@ -82,13 +91,14 @@ class Wording:
                 return start + 1, end - (name[-1] == closing)
             if badge := _BADGE.match(name):
                 return self._beside_badge(name, badge.end(), start, end)
-        if (aside := _ASIDE.search(name)) and (
-            name[-1] != ")" or self.pattern("asides").search(aside[0].strip()[1:-1])
-        ):
+        if (aside := _ASIDE.search(name)) and (name[-1] != ")" or self._is_aside(aside[0].strip()[1:-1])):
             return start, start + aside.start()
         if tail := self.pattern("tails").search(name):
             return start, start + tail.start()
         return start, end
+
+    def _is_aside(self, text: str) -> bool:
+        return bool(self.pattern("asides").search(text)) and "place_ending" not in self.traits(text)
 
     def _beside_badge(self, name: str, split: int, start: int, end: int) -> tuple[int, int]:
         """In 【A】B, the name is B unless only A reads as one."""
