@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from crawler.frontier.notes import SiteNotes
 from crawler.render.lessons import RenderLessons
 from crawler.render.shell import has_scripts, is_shell, text_size
-from pipelines.errors import TadoruError
 from pipelines.items import PageItem
 from pipelines.page.page import Page
 
@@ -18,12 +17,6 @@ _SHELL = "shell"
 _PROMISING = "promising"
 _TEXT_GAIN = 100  # bytes that a shell must gain to have been one
 _LINK_GAIN = {_SHELL: 1, _PROMISING: 3}  # a widget alone brings a link or two
-
-
-def check_mode(mode: str) -> str:
-    if mode not in MODES:
-        raise TadoruError(f"RENDER is {mode!r}; it must be one of {', '.join(MODES)}")
-    return mode
 
 
 @dataclass(slots=True)
@@ -39,7 +32,7 @@ class RenderPolicy:
     """One for each visit. A request that wants the browser carries it as `meta["render"]`."""
 
     def __init__(self, notes: SiteNotes, mode: str) -> None:
-        self._mode = check_mode(mode)
+        self._mode = mode
         self._counts = notes.counts
         self._lessons = RenderLessons(notes.lessons)
         self._first_looks: dict[str, _FirstLook] = {}

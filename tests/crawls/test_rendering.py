@@ -1,0 +1,188 @@
+"""Whole crawls with real Chromium."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import threading
+
+import pytest
+
+from tests.support.operator import read_rows
+from tests.support.web import Reply
+
+with_chromium = pytest.mark.skipif(
+    not shutil.which("chromium") and not os.environ.get("CI"), reason="chromium is not on PATH"
+)
+
+AUTO = {"RENDER": "auto"}
+SHOPS = {
+    "こもれび珈琲 一番町店": "宮城県仙台市青葉区一番町3-7-12",
+    "こもれび珈琲 長町店": "宮城県仙台市太白区長町5-2-8",
+    "こもれび珈琲 泉中央店": "宮城県仙台市泉区泉中央1-14-3",
+}
+PROSE = "<p>" + "港のそばで、毎朝少しずつ豆を焙煎しています。" * 10
+SHELL = '<title>店舗一覧</title><h1>店舗一覧</h1><div id="app"></div><script src="/app.js"></script>'
+BUILD = """fetch('/shops.json').then(answer => answer.json()).then(shops => {
+    app.innerHTML = Object.entries(shops).map(([name, at]) => `<div><h3>${name}</h3><p>住所 ${at}</p></div>`).join('')
+})"""
+
+
+def script(code):
+    return Reply(code, headers={"Content-Type": "text/javascript"})
+
+
+def store_list(shell=SHELL):
+    return {"/": shell, "/app.js": script(BUILD), "/shops.json": json.dumps(SHOPS)}
+
+
+def places(rows):
+    return {row["name"]: row["address"] for row in rows if row["status"] == "current"}
+
+
+def descendants(pid):
+    """The pid and command line of every process below one."""
+    listing = subprocess.run(["ps", "-ww", "-eo", "pid=,ppid=,args="], capture_output=True, text=True, check=True)
+    rows = [line.split(None, 2) for line in listing.stdout.splitlines()]
+    found, parents = {}, {pid}
+    while children := {int(child): command for child, parent, command in rows if int(parent) in parents}:
+        found |= children
+        parents = set(children)
+    return found
+
+
+@with_chromium
+def test_a_mixed_crawl_renders_only_what_needs_it_and_sees_its_data_change(operator, serve):
+    telltale = '<script src="/telltale.js"></script>'
+    site = serve(store_list(), etags=True)
+    site.pages |= {
+        "/": f'{PROSE}<a href="/story">こだわり</a><a href="/shops">店舗一覧</a><a href="/beans">豆</a>',
+        "/story": PROSE + telltale,
+        "/beans": PROSE + telltale,
+        "/shops": SHELL,
+    }
+    assert places(operator.crawl(site, settings=AUTO)) == SHOPS
+    assert "/telltale.js" not in site.fetched
+
+    site.hits.clear()
+    more = SHOPS | {"こもれび珈琲 荒井店": "宮城県仙台市若林区荒井2-9-4"}
+    site.pages["/shops.json"] = json.dumps(more)
+    assert places(operator.crawl(site, settings=AUTO)) == more
+    assert site.fetched.count("/shops") == 1
+
+    site.pages["/shops.json"] = Reply(status=500)
+    for trouble in ({}, {"CHROMIUM_PATH": "missing"}):
+        operator.crawl(site, settings=AUTO | trouble)
+        assert places(operator.export()) == more
+
+
+@with_chromium
+def test_the_column_overrides_the_setting(operator, serve):
+    always, never = serve(store_list(PROSE + SHELL.replace("></div>", f">{PROSE}</div>"))), serve(store_list())
+    (operator.folder / "list.csv").write_text(f"url,render\n{always.url},always\n{never.url},never\n")
+    assert places(operator.crawl(sites="list.csv", settings=AUTO)) == SHOPS
+    assert "/app.js" not in never.fetched
+
+
+@with_chromium
+def test_links_and_redirects_made_by_scripts_are_followed_within_the_site(operator, serve):
+    site = serve(store_list())
+    outside = serve({"*": "elsewhere"})
+    site.pages |= {
+        "/": "<script>location.replace('/menu')</script>",
+        "/menu": """<body><script>document.write('<a href="/shops">店舗</a><a href="/away">他</a>')</script>""",
+        "/away": f"<script>location.href = '{outside.url}'</script>",
+        "/shops": SHELL,
+    }
+    assert places(operator.crawl(site, settings=AUTO | {"PRIVATE_HOSTS": outside.host})) == SHOPS
+    assert outside.hits == []
+
+
+@with_chromium
+def test_the_browser_keeps_every_rule(operator, serve):
+    inner = serve({"*": "secret"})
+    tries = f"""
+        fetch('/inward'); fetch('/private/data'); fetch('{inner.url}fetch'); navigator.sendBeacon('{inner.url}beacon');
+        new WebSocket('ws://{inner.key}/'); new EventSource('{inner.url}events'); open('{inner.url}popup');
+        navigator.serviceWorker.register('/service.js'); new Worker('/worker.js'); new SharedWorker('/worker.js');
+        if (self.RTCPeerConnection) fetch('/has-webrtc');
+    """
+    markup = f"""
+        <link rel="prefetch" href="{inner.url}prefetch"><link rel="stylesheet" href="/style.css">
+        <style>@font-face {{font-family: own; src: url(/font.woff2)}} body {{font-family: own}}</style>
+        <img src="/photo.jpg"><video src="/film.mp4" autoplay></video><iframe src="{inner.url}frame"></iframe>
+        <script src="{inner.url}script"></script><script>{tries}</script>
+    """
+    site = serve(store_list(markup + SHELL))
+    site.pages |= {
+        "/robots.txt": "User-agent: *\nDisallow: /private\nCrawl-delay: 0.3",
+        "/inward": Reply(status=302, headers={"Location": inner.url + "redirected"}),
+        "/worker.js": script(f"fetch('{inner.url}worker'); new WebSocket('ws://{inner.key}/worker')"),
+        "/app.js": Reply(status=302, headers={"Location": "/built.js"}),
+        "/built.js": script(BUILD),
+    }
+    assert places(operator.crawl(site, settings={"RENDER": "always"})) == SHOPS
+    assert inner.hits == []
+    assert set(site.fetched) - {"/sitemap.xml"} == set(site.pages)
+    assert site.hits[-1].time - site.hits[0].time > 0.3 * (len(site.hits) - 1.5)
+    assert all(hit.headers["user-agent"].startswith("Tadoru/") for hit in site.hits)
+
+
+@with_chromium
+def test_an_endless_script_costs_only_its_own_page(operator, serve):
+    stuck, site = serve({"/": "<body><script>for (;;);</script>"}), serve(store_list())
+    assert places(operator.crawl(stuck, site, settings=AUTO | {"RENDER_TIMEOUT": 12})) == SHOPS
+
+
+@with_chromium
+@pytest.mark.parametrize("victim", ["--remote-debugging-pipe", "run-driver"], ids=["browser", "driver"])
+def test_a_dead_browser_or_driver_is_replaced(operator, serve, victim):
+    site, killed = serve(store_list()), []
+
+    def kill_once(_):
+        if not killed:
+            killed.append(next(pid for pid, command in descendants(crawl.pid).items() if victim in command))
+            os.kill(killed[0], signal.SIGKILL)
+        return script(BUILD)
+
+    site.pages["/app.js"] = kill_once
+    with operator.start(*operator.crawl_words(site, settings=AUTO)) as crawl:
+        try:
+            crawl.communicate(timeout=120)
+        finally:
+            crawl.kill()
+    assert killed
+    assert (crawl.returncode, places(read_rows(operator.folder / "feed.jsonl"))) == (0, SHOPS)
+
+
+@with_chromium
+def test_a_stop_does_not_wait_for_the_browser(operator, serve):
+    rendering = threading.Event()
+    site = serve({"/": SHELL, "/app.js": lambda _: rendering.set() or script("for (;;);")})
+    with operator.start(*operator.crawl_words(site, settings=AUTO | {"RENDER_TIMEOUT": 600})) as crawl:
+        try:
+            assert rendering.wait(120)
+            crawl.terminate()
+            assert "Traceback" not in "".join(crawl.communicate(timeout=60))
+        finally:
+            crawl.kill()
+
+
+@pytest.mark.parametrize("mode", ["auto", "always"])
+def test_with_no_browser_the_crawl_goes_on_and_says_so(operator, serve, monkeypatch, tmp_path, mode):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
+    written = "".join(f"<div><h3>{name}</h3><p>住所 {address}</p></div>" for name, address in SHOPS.items())
+    built, plain = serve(store_list()), serve({"/": f"<title>店舗一覧</title>{written}"})
+    result = operator.run(*operator.crawl_words(built, plain, settings={"RENDER": mode}))
+    assert places(read_rows(operator.folder / "feed.jsonl")) == SHOPS
+    assert "playwright install chromium" in result.stdout + result.stderr
+    assert "needs a browser" in next(row for row in operator.export("sites") if built.key in row.values()).values()
+
+
+def test_nothing_of_the_browser_is_loaded_for_plain_pages(operator, serve, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    imports = operator.run(*operator.crawl_words(serve({"/": PROSE}), settings=AUTO)).stderr
+    assert "crawler.render.policy" in imports
+    assert "playwright" not in imports
