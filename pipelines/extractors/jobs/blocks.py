@@ -128,19 +128,20 @@ def _split(sheet: Sheet, group: Group) -> Iterator[Block]:
                 continue
             value = replace(value, spans=lead)
         between = sheet.lines[block.values[-1].stop : value.first] if block else []
-        if block and not any(_divides(sheet, line) for line in between):
+        if block and not any(_divides(sheet, line, value.label.line) for line in between):
             block.values.append(value)
         else:
             yield (block := Block(value.spans[0] if value.form == "column" else value.label, [value]))
 
 
-def _divides(sheet: Sheet, line: Line) -> bool:
+def _divides(sheet: Sheet, line: Line, next_label: Line) -> bool:
     if len(line.text) > MAX_HEADING:
         return False
-    if line.index in sheet.levels or line.block.tag == "caption":
+    is_heading = line.index in sheet.levels or line.block.tag == "caption"
+    if sheet.is_label(line):  # a general label among the posting's own is one more of them
+        return (is_heading and look(line) != look(next_label)) or bool(sheet.words.find("common", line.folded))
+    if is_heading:
         return True
-    if sheet.is_label(line):
-        return bool(sheet.words.find("common", line.folded))
     is_other_row = line.block.tag in ("th", "td", "dt", "dd") and not line.block.get("colspan")
     if is_other_row or sheet.value_at(line):
         return False

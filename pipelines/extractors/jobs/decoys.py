@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pipelines.extractors.jobs.blocks import Block, fields_of
 from pipelines.extractors.jobs.sheet import MAX_HEADING, Sheet
-from pipelines.text import fold
+from pipelines.text import fold, key
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -61,7 +61,9 @@ class Decoys:
         """The titled blocks that only talk of work. Those under one title are judged together."""
         by_title: dict[object, list[Block]] = defaultdict(list)
         for block in blocks:
-            by_title[block.title.line if block.title else block].append(block)
+            # 職種 in an interview says what someone does, even where a posting has the same title.
+            is_apart = block.title and not block.title.candidate and block.first in self._stories
+            by_title[key(block.title.text) if block.title and not is_apart else block].append(block)
         doubtful = (each for each in by_title.values() if not self._is_full(each) and not _asks_for_applicants(each))
         partial = (block for together in doubtful for block in together)
         return {block for block in partial if self._is_story or block.first in self._stories}

@@ -265,6 +265,12 @@ def test_a_tour_of_occupations_with_requirements_has_postings():
     assert postings(f"<h2>職種紹介</h2>{tour}<h2>募集要項</h2>{SALES_TERMS}") == [SALES, ("一般事務", *SALES[1:])]
 
 
+def test_a_tour_of_occupations_adds_to_the_posting_of_its_title():
+    tour = "<h2>職種紹介</h2><h3>営業職</h3>" + table(("求める人材", "明るい方"))
+    html = f"<html lang='ja'><title>採用のご案内</title>{tour}<h2>募集要項</h2><h3>営業職</h3>{SALES_TERMS}"
+    assert [(job["salary"], job["requirements"]) for job in records_of(html, "job")] == [("月給25万円", "明るい方")]
+
+
 def test_branches_under_one_title():
     body = f"<h1>営業職の募集</h1><h2>仙台支店</h2>{SALES_TERMS}<h2>盛岡支店</h2>{CLERK_TERMS}"
     assert postings(body) == [SALES, ("営業職", *CLERK[1:])]
