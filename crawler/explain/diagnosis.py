@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from importlib import resources
 from typing import NamedTuple
 
 from crawler.console.listing import counted
@@ -15,7 +16,6 @@ from pipelines.merge.expiry import expires_at
 from pipelines.page.page import Page
 
 _ADD_A_PAIR = "if it lists places, add one of them (name,address as written here) to the pairs file, -a pairs=FILE"
-_OWN_COPY = "copy {name}.toml to a folder, {change}, and name the folder in PAGE_TYPE_FOLDERS"
 _CUES_SHOWN = 4
 
 
@@ -30,7 +30,10 @@ def diagnose(explanation: Explanation) -> list[Cause]:
     if reading.observations:
         return [*causes, *_of_the_records(explanation), *_not_kept(explanation)]
     general = [*_not_kept(explanation), *_of_the_page(explanation)]
-    names = sorted(name for name in reading.keep if name in reading.surveys or not general)
+    extracted = sorted(explanation.reader.extractors.keys() & set(reading.keep))
+    names = [name for name in extracted if name in reading.surveys or not general]
+    if marks := sorted(set(reading.kept_types if extracted else reading.keep) - set(extracted)):
+        general.append(Cause(f"{', '.join(marks)}: a type with no fields marks pages, and gives no records."))
     return [*causes, *general, *(_of_a_type(explanation, name) for name in names)]
 
 
@@ -97,8 +100,6 @@ def _of_the_page(explanation: Explanation) -> Iterator[Cause]:
 def _of_a_type(explanation: Explanation, name: str) -> Cause:
     reading, page_type = explanation.reading, explanation.plan.types[name]
     page = reading.scene.page
-    if name not in explanation.reader.extractors:
-        return Cause(f"{name}: this type has no fields, so it marks pages and gives no records.")
     if name not in reading.surveys and not explanation.reader.scorer.is_cued(page, name):
         if name == "places":
             return Cause("places: nothing in the text looks like a street address.")
@@ -106,7 +107,7 @@ def _of_a_type(explanation: Explanation, name: str) -> Cause:
         examples = f", such as {', '.join(cues)}" if cues else ""
         return Cause(f"{name}: the text has none of the type's cue words{examples}.")
     if name not in reading.surveys or reading.signals[name].get("records"):
-        advice = _OWN_COPY.format(name=name, change="adjust its features or threshold")
+        advice = _change_the_type(name, "adjust the features or the threshold")
         return Cause(f"{name}: the page's score is below the threshold, {page_type.threshold:g}.", advice)
     return _of_the_anchors(explanation, name)
 
@@ -116,8 +117,13 @@ def _of_the_anchors(explanation: Explanation, name: str) -> Cause:
     advice = explanation.reader.advise([name], reading.facts, explanation.memory)[name]
     rejected = reading.surveys[name].observe(advice).rejected
     reasons = "; ".join(f"{reason} ({count})" for reason, count in rejected.items())
-    why = f"{name}: all that was found was rejected: {reasons}." if reasons else f"{name}: no entry was found."
+    why = f"{name}: everything found was rejected: {reasons}." if reasons else f"{name}: no entry was found."
     if name == "places":
         return Cause(why, _ADD_A_PAIR)
-    change = "add the page's own labels to its fields"
-    return Cause(why, f"if the page does hold one, {_OWN_COPY.format(name=name, change=change)}")
+    return Cause(why, _change_the_type(name, "add the page's own labels to the fields"))
+
+
+def _change_the_type(name: str, change: str) -> str:
+    packaged = resources.files("pipelines.page_types") / f"{name}.toml"
+    where = f"a copy of {packaged}, in a folder that PAGE_TYPE_FOLDERS names" if packaged.is_file() else packaged.name
+    return f"if the page does hold one, {change} in {where}"

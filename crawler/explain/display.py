@@ -68,8 +68,9 @@ class Display:
             verdict = ("matched, kept" if name in reading.keep else "matched, not kept") if is_matched else "no"
             summary = f"{verdict}: score {scores[name]:.4g}, threshold {types[name].threshold:g}"
             self._line(2, summary, "green" if is_matched else "", lead=f"{name:{width}}")
+            is_in_the_running = any(result.points > 0 for result in results[name])
             for result in results[name]:
-                if result.points or self._in_full:
+                if (result.points and is_in_the_running) or self._in_full:
                     self._line(4, _describe(result, reading.scene.page.language), lead=f"{result.points:+6.2f}  ")
 
     def _notes(self, explanation: Explanation) -> None:

@@ -17,7 +17,7 @@ from pipelines.page.page import Page
 from pipelines.page.urls import normalize
 from pipelines.sites import site_key
 from pipelines.store.database import Store
-from pipelines.store.pages import load_bodies, unpack
+from pipelines.store.pages import load_bodies, site_pages, unpack
 from pipelines.store.sites import stored_sites
 
 _NO_SITE = "file.invalid"
@@ -67,12 +67,15 @@ def from_file(file: Path, url: str | None, store: Store | None, max_size: float)
 def from_store(url: str, store: Store | None) -> Subject:
     if not store:
         raise TadoruError("there is no store yet: leave out --stored to fetch the page, or set DATABASE_URL")
-    rows = store.read(load_bodies, [url])
-    if not rows:
-        raise TadoruError(
-            f"the store has no copy of {url}: `export pages` lists those it has, and --stored is optional"
-        )
-    return Subject(unpack(rows[0]), "the stored copy")
+    fetched = store.read(site_pages, site_key(url), "url", "status", "skipped", "rendered")
+    known = next((row for row in fetched if row.url == url), None)
+    if not known:
+        raise TadoruError(f"no crawl has fetched {url}: leave out --stored, or see `scrapy export pages`")
+    bodies = store.read(load_bodies, [url])
+    if not bodies:
+        cause = known.skipped or ("it was not to be indexed" if known.status == 200 else f"it answered {known.status}")
+        raise TadoruError(f"the crawl kept no copy of {url}: {cause}")
+    return Subject(unpack(bodies[0]), "the stored copy" + ", rendered in the browser" * known.rendered, known.rendered)
 
 
 def _likely_url(file: Path, store: Store | None) -> str:

@@ -55,7 +55,7 @@ def test_a_file_shows_scores_addresses_pairs_paths_and_records_and_makes_no_stor
 
 def test_a_new_pair_shows_at_once_on_a_sibling_and_the_store_is_untouched(tmp_path, serve, store, database_url):
     operator = Operator(tmp_path, database_url)
-    index = '<a href="/shop/a.html">北のお店</a><a href="/shop/b.html">南のお店</a>'
+    index = '<a href="/shop/a.html">北のお店</a><a href="/shop/b.html">南のお店</a><a href="/lost">地図</a>'
     site = serve({"/": index, "/shop/a.html": shops(AOBA, IZUMI), "/shop/b.html": shops(NAGA, MIYA)})
     saved(operator, "name,address\n", "pairs.csv")
     assert operator.crawl(site, pairs="pairs.csv", settings=PAIRS_ONLY) == []
@@ -68,6 +68,7 @@ def test_a_new_pair_shows_at_once_on_a_sibling_and_the_store_is_untouched(tmp_pa
     records = explain(operator, *words, settings=PAIRS_ONLY).partition("Records: 2")[2]
     assert NAGA[0] in records
     assert "crawl saved -a source=store" in records
+    assert "it answered 404" in explain(operator, f"{site.url}lost", "--stored", check=False).stderr
     assert site.hits == []
     assert contents(store) == before
 

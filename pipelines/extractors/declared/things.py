@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import reduce
@@ -25,6 +26,7 @@ class Things:
         for group in self.groups:
             group.values = [value for value in group.values if value not in self.common.values]
         self.groups = [group for group in self.groups if group.values]
+        self._starts = sorted(group.first for group in self.groups)
 
     def heading(self, group: Group, skipped: Collection[str]) -> Span | None:
         """The nearest heading that is no label, else the start of the title."""
@@ -32,10 +34,15 @@ class Things:
             return group.heading
         skipped_keys = set(map(key, skipped))
         for line in self._headings_over(group.first):
-            if key(line.text) not in skipped_keys:
+            if key(line.text) not in skipped_keys and self._reaches(line, group):
                 return line.span()
         title = self._layout.title
         return next(iter(self._layout.parts(title).values()), None) if title else None
+
+    def _reaches(self, heading: Line, group: Group) -> bool:
+        """A heading in one thing's card says nothing of the next card."""
+        following = self._lines[self._starts[bisect_left(self._starts, heading.index)]]
+        return common_ancestor(heading.block, following.block).holds(self._lines[group.first])
 
     def _headings_over(self, index: int) -> Iterator[Line]:
         return (line for line in self._layout.headings_over(self._lines[index]) if not self._labels.is_label(line))

@@ -77,6 +77,12 @@ def test_terms_stated_once_hold_for_every_prize(prizes):
     ]
 
 
+def test_a_card_with_no_heading_does_not_take_its_neighbours():
+    terms = "<p>賞品：{}</p><p>応募方法：はがき</p>"
+    html = f"<h1>今月の懸賞</h1><div><h2>新米まつり</h2>{terms.format('新米')}</div><div>{terms.format('りんご')}</div>"
+    assert giveaways(html, "name", "prize") == [("新米まつり", "新米"), ("今月の懸賞", "りんご")]
+
+
 def test_a_posting_is_no_giveaway():
     html = """<h1>販売スタッフ募集</h1><dl><dt>職種<dd>販売スタッフ<dt>勤務地<dd>宮城県仙台市<dt>給与<dd>時給1,100円
     <dt>待遇<dd>誕生日プレゼントあり<dt>応募方法<dd>お電話ください<dt>応募締切<dd>2026年11月30日</dl>"""
