@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pipelines.page.labelled import Group
     from pipelines.page.lines import Line, Span
 
-HOPELESS = -3.5  # no name can lift a date's score from below this to 0
+HOPELESS = -4.5  # no name can lift a date's score from below this to 0
 
 _LINES_WITH_TIME = 6
 _MAX_TIME_LINE = 60
@@ -54,7 +54,7 @@ def with_same_day(sheet: Sheet, drafts: list[Draft], mentions: list[Mention]) ->
     extended = []
     for draft in drafts:
         extended.append(draft)
-        if not draft.rejection:
+        if not draft.rejection and "repeated" in draft.mention.features and "timetable" not in draft.mention.features:
             stop = min(starts[bisect_right(starts, draft.span.line.index)], draft.mention.stop + _MAX_LINES_OF_DAY)
             for line in _further_names(sheet, draft, stop):
                 name = Choice(trim_name(sheet, line.text), line.span())
@@ -81,6 +81,8 @@ def _further_names(sheet: Sheet, draft: Draft, stop: int) -> list[Line]:
 
 def _draft(mention: Mention) -> Draft:
     dates = mention.dates
+    if dates and "until" in mention.features:
+        return Draft(mention, None, dates.first, None)
     return Draft(mention, dates.first, dates.last, dates.time) if dates else Draft(mention, None, None, None)
 
 
@@ -100,6 +102,7 @@ def _of_one_label(sheet: Sheet, mentions: list[Mention]) -> list[Draft]:
     for previous, mention in zip(mentions, mentions[1:], strict=False):
         head, other = drafts[-1], _draft(mention)
         if not (head.start and other.start):
+            head.end = head.end or other.end  # a range that a line break splits
             continue
         last, other_last = head.end or head.start, other.end or other.start
         gap = mention.line.index - previous.line.index

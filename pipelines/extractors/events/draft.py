@@ -15,11 +15,12 @@ if TYPE_CHECKING:
 
 
 class Choice(NamedTuple):
-    """A field's text, where it stands, and the candidate that won it; None if a label named it."""
+    """A field's text, where it stands, and the candidate that won it; None if the page states it outright."""
 
     text: str
     span: Span
     candidate: Candidate | None = None
+    losers: tuple[Candidate, ...] = ()
 
     def has(self, *features: str) -> bool:
         return bool(self.candidate and any(map(self.candidate.features.get, features)))

@@ -28,12 +28,12 @@ _AFTER = 150
 _LINES_AFTER = 4
 _MAX_SHORT_LINE = 50
 _REACH = 8  # lines to a labelled value of the same entry
-_TIMETABLE_LINES = 9
+_TIMETABLE_LINES = 16
 _EVENT_WORDS = (SURE, "show_time", "venue_label", "event_page", "event_section", "hint_event", "will_be_held")
-_SIGNS = {SURE, LABELLED, "weekday", "time", "range", "future", "venue_label", "venue_word", "will_be_held"}
+_SIGNS = {SURE, LABELLED, "weekday", "time", "range", "future", "venue_label", "will_be_held"}
 _OVERRULED_BY_LABEL = ("prose", "was_held", "news_section", "hint_news", "hint_posted")
 _TIME_RANGE = re.compile(r"\d:\d\d ?(?:[ap]m)? ?[~-]", re.IGNORECASE)
-_SESSION = re.compile(r"\d\d?:\d\d.")
+_SESSION = re.compile(r"\W?\d\d?:\d\d")
 
 
 def weigh_dates(sheet: Sheet, mentions: list[Mention]) -> None:
@@ -46,7 +46,7 @@ def weigh_dates(sheet: Sheet, mentions: list[Mention]) -> None:
     alike: dict[object, list[Mention]] = defaultdict(list)
     for mention in mentions:
         if not is_labelled(mention):
-            slot = (sheet.layout.template(mention.span), class_of(mention.line.block), not mention.span.start)
+            slot = (sheet.template(mention.span), class_of(mention.line.block), not mention.span.start)
             alike[slot if mention.features.keys().isdisjoint((OTHER, UNRELATED, "prose")) else mention].append(mention)
     for group in alike.values():
         mean, is_list = fmean(mention.score for mention in group), len(group) > 2
@@ -65,7 +65,8 @@ def weigh_names(sheet: Sheet, template: list[Draft]) -> None:
     news = {draft for draft, name in named if is_news(sheet, name.text)}
     notices = {draft for draft, name in named if words.news_wording.search(name.span.folded)}
     events = {draft for draft, name in named if words.event_word.search(fold(name.text))} - news
-    signs = [draft.mention.features.keys() & _SIGNS for draft in template]
+    telling = _SIGNS | {"venue_word"} if len(template) > 1 else _SIGNS
+    signs = [draft.mention.features.keys() & telling for draft in template]
     has_signs = 2 * sum(map(bool, signs)) >= len(signs) or any("future" in each for each in signs)
     is_schedule = len(named) > 1 and 2 * len({name.span for _, name in named}) <= len(named)
     for draft, name in named:
@@ -113,7 +114,8 @@ class _Witness:
             range=dates and dates.last,
             future=dates and dates.first > self._today,
             odd_minute=dates and dates.time and dates.time[-1] not in "05",
-            until=sheet.words.until.match(after) and not (dates and (dates.last or dates.time)),
+            until=(sheet.words.until.match(after) or sheet.words.up_to.search(before))
+            and not (dates and (dates.last or dates.time)),
             later_on_line=floor,
             image=line.is_image,
             event_page=self._is_event_page,

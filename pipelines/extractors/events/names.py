@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.draft import Choice, Draft
 from pipelines.extractors.events.looks import look_of, share_looks, site_names
-from pipelines.extractors.events.roles import is_labelled
+from pipelines.extractors.events.prose import names_beside, names_in_preface
+from pipelines.extractors.events.roles import SURE, is_labelled
 from pipelines.extractors.events.sheet import NAME, SUBJECT, VENUE, flagged, is_within, scorer_for
 from pipelines.extractors.events.split_dates import is_date_piece
 from pipelines.extractors.events.wording import MAX_LENGTH, describe_name, is_name, is_unclosed, trim_name
@@ -24,6 +25,8 @@ _LINES_BEFORE_ALONE = 14  # a page about one event says more between its name an
 _LINES_AFTER = 4
 _LINES_TO_LABEL = 25
 _MAX_TITLE_LINES = 3
+_RUNNERS_UP = 2
+_LEAST_IF_SURE = -2.0  # a date that is surely an event's is worth a doubtful name
 
 
 def choose_names(sheet: Sheet, anchors: Anchors, templates: list[list[Draft]]) -> None:
@@ -69,27 +72,44 @@ class _NameFinder:
         if lists:
             share_looks(lists)
             scorer_for("name").rank(lists)
-        bests = (found[0] if found and found[0].score >= 0 else None for found in lists)
-        return [best and Choice(self._name_in(best.span)[0], best.span, best) for best in bests]
+        return [
+            self._best(found)
+            if found and found[0].score >= (_LEAST_IF_SURE if SURE in draft.mention.features else 0)
+            else None
+            for draft, found in zip(drafts, lists, strict=True)
+        ]
+
+    def _best(self, ranked: list[Candidate]) -> Choice:
+        best = ranked[0]
+        return Choice(self._name_in(best.span)[0], best.span, best, tuple(ranked[1 : 1 + _RUNNERS_UP]))
 
     def _candidates(self, draft: Draft, is_alone: bool) -> list[Candidate]:
         sheet, anchor, mention = self._sheet, draft.span, draft.mention
         before = _LINES_BEFORE_ALONE if is_alone else _LINES_BEFORE
         after = mention.stop - anchor.line.index + _LINES_AFTER - 1
         lines = self._near.lines_around(anchor, before, after, title=True) + (self._top_headings if is_alone else [])
+        lines += self._headings_below(anchor)
         top = self._top_of_labels(draft)
         if top:
             lines += sheet.lines[max(top - 2, 0) : top]
         lines = [line for line in dict.fromkeys(lines) if self._is_usable(line)]
         found = self._near.on_lines(anchor, lines)
-        for line in lines if is_alone else [anchor.line]:
-            if spans := dict.fromkeys(self._in_prose(line, draft), "prose"):
-                found += self._near.at(anchor, line, spans)
+        if "prose" in mention.features and (spans := names_beside(sheet, anchor)):
+            found += self._near.at(anchor, anchor.line, dict.fromkeys(spans, "prose"))
+        for line in lines if is_alone else ():
+            if 0 <= line.index < anchor.line.index and (spans := names_in_preface(sheet, line)):
+                found += self._near.at(anchor, line, dict.fromkeys(spans, "preface"))
         found = [candidate for candidate in found if self._name_in(candidate.span)[0]]
         headings = sheet.layout.headings_over(anchor.line)
         for candidate in found:
             candidate.features |= self._name_in(candidate.span)[1] | self._relation(candidate, draft, headings, top)
         return found
+
+    def _headings_below(self, anchor: Span) -> list[Line]:
+        """In a card that starts with its date, badges and times may stand before the title."""
+        entry, start = self._near.anchors.entry(anchor), anchor.line.index + 1
+        lines = self._sheet.lines[start : min(entry.stop, start + _LINES_BEFORE_ALONE)] if entry else []
+        return [line for line in lines if heading_of(line) or "hint_title" in self._near.look(line.span())][:2]
 
     def _top_of_labels(self, draft: Draft) -> int | None:
         """The first line of the run of labelled values that a date is in."""
@@ -117,10 +137,16 @@ class _NameFinder:
             in_force=span.line in headings,
             over_labels=top and span.line.index == top - 1,
             in_prose=candidate.part == "prose",
+            in_preface=candidate.part == "preface",
+            in_date_value=draft.group and not draft.group.is_entry and value is mention.label,
             rest_of_prose="prose" in mention.features and span.line is mention.line and candidate.part != "prose",
             below_label=top is not None and span.line.index > index and "same_row" not in general,
             name_value=value and is_apart and NAME in value.fields and value.first <= index + _LINES_AFTER,
-            subject_value=value and is_apart and SUBJECT in value.fields and value.form == "column",
+            subject_value=value
+            and is_apart
+            and SUBJECT in value.fields
+            and value.spans[0].line is span.line
+            and (value.form == "column" or len(value.spans) == 1),
             venue_value=value and VENUE in value.fields and is_within(value, span.line),
             other_value=value and is_apart and NAME not in value.fields and not heading_of(span.line),
         )
@@ -131,7 +157,10 @@ class _NameFinder:
             sheet, text = self._sheet, self._whole_title(span)
             name = trim_name(sheet, text)
             features = describe_name(sheet, name, text) | look_of(sheet, self._near, span) if name else {}
-            self._read[span] = name, features | flagged(bias=1, site_name=key(name) in self._site_names)
+            self._read[span] = (
+                name,
+                features | flagged(bias=1, site_name=key(name) in self._site_names, address=sheet.address_in(span)),
+            )
         return self._read[span]
 
     def _whole_title(self, span: Span) -> str:
@@ -157,27 +186,3 @@ class _NameFinder:
             sheet = self._sheet
             self._usable[line] = line.index < 0 or not (sheet.labels.is_label(line) or is_date_piece(sheet, line))
         return self._usable[line]
-
-    def _in_prose(self, line: Line, draft: Draft) -> list[Span]:
-        """What the sentence of a date quotes or says is held, or what a sentence above it does."""
-        anchor, words = draft.span, self._sheet.words
-        if line is anchor.line and "prose" in draft.mention.features:
-            start, end = self._sheet.sentence_around(anchor)
-        elif 0 <= line.index < anchor.line.index and words.sentence.search(line.folded[: MAX_LENGTH * 2]):
-            start, end = self._sheet.sentence_around(line.span(0, 0))
-            if not words.will_meet.search(line.folded, start, end):
-                return []
-        else:
-            return []
-        sentence = line.folded[start:end]
-        matches = [*words.quoted.finditer(sentence), *words.name_in_prose.finditer(sentence)]
-        spans = [line.span(start + found.start("name"), start + found.end("name")) for found in matches]
-        if line is not anchor.line:
-            return spans
-        # 11月7日(土)に秋の演奏会を: the name starts after the date, the venue and their particles.
-        after = words.after_date_in_prose.match(line.folded, anchor.end)
-        rest = after.end() if after else anchor.end
-        if (venue := words.venue_in_prose.match(line.folded, rest, end)) and words.venue_word.search(venue["venue"]):
-            rest = venue.end()
-        clipped = (span if span.end <= anchor.start else line.span(max(span.start, rest), span.end) for span in spans)
-        return [span for span in clipped if span.start < span.end]

@@ -75,13 +75,12 @@ class TextReading:
 
     def _arrange(self, drafts: list[Draft]) -> tuple[Anchors, list[list[Draft]]]:
         """The drafts as anchors, and by template."""
-        layout = self._sheet.layout
         templates: dict[object, list[Draft]] = defaultdict(list)
         for draft in drafts:
             mention, label = draft.mention, draft.mention.label
-            place = label.label.text if label and label.form == "column" else layout.template(draft.span)
+            place = label.label.text if label and label.form == "column" else self._sheet.template(draft.span)
             templates[place, is_labelled(mention), "prose" in mention.features].append(draft)
-        return Anchors(layout, dict.fromkeys(draft.span for draft in drafts)), list(templates.values())
+        return Anchors(self._sheet.layout, dict.fromkeys(draft.span for draft in drafts)), list(templates.values())
 
     def _event(self, draft: Draft, base: Base | None) -> Event:
         assert draft.name

@@ -39,16 +39,17 @@ def _repeats(sheet: Sheet, draft: Draft, surer: Draft) -> bool:
     shares_name = draft.name.span == surer.name.span
     is_during = bool(draft.start and surer.start and surer.end and surer.start < draft.start <= surer.end)
     is_same_time = draft.start == surer.start or is_during
-    if not (shares_name or is_same_time):
-        return False
     if _are_peers(sheet, draft, surer):
         # Two entries of one list are two events, as when a tour plays twice in a day.
         return shares_name and is_same_time and (is_during or draft.group is surer.group)
+    one, other = key(draft.name.text), key(surer.name.text)
     features, has_label = draft.mention.features, is_labelled(draft.mention)
+    if "timetable" in features and is_same_time and not has_label:
+        return True
     stands_alone = bool(draft.start) and "prose" not in features and (has_label or "repeated" in features)
     if not is_same_time:
-        return not stands_alone or has_label != is_labelled(surer.mention)
-    one, other = key(draft.name.text), key(surer.name.text)
+        is_weaker = not stands_alone or has_label != is_labelled(surer.mention)
+        return is_weaker and (shares_name or (one == other and ("prose" in features or not draft.start)))
     return one in other or other in one or not (stands_alone or (is_during and draft.name.has("heading")))
 
 
@@ -60,4 +61,4 @@ def _are_peers(sheet: Sheet, draft: Draft, other: Draft) -> bool:
     if is_labelled(one) != is_labelled(two) or bool(draft.start) != bool(other.start):
         return False
     has_same_form = is_labelled(one) or ("weekday" in one.features) == ("weekday" in two.features)
-    return has_same_form and sheet.layout.template(one.span) == sheet.layout.template(two.span)
+    return has_same_form and sheet.template(one.span) == sheet.template(two.span)

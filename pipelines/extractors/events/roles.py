@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.events.sheet import DATE, END, TIME, href_of, is_within
+from pipelines.extractors.events.sheet import DATE, END, NAME, SUBJECT, TIME, VENUE, href_of, is_within
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.mentions import Mention
@@ -49,7 +49,7 @@ def _by_label(sheet: Sheet, mention: Mention, label: Labelled) -> str | None:
         if words.sure_label.search(text):
             return SURE
         return OTHER if words.other_date.search(text) else LABELLED
-    if not is_inside or words.neutral_label.search(text):
+    if not is_inside or label.fields & {NAME, SUBJECT, VENUE} or words.neutral_label.search(text):
         return None
     return OTHER if END in label.fields or words.other_date.search(text) else UNRELATED
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from pipelines.extractors.places.sightings import Sighting, addresses_of
 from pipelines.locales.date import page_context
 from pipelines.locales.patterns import patterns_of
+from pipelines.page.grids import grids_of
 from pipelines.page.labelled import Labelled, labels_of
 from pipelines.paths.layout import layout_of
 from pipelines.paths.scorer import Scorer
@@ -39,6 +40,12 @@ class Sheet:
         self.labels = labels_of(scene)
         self.has_series: bool = locale.words("events")["series_is_one_event"]
         self.context = page_context(scene.page)
+
+    def template(self, date: Span) -> str:
+        """Equal for the dates of one list. What wraps a date inside its table cell often varies, and does not count."""
+        tags = self.layout.template(date)
+        cell = grids_of(self.scene).cell_node(date.line.block)
+        return tags.rpartition(f"/{cell.tag}")[0] if cell and cell.stop - cell.first <= _SURE_LINES else tags
 
     def address_in(self, span: Span) -> Sighting | None:
         """The first address that starts inside a span."""

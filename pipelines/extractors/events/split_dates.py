@@ -35,7 +35,7 @@ def pieces_from(sheet: Sheet, first: Line) -> list[list[str]]:
     for line in sheet.lines[first.index : first.index + _MAX_LINES]:
         if not is_date_piece(sheet, line) or not _are_close(first, line):
             break
-        pieces = [line.folded[run.start : run.end] for run in line.runs]
+        pieces = [piece for run in line.runs for piece in line.folded[run.start : run.end].split()]
         if line.folded.startswith(_DASHES) or (found and found[-1][-1].endswith(_DASHES)):
             numbers = weekdays = 0
         numbers += sum(len(digits) <= 2 for piece in pieces for digits in _DIGITS.findall(piece))

@@ -10,14 +10,14 @@ from pipelines.extractors import whereabouts
 from pipelines.extractors.contract import Advice, Facts, Findings, Note, Observation, Scene
 from pipelines.extractors.events.declared import METHOD, declared_events, reconcile
 from pipelines.extractors.events.glance import may_announce
+from pipelines.extractors.events.notes import notes_on
 from pipelines.extractors.events.reader import TextReading
-from pipelines.extractors.events.sheet import Sheet, scorer_for
+from pipelines.extractors.events.sheet import Sheet
 from pipelines.page.schema_org import declared_kinds
 from pipelines.text import key
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.draft import Event
-    from pipelines.extractors.events.mentions import Mention
 
 WHERE = "where"  # a field that only lasts until the observation is classified
 DENIED = "schema.org data that the page does not bear out"
@@ -55,24 +55,8 @@ class EventSurvey:
             yield Note("dates", str(event.start), f"{METHOD}: {event.name}")
         if self._denied:
             yield Note("rejected", f"{self._denied} declared", DENIED)
-        if not self._text:
-            return
-        for draft in self._text.drafts:
-            if not draft.rejection:
-                days = f"{draft.start or 'no day'}{f' to {draft.end}' if draft.end else ''}"
-                yield Note("dates", draft.span.text, f"{days}: {_reasons(draft.mention)}")
-                for field, choice in (("name", draft.name), ("venue", draft.venue)):
-                    if choice and choice.candidate:
-                        why = f"{field} by {choice.candidate.path}: {scorer_for(field).reasons(choice.candidate)}"
-                        yield Note("paths", choice.text, why)
-                    elif choice:
-                        yield Note("labels", choice.text, f"{field} of {draft.span.text}")
-        for mention, reason in self._text.rejections():
-            yield Note("rejected", mention.span.text, f"{reason}: {_reasons(mention)}")
-
-
-def _reasons(mention: Mention) -> str:
-    return f"{mention.score:+.1f} " + scorer_for("date").reasons(mention)
+        if self._text:
+            yield from notes_on(self._text)
 
 
 def _observation(event: Event) -> Observation:

@@ -65,7 +65,7 @@ _DOORS = r"(?:開場|受付(?:開始)?|(?i:open|doors?))"
 _STARTS = r"(?:開演|開始|開会|開宴|スタート|(?i:start))"
 _CUE = re.compile(rf"(?P<doors>{_DOORS})|{_STARTS}")
 _PERIOD = re.compile(
-    rf"(?<![\d{_KANJI}])(?:{_YEAR}{_OTHER_CALENDAR}(?: ?年(?P<fiscal>度)?{_OTHER_CALENDAR} ?|[./] ?| (?=\d\d?(?:月|$)))"
+    rf"(?<![\d{_KANJI}])(?:{_YEAR}{_OTHER_CALENDAR}(?: ?年(?P<fiscal>度)?{_OTHER_CALENDAR} ?|[./-] ?| (?=\d\d?(?:月|$)))"
     rf"(?:(?P<month>{_SMALL})(?: ?月|$|(?=[ ./])))?|(?P<only_month>{_SMALL}) ?月)"
 )
 _NUMERAL = re.compile(rf"\d|[{_KANJI}]日")
@@ -79,7 +79,10 @@ def find_dates(text: str, context: DateContext) -> list[Dates]:
         context = context._replace(period=period)
     found = assemble(text, _written_days(text, context), context, _joint, find_time)
     if not found and _ENGLISH_DATE.search(text):
-        return english.find_dates(text, context)
+        borrowed = english.find_dates(text, context)
+        return [
+            dates for dates in borrowed if dates.has_year or dates.has_weekday or dates.end - dates.start == len(text)
+        ]
     return found
 
 

@@ -1,0 +1,120 @@
+"""The texts near a date that may be its venue, with their features."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pipelines.extractors.events.prose import venues_beside
+from pipelines.extractors.events.sheet import ADDRESS, flagged, is_within
+from pipelines.extractors.events.split_dates import is_date_piece
+from pipelines.extractors.events.wording import MAX_LENGTH, aside_of, trim_venue
+from pipelines.paths.layout import heading_of
+
+if TYPE_CHECKING:
+    from pipelines.extractors.events.draft import Draft
+    from pipelines.extractors.events.sheet import Sheet
+    from pipelines.page.lines import Line, Span
+    from pipelines.paths.candidates import Candidate, Features, Surroundings
+
+LINES_OF_ADDRESS = 4
+
+_REACH = (2, 4)  # lines before and after
+_REACH_ALONE = (4, 10)
+_MARKED = ("sign", "aside", "prose", "piece")
+
+
+class VenueFinder:
+    def __init__(self, sheet: Sheet, surroundings: Surroundings) -> None:
+        self._sheet = sheet
+        self._near = surroundings
+        self._described: dict[Span, Features] = {}
+
+    def candidates(self, draft: Draft, is_alone: bool) -> list[Candidate]:
+        assert draft.name
+        sheet, anchor, name = self._sheet, draft.span, draft.name.span
+        index, (before, after) = anchor.line.index, _REACH_ALONE if is_alone else _REACH
+        last = max(draft.mention.stop - 1, min(name.line.index, index + after))
+        entry = self._near.anchors.entry(anchor)
+        lines = [
+            line
+            for line in sheet.lines[max(index - before, 0) : last + after + 1]
+            if not (entry and entry.stop - entry.first > 2 and not entry.holds(line))
+            and not (line.is_image or sheet.labels.is_label(line) or is_date_piece(sheet, line))
+        ]
+        found = self._near.on_lines(anchor, lines)
+        for line in lines:
+            if marked := self._marked(line, draft):
+                found += self._near.at(anchor, line, marked)
+        for candidate in found:
+            candidate.features |= self._describe(candidate.span) | self._relation(candidate, draft, name)
+        return found
+
+    def below(self, line: Line) -> list[Span]:
+        """The next lines, as long as they are short and of the same entry."""
+        spans = []
+        for other in self._sheet.lines[line.index + 1 : line.index + LINES_OF_ADDRESS]:
+            is_apart = heading_of(other) or other.block.depth < line.block.depth - 1 or len(other.text) > MAX_LENGTH / 2
+            if is_apart or self._sheet.labels.is_label(other) or self._near.anchors.count(other.index, other.index + 1):
+                break
+            spans.append(other.span())
+        return spans
+
+    def with_an_address(self, line: Line) -> Span | None:
+        """The venue on a line that has an address, or that reads as a place and has one under it."""
+        features = self._describe(line.span()).keys() if len(line.text) <= MAX_LENGTH else set()
+        is_venue = "address" in features or features >= {"venue_word", "address_below"}
+        return trim_venue(self._sheet, line.span()) if is_venue and not features & {"sentence", "event_word"} else None
+
+    def _relation(self, candidate: Candidate, draft: Draft, name: Span) -> Features:
+        span, is_marked = candidate.span, candidate.part in _MARKED
+        value = self._sheet.labels.at(span.line, span.end - 1)
+        is_apart = value and value is not draft.mention.label and not value.first < draft.span.line.index < value.stop
+        overlaps = span.line is name.line and span.start < name.end and name.start < span.end
+        return flagged(
+            **{candidate.part: is_marked},
+            in_name=overlaps and is_marked,
+            is_name=overlaps and not is_marked,
+            other_value=value and is_apart and is_within(value, span.line) and ADDRESS not in value.fields,
+        )
+
+    def _marked(self, line: Line, draft: Draft) -> dict[Span, str]:
+        """The stretches of a line that its punctuation or its grammar sets off."""
+        words, anchor, marked = self._sheet.words, draft.span, {}
+        if line is anchor.line and "prose" in draft.mention.features:
+            return dict.fromkeys(venues_beside(self._sheet, anchor), "prose")
+        if len(line.text) > MAX_LENGTH:
+            return {}
+        start = anchor.end if line is anchor.line else 0
+        has_name = draft.name and draft.name.span.line is line
+        if has_name and (aside := aside_of(line.span(start))):
+            marked[aside] = "aside"
+        if sign := words.venue_sign.search(line.folded, start):
+            marked[line.span(*sign.span("venue"))] = "sign"
+        elif has_name and (piece := words.venue_at_end.search(line.folded, start + 2)):
+            marked[line.span(*piece.span("venue"))] = "piece"
+        return marked
+
+    def _describe(self, span: Span) -> Features:
+        if span not in self._described:
+            self._described[span] = self._features(span) | {"bias": 1}
+        return self._described[span]
+
+    def _features(self, span: Span) -> Features:
+        """Those of what would be left of it as a venue."""
+        sheet, words = self._sheet, self._sheet.words
+        if not (venue := trim_venue(sheet, span)):
+            return {"generic": 1}
+        text, address = venue.folded, sheet.address_in(span)
+        place_word, event_word = words.venue_word.search(text), words.event_word.search(text)
+        is_place = place_word or words.online.fullmatch(text)
+        return flagged(
+            venue_word=is_place,
+            event_word=event_word and not words.venue_word.search(text, event_word.end()),
+            generic=not is_place and words.generic.fullmatch(text),
+            sentence=words.sentence.search(text) or words.full_stop.match(span.line.folded, venue.end, span.end),
+            detail=not address and (words.detail.search(text) or words.directions.search(text)),
+            address=address,
+            area=not address and sheet.locale.addresses.find_areas(span.folded),
+            address_below=not address and any(map(sheet.address_in, self.below(span.line))),
+            long=len(text) > MAX_LENGTH / 3,
+        )
