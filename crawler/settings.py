@@ -10,8 +10,20 @@ COMMANDS_MODULE = "crawler.commands"
 
 DATABASE_URL = os.environ.get("DATABASE_URL") or "sqlite:///tadoru.db"
 RETENTION_DAYS = 365  # how long a record that has gone is kept
+
+# Feeds, written as `export` writes them
+
 FEED_ONLY_CHANGES = False
 FEED_EXPORT_ENCODING = "utf-8"
+FEED_MODE = "append"  # for -o; -O replaces
+FEED_STORAGES = dict.fromkeys(("", "file"), "crawler.exports.feeds.FeedFile")
+FEED_EXPORTERS = {
+    "csv": "crawler.exports.text.CsvExporter",
+    "xlsx": "crawler.exports.workbook.XlsxExporter",
+    "json": "crawler.exports.text.JsonExporter",
+    **dict.fromkeys(("jsonl", "jsonlines", "jl"), "crawler.exports.text.JsonLinesExporter"),
+    "ics": "crawler.exports.calendar.CalendarExporter",
+}
 
 # Reading a page
 
@@ -26,6 +38,7 @@ LINK_ORDER = "learned"  # or "breadth"
 SITE_MAX_PAGES = 5000  # 0 is no limit
 SITE_PATIENCE = 300  # pages in a row without a candidate; 0 is no limit
 OPEN_SITES = 32  # how many sites one process works on at a time
+LEASE_SECONDS = 90  # a worker that is silent for this long loses its sites to the others
 
 # Politeness
 
@@ -70,6 +83,7 @@ DOWNLOAD_HANDLERS_BASE: dict[str, str] = {}
 DOWNLOAD_HANDLERS = {"http": "crawler.network.handler.HttpHandler", "https": "crawler.network.handler.HttpHandler"}
 DOWNLOADER_MIDDLEWARES_BASE: dict[str, int] = {}
 DOWNLOADER_MIDDLEWARES = {
+    "crawler.middlewares.revisit.RevisitMiddleware": 50,
     "crawler.middlewares.robots.RobotsMiddleware": 100,
     "crawler.middlewares.render.RenderMiddleware": 200,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": 550,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from crawler.frontier.frontier import Frontier
 from crawler.frontier.link import Link, Role
@@ -22,13 +22,6 @@ if TYPE_CHECKING:
 MAX_EXAMPLES = 3
 SHORT_LABEL = 20
 _FRAMES = ("frame", "iframe")
-
-
-class Verdict(NamedTuple):
-    """What came of reading a page."""
-
-    records: list[str]  # one key for each
-    is_candidate: bool
 
 
 class Discovery:
@@ -53,11 +46,11 @@ class Discovery:
             if url and self._frontier.is_new(url) and self._is_wanted(url, []):
                 self._frontier.push(self.link_to(self._frontier.scope.preferred(url)))
 
-    def add_linked(self, source: Link, page: Page, encoding: str, verdict: Verdict) -> None:
-        """The pages that a page links to."""
-        found = self._new_urls(page, encoding)
+    def add_linked(self, source: Link, page: Page, records: list[str]) -> None:
+        """The pages that a page links to. `records` has a key for each of its own."""
+        found = self._new_urls(page)
         traps, here, surroundings = self._frontier.traps, split(source.url), Surroundings()
-        bonus = self._weights["fruitful_page"] * bool(verdict.records)
+        bonus = self._weights["fruitful_page"] * bool(records)
         links = []
         for url, nodes in found:
             text = label(nodes)
@@ -65,22 +58,22 @@ class Discovery:
             link.hub_traits = source.traits
             is_paging = self._words.is_paging(text) or "next" in relations(nodes)
             if is_paging or nodes[0].tag in _FRAMES:
-                self._continue(link, source, verdict)
+                self._continue(link, source, records)
             traps.suspect(link, split(url), here, is_paging=is_paging)
             links.append(link)
-        is_fresh = traps.judge(source, page, verdict.records, sum(link.trap is None for link in links))
+        is_fresh = traps.judge(source, page, records, sum(link.trap is None for link in links))
         for link in links:
             if not is_fresh:
                 link.vouched = False
                 link.prior *= weights()["chance"]["from_a_stale_page"]
             self._frontier.push(link)
 
-    def _continue(self, link: Link, source: Link, verdict: Verdict) -> None:
+    def _continue(self, link: Link, source: Link, records: list[str]) -> None:
         """A next page or a frame is more of the page that it is on."""
-        link.prior = max(link.prior, weights()["chance"]["more_of_a_list"] if verdict.records else source.prior)
+        link.prior = max(link.prior, weights()["chance"]["more_of_a_list"] if records else source.prior)
 
-    def _new_urls(self, page: Page, encoding: str) -> list[tuple[str, list[LexborNode]]]:
-        frontier, base = self._frontier, page.links.base(encoding)
+    def _new_urls(self, page: Page) -> list[tuple[str, list[LexborNode]]]:
+        frontier, base = self._frontier, page.links.base(page.encoding)
         found = []
         for href, nodes in page.links.anchors.items():
             url = base.resolve(href)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
 from crawler.frontier.link import Hop, Link, Role
 from crawler.frontier.order import BreadthOrder
 from crawler.frontier.scope import Outside, Scope
-from crawler.frontier.shapes import identity, split, without_index_file
+from crawler.frontier.shapes import identity, without_index_file
 from crawler.frontier.sitemaps import MAX_SITEMAPS
 from crawler.frontier.traps import Traps, without_noise
 from pipelines.page.urls import normalize
@@ -24,19 +24,16 @@ class Frontier:
     With a `budget`, the links that could never be reached are let go, so that memory has a bound.
     """
 
-    def __init__(self, scope: Scope, order: BreadthOrder, budget: int, counts: Counter[str]) -> None:
+    def __init__(self, scope: Scope, order: BreadthOrder, traps: Traps, budget: int, counts: Counter[str]) -> None:
         self.scope = scope
         self.order = order
-        self.traps = Traps()
+        self.traps = traps
         self.overflowed = False
         self._room = budget and max(budget, MIN_ROOM)
         self._counts = counts
         self._urgent: deque[Link] = deque()
         self._seen: set[int] = set()
         self._sitemaps = 0
-
-    def __bool__(self) -> bool:
-        return bool(self._urgent or self.order)
 
     @property
     def has_urgent(self) -> bool:
@@ -65,9 +62,6 @@ class Frontier:
             self._counts["link beyond the budget"] += self.order.trim(self._room)
             self.overflowed = True
 
-    def push_first(self, link: Link) -> None:
-        self._urgent.appendleft(link)
-
     def pop(self) -> Link | None:
         if self._urgent:
             return self._urgent.popleft()
@@ -88,7 +82,7 @@ class Frontier:
                 self._sitemaps += 1
                 self.push(Link(self.scope.preferred(url), Role.SITEMAP))
 
-    def follow(self, link: Link, status: int, target: str) -> str | None:
+    def follow(self, link: Link, status: int, target: str, answered: Container[str]) -> str | None:
         """Queue the target of a redirect. Give the reason if it is not followed."""
         hops = (*link.hops, Hop(link.url, status))
         # A site that keeps its session in the URL sends a clean URL back to itself with one.
@@ -101,16 +95,12 @@ class Frontier:
             self.scope.follow_seed(link.url, target)
         elif fault := self._fault(link, target):
             return fault.replace("link", "redirect")
-        if self.is_new(target) or any(identity(hop.url) == identity(target) for hop in hops):
-            self.push_first(replace(link, url=target, hops=hops))
+        is_same_page = any(identity(hop.url) == identity(without_noise(target)) for hop in hops)
+        if (self.is_new(target) or is_same_page or link.role is Role.SEED) and target not in answered:
+            self._urgent.appendleft(replace(link, url=target, hops=hops, position=None))
         return None
 
     def _fault(self, link: Link, target: str) -> Outside | None:
         if link.role is Role.SITEMAP:
             return None if self.scope.has_site_of(target) else Outside.SITE
         return self.scope.fault(target)
-
-
-def root_sitemap(url: str) -> str:
-    parts = split(url)
-    return f"{parts.scheme}://{parts.host}/sitemap.xml"

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 
 from crawler.frontier.link import Link
@@ -15,6 +15,7 @@ from crawler.frontier.shapes import Parts, identity, mask, pattern
 from pipelines.page.page import Page
 
 STALE_RUN = {"session id": 5, "permutation": 6, "calendar": 13, "sequence": 13, "path loop": 13}  # closes a family
+CLOSED_DAYS = 30  # for the kinds whose pages repeat records, and so would join the sources of every later visit
 REMEMBERED = 20_000  # pieces of text, for each site
 
 _TRACKING = r"utm_\w+|[fg]b?clid|yclid|msclkid|_ga|_gl|mc_[ce]id|replytocom"
@@ -36,8 +37,10 @@ def without_noise(url: str) -> str:
 
 
 class Traps:
-    def __init__(self) -> None:
-        self._stale_runs: Counter[str] = Counter()
+    def __init__(self, lessons: Mapping[str, int]) -> None:
+        self._today = date.today().toordinal()
+        self._closed_on = {family: day for family, day in lessons.items() if self._today - day < CLOSED_DAYS}
+        self._stale_runs = Counter({family: STALE_RUN[_kind(family)] for family in self._closed_on})
         self._seen: set[int] = set()
         self._skeletons: set[int] = set()
 
@@ -69,19 +72,27 @@ class Traps:
 
     def closed_kind(self, link: Link) -> str | None:
         """The kind of trap that keeps a link from being fetched."""
-        if link.trap is None or link.vouched:
-            return None
-        kind = next(kind for kind in STALE_RUN if link.trap.startswith(kind))
-        return kind if self._stale_runs[link.trap] >= STALE_RUN[kind] else None
+        return _kind(link.trap) if link.trap and not link.vouched and self._is_closed(link.trap) else None
 
-    def judge(self, link: Link, page: Page | None, records: Iterable[str], new_links: int) -> bool:
+    def _is_closed(self, family: str) -> bool:
+        return self._stale_runs[family] >= STALE_RUN[_kind(family)]
+
+    def lessons(self) -> dict[str, int]:
+        """The day on which each lasting family was closed."""
+        return {
+            family: self._closed_on.get(family, self._today)
+            for family in self._stale_runs
+            if _kind(family) in ("permutation", "session id") and self._is_closed(family)
+        }
+
+    def judge(self, link: Link, page: Page, records: Iterable[str], new_links: int) -> bool:
         """Whether a fetched page held anything new: words, records, or links out of its family."""
         if link.trap is None:
             return True
         if len(self._seen) > REMEMBERED:
             self._seen.clear()
         known = len(self._seen)
-        if page and page.dom.body:
+        if page.dom.body:
             self._seen.update(map(hash, _DIGITS.sub("", page.dom.body.text(separator=" ")).split()))
         # A weekly event fills a calendar for ever.
         if not _is_far_off(link.url):
@@ -89,6 +100,10 @@ class Traps:
         is_fresh = bool(new_links) or len(self._seen) > known
         self._stale_runs[link.trap] = 0 if is_fresh else self._stale_runs[link.trap] + 1
         return is_fresh
+
+
+def _kind(family: str) -> str:
+    return next(kind for kind in STALE_RUN if family.startswith(kind))
 
 
 def _hide_token(word: re.Match[str]) -> str:

@@ -76,6 +76,11 @@ class Surroundings:
         return ""
 
 
+@cache
+def link_words(types: frozenset[PageType]) -> LinkWords:
+    return LinkWords(types)
+
+
 class LinkWords:
     """The words of the page types that a site is crawled for."""
 

@@ -1,0 +1,175 @@
+"""One process's share of a run: it leases sites, keeps a bounded number open, and ends them."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+
+from crawler.frontier.crawl import SiteCrawl
+from crawler.frontier.options import Options
+from pipelines.errors import TadoruError
+from pipelines.harvest.harvest import Harvest
+from pipelines.harvest.visit import PageResult
+from pipelines.items import PageItem
+from pipelines.sites import Site
+from pipelines.stages.store import page_read
+
+logger = logging.getLogger(__name__)
+
+TICK = 0.05  # seconds
+POLL_WHEN_IDLE, POLL_WHEN_WORKING = 0.15, 2.0  # seconds between looks for sites that others have given up
+BUSY = 0.7  # of one core
+SITES_PER_HOST = 4  # they share its delay, so more would only take other hosts' room
+
+
+class Appetite:
+    """How many sites to have open: more while the process waits, fewer while its core is busy.
+
+    A worker that takes no more than it can work on leaves the rest to the others.
+    """
+
+    def __init__(self, limit: int) -> None:
+        self.sites = 1
+        self._limit = limit
+        self._clock, self._cpu = time.monotonic(), time.process_time()
+
+    def adjust(self) -> None:
+        clock, cpu = time.monotonic(), time.process_time()
+        if clock - self._clock >= TICK:
+            is_busy = cpu - self._cpu > BUSY * (clock - self._clock)
+            self.sites = max(1, self.sites - 1) if is_busy else min(self._limit, self.sites + 1)
+            self._clock, self._cpu = clock, cpu
+
+
+class Worker:
+    def __init__(self, crawler: Crawler, harvest: Harvest, options: Options) -> None:
+        self._crawler, self._harvest, self._options = crawler, harvest, options
+        self._listed = {site.key: site for site in harvest.plan.sites}
+        self._waiting: list[Site] = []  # leased, and not yet open
+        self._open: dict[str, Site] = {}
+        self._crawls: dict[str, SiteCrawl] = {}
+        self._ready: dict[SiteCrawl, None] = {}  # those that may have a request, in turn
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._changed = asyncio.Event()
+        self._next_poll = 0.0
+        crawler.signals.connect(self._page_read, page_read)
+        crawler.signals.connect(self._page_lost, signals.item_error)
+
+    async def work(self) -> None:
+        """Return when every site of the run has ended, here or elsewhere. Cancelled when the spider is closed."""
+        self._spawn(self._keep_leases())
+        try:
+            with suppress(TadoruError):  # the harvest has failed the run
+                await self._work()
+        except asyncio.CancelledError:
+            # Open sites start again from the store, so nothing is lost by not waiting for their requests.
+            await self._crawler.engine.close_spider_async(mode="fast")
+            raise
+        finally:
+            for task in self._tasks:
+                task.cancel()
+
+    def next_request(self) -> Request | None:
+        while self._ready:
+            crawl = next(iter(self._ready))
+            del self._ready[crawl]
+            if request := crawl.next_request():
+                self._ready[crawl] = None
+                return request
+        return None
+
+    async def _work(self) -> None:
+        appetite = Appetite(self._options.open_sites)
+        while True:
+            self._changed.clear()
+            appetite.adjust()
+            self._open_waiting(appetite.sites)
+            if (room := appetite.sites - len(self._open)) > 0 and time.monotonic() >= self._next_poll:
+                if await self._lease(room):
+                    continue
+                if len(self._tasks) == 1 and await self._run_is_over():
+                    return
+            with suppress(TimeoutError):
+                async with asyncio.timeout(TICK):
+                    await self._changed.wait()
+
+    async def _lease(self, most_hosts: int) -> bool:
+        sites = await self._harvest.lease(most_hosts)
+        self._waiting += sites
+        if not sites:
+            self._next_poll = time.monotonic() + (POLL_WHEN_WORKING if self._open else POLL_WHEN_IDLE)
+        return bool(sites)
+
+    async def _run_is_over(self) -> bool:
+        ended, total = await self._harvest.count_sites()
+        return ended >= total
+
+    def _open_waiting(self, most: int) -> None:
+        if not self._waiting or len(self._open) >= most:
+            return
+        hosts = Counter(site.host for site in self._open.values())
+        for site in list(self._waiting):
+            if len(self._open) < most and hosts[site.host] < SITES_PER_HOST:
+                hosts[site.host] += 1
+                self._waiting.remove(site)
+                self._open[site.key] = site
+                self._spawn(self._visit(site))
+
+    async def _visit(self, site: Site) -> None:
+        """A site's life from lease to end."""
+        visit = await self._harvest.open_site(site)
+        crawl = SiteCrawl(self._harvest, visit, self._options.for_site(site), self._listed, self._ready.setdefault)
+        if self._open.get(site.key) is not site:
+            return
+        self._crawls[site.key] = crawl
+        if request := crawl.next_request():
+            self._crawler.engine.crawl(request)  # which also wakes the engine
+        await crawl.over.wait()
+        if self._open.get(site.key) is site:
+            self._close(site.key)
+            if ended := await self._harvest.end_site(site, crawl.finish()):
+                logger.info("%s: %s%s", site.key, ended.stop_reason, ended.detail and f" ({ended.detail})")
+
+    def _close(self, key: str) -> None:
+        self._open.pop(key, None)
+        if crawl := self._crawls.pop(key, None):
+            crawl.over.set()
+        self._changed.set()
+
+    async def _keep_leases(self) -> None:
+        while True:
+            await asyncio.sleep(self._harvest.plan.lease_seconds / 3)
+            lost = set(await self._harvest.renew())
+            self._waiting = [site for site in self._waiting if site.key not in lost]
+            for key in lost:
+                logger.warning("%s: the lease ran out, so the site is left to whoever takes it next", key)
+                self._close(key)
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._reap)
+
+    def _reap(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        self._next_poll = 0
+        self._changed.set()
+        error = None if task.cancelled() else task.exception()
+        if error and not isinstance(error, TadoruError):
+            logger.error("A site could not be finished", exc_info=error)
+            self._harvest.fail(TadoruError(f"a site could not be finished: {error!r}"))
+
+    def _page_read(self, item: PageItem, result: PageResult) -> None:
+        if crawl := self._crawls.get(item.site.key):
+            crawl.conclude(item, result)
+
+    def _page_lost(self, item: PageItem) -> None:
+        self._page_read(item, PageResult(item.site.key, item.capture.url, 0, is_candidate=False))
