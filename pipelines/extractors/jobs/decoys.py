@@ -41,12 +41,18 @@ class Decoys:
     @cached_property
     def _stories(self) -> set[int]:
         sheet = self._sheet
-        stories = self._sections(line for line in sheet.lines_with("stories") if line.index in sheet.levels)
+        return self._sections(line for line in sheet.lines_with("stories") if line.index in sheet.levels)
+
+    @cached_property
+    def _profiles(self) -> set[int]:
+        """The lines around one such as 2015年入社."""
+        sheet = self._sheet
+        around: set[int] = set()
         for line in sheet.lines_with("joined"):
             value = sheet.value_at(line)
             if len(line.text) <= MAX_HEADING and not (value and fields_of(value)):
-                stories.update(range(line.index - _PROFILE_LINES, line.index + _PROFILE_LINES))
-        return stories
+                around.update(range(line.index - _PROFILE_LINES, line.index + _PROFILE_LINES))
+        return around
 
     def reason(self, block: Block) -> str | None:
         """Why a block is no part of a posting."""
@@ -66,7 +72,11 @@ class Decoys:
             by_title[key(block.title.text) if block.title and not is_apart else block].append(block)
         doubtful = (each for each in by_title.values() if not self._is_full(each) and not _asks_for_applicants(each))
         partial = (block for together in doubtful for block in together)
-        return {block for block in partial if self._is_story or block.first in self._stories}
+        return {block for block in partial if self._is_story or block.first in self._stories or self._is_profile(block)}
+
+    def _is_profile(self, block: Block) -> bool:
+        """A colleague's comment may stand by a posting, but a profile never says who is wanted."""
+        return block.first in self._profiles and not block.fields & {"requirements", "profile"}
 
     def is_closed(self, posting: Posting) -> bool:
         """A notice that names a way of hiring, such as 新卒, closes only the postings of that kind."""

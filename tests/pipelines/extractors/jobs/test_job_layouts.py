@@ -271,6 +271,15 @@ def test_a_tour_of_occupations_adds_to_the_posting_of_its_title():
     assert [(job["salary"], job["requirements"]) for job in records_of(html, "job")] == [("月給25万円", "明るい方")]
 
 
+def test_a_colleagues_comment_does_not_hide_who_is_wanted():
+    body = (
+        f"<h3>営業職</h3>{table(('求める人材', '明るい方'))}<p>みなも太郎（2019年入社）</p><h2>募集要項</h2>"
+        f"{SALES_TERMS}"
+    )
+    [job] = records_of(f"<html lang='ja'><title>採用のご案内</title>{body}", "job")
+    assert job["requirements"] == "明るい方"
+
+
 def test_branches_under_one_title():
     body = f"<h1>営業職の募集</h1><h2>仙台支店</h2>{SALES_TERMS}<h2>盛岡支店</h2>{CLERK_TERMS}"
     assert postings(body) == [SALES, ("営業職", *CLERK[1:])]
