@@ -1,14 +1,18 @@
 """The base of the project's commands. It is not in `commands/`, where Scrapy would take it for one."""
 
 import argparse
+import logging
 import os
 import sys
+import traceback
 from abc import abstractmethod
 
 from scrapy.commands import ScrapyCommand
+from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
+from scrapy.utils.log import get_scrapy_root_handler
 
-from crawler.console.safety import one_line
+from crawler.console.safety import one_line, printable
 from pipelines.errors import TadoruError
 
 INTERRUPTED = 130
@@ -35,7 +39,17 @@ class TadoruCommand(ScrapyCommand):
             self.fail(error)
         except KeyboardInterrupt:
             self.exitcode = INTERRUPTED
+        except UsageError:
+            raise
+        except Exception:
+            # A bug, so it keeps its traceback; but that may quote a URL.
+            self._report(printable(traceback.format_exc().rstrip()))
 
     def fail(self, cause: object) -> None:
-        print(f"error: {one_line(cause)}", file=sys.stderr)
+        self._report(f"error: {one_line(cause)}")
+
+    def _report(self, failure: str) -> None:
+        print(failure, file=sys.stderr)
+        if self.settings["LOG_FILE"] and get_scrapy_root_handler():  # under Scrapyd, the job's log is what is read
+            logging.getLogger("tadoru").error("%s", failure.removeprefix("error: "))
         self.exitcode = 1

@@ -1,0 +1,133 @@
+"""One spider run in this process, watched from its start to its verdict."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from scrapy import signals
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.extensions.feedexport import FeedSlot
+from scrapy.settings import Settings
+
+from crawler.console import summary
+from crawler.console.listing import counted
+from crawler.console.screen import Line, Progress, Screen, Tally
+from pipelines.errors import TadoruError
+from pipelines.harvest.harvest import Harvest
+from pipelines.harvest.visit import PageResult
+from pipelines.stages.stage import harvest_of
+from pipelines.stages.store import page_read
+from pipelines.store.summary import RunSummary, summarize_run
+
+
+class Crawl:
+    def __init__(self, spider: str, settings: Settings, screen: Screen) -> None:
+        self._process = AsyncCrawlerProcess(settings)
+        if spider not in (spiders := sorted(self._process.spider_loader.list())):
+            raise TadoruError(f"there is no spider '{spider}': choose {' or '.join(spiders)}")
+        self._crawler = self._process.create_crawler(spider)
+        self._screen = screen
+        self._began = time.monotonic()
+        self._total = Tally()
+        self._by_site: defaultdict[str, Tally] = defaultdict(Tally)
+        self._feeds: list[FeedSlot] = []
+        self._watching: asyncio.Task[None] | None = None
+        self._crawler.signals.connect(self._count_page, page_read)
+        self._crawler.signals.connect(self._note_feed, signals.feed_slot_closed)
+
+    @property
+    def harvest(self) -> Harvest:
+        return harvest_of(self._crawler)
+
+    def run(self, arguments: Mapping[str, str], on_open: Callable[[], None] = lambda: None) -> None:
+        """Return when the spider has closed."""
+
+        def opened() -> None:
+            on_open()
+            self._watching = asyncio.create_task(self._keep_showing())
+
+        self._crawler.signals.connect(opened, signals.spider_opened)
+        self._crawler.signals.connect(self._stop_showing, signals.spider_closed)
+        task = self._process.crawl(self._crawler, **arguments)
+        try:
+            self._process.start()
+        finally:
+            self._screen.clear()
+        if not task.done():
+            raise KeyboardInterrupt
+        task.result()
+        if self.harvest.failure:
+            raise self.harvest.failure
+
+    def announce(self) -> None:
+        self._screen.say(summary.opening(self.harvest.plan, self.harvest.store.name, self.harvest.run))
+
+    def conclude(self) -> None:
+        """Show the summary of the whole run, and raise if the run is not done or did not succeed."""
+        result = self.harvest.store.read(summarize_run, self.harvest.run.id)
+        seconds, keeps_expired = time.monotonic() - self._began, not self.harvest.plan.is_live
+        lines = summary.closing(result, seconds, keeps_expired=keeps_expired)
+        self._screen.say([*lines, *self._log_counts(), *self._outputs(result)])
+        if cause := _shortfall(result) or self._fault():
+            raise TadoruError(cause)
+
+    async def _keep_showing(self) -> None:
+        with suppress(TadoruError):  # the harvest has failed the run
+            while self._screen.interval:
+                await asyncio.sleep(self._screen.interval)
+                progress = Progress(replace(self._total), {key: self._by_site[key] for key in self.harvest.visits})
+                if self.harvest.plan.is_live and self._screen.counts_sites:
+                    progress.sites_ended, progress.sites = await self.harvest.count_sites()
+                self._screen.show(progress)
+
+    def _stop_showing(self) -> None:
+        if self._watching:
+            self._watching.cancel()
+
+    def _count_page(self, result: PageResult) -> None:
+        for tally in (self._total, self._by_site[result.site]):
+            tally.pages += 1
+            tally.found += result.records
+
+    def _note_feed(self, slot: FeedSlot) -> None:
+        self._feeds.append(slot)
+
+    def _log_counts(self) -> Iterator[Line]:
+        count = {level: self._stat(f"log_count/{level.upper()}") for level in ("error", "warning")}
+        if logged := [counted(number, level) for level, number in count.items() if number]:
+            yield Line("Log", f"{' and '.join(logged)}, {self._crawler.settings['LOG_FILE'] or 'above'}")
+
+    def _outputs(self, result: RunSummary) -> Iterator[Line]:
+        if result.outcome == "failed":
+            return
+        for slot in self._feeds:
+            yield Line("Output", f"{slot.uri} ({counted(slot.itemcount, 'record')})")
+        if not self._feeds:
+            yield Line("Output", "in the store: see it with `scrapy export records -o FILE` or `scrapy report`")
+
+    def _fault(self) -> str | None:
+        settings = self._crawler.settings
+        is_unwritten = self._stat("feedexport/success_count") < len(settings.getdict("FEEDS"))
+        if self._stat("feedexport/failed_count") or (is_unwritten and self._stat("log_count/ERROR")):
+            return "a feed could not be written; the records are in the store"
+        if self._stat("finish_reason_error"):
+            return f"the crawl was stopped: {self._crawler.stats.get_value('finish_reason')}"
+        return None
+
+    def _stat(self, prefix: str) -> int:
+        return sum(value for name, value in self._crawler.stats.get_stats().items() if name.startswith(prefix))
+
+
+def _shortfall(result: RunSummary) -> str | None:
+    if result.outcome == "finished":
+        return None
+    if result.outcome == "failed":
+        return "no page could be read" + (f"; {summary.stop_cause(result.visits[0])}" if result.visits else "")
+    if undone := sum(visit.ended_at is None for visit in result.visits):
+        return f"{undone:,} of {len(result.visits):,} sites were left undone: run the same command again to go on"
+    return "the run was stopped before its end"

@@ -1,0 +1,162 @@
+"""One run over several local processes.
+
+The command's own process is one of the workers, and the one with the screen and the feeds. Like any worker it stays
+until every site has ended, so its feed holds the whole run. The others only send it their progress and log lines.
+"""
+
+from __future__ import annotations
+
+import logging
+import multiprocessing
+import signal
+import sys
+from collections.abc import Iterable, Mapping
+from contextlib import closing, suppress
+from multiprocessing.connection import Connection
+from threading import Lock, Thread
+
+from scrapy.settings import Settings
+
+from crawler import planning
+from crawler.console.crawling import Crawl
+from crawler.console.screen import Line, Progress, Screen
+from crawler.console.summary import opening
+from pipelines.errors import TadoruError
+
+logger = logging.getLogger(__name__)
+
+SPIDER = "focused"
+_REPORT_EVERY_SECONDS = 0.25
+# A fork has the imports and the data for nothing, but is safe only on Linux.
+_PROCESSES = multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
+
+
+def run_fleet(size: int, arguments: Mapping[str, str], settings: Settings, screen: Screen) -> None:
+    planning.logger.addFilter(_Once())  # every worker reads the lists, and finds the same bad rows
+    store, plan = planning.plan_run(SPIDER, arguments, settings)
+    with closing(store):
+        run = plan.begin(store)
+    size = min(size, len({site.host for site in plan.sites}))
+    screen.say([*opening(plan, store.name, run), Line("Workers", str(size))])
+
+    arguments = {**arguments, "run": run.id}
+    members: list[_Member] = []
+    try:
+        for _ in range(size - 1):
+            members.append(_Member(arguments, settings, members))
+        for member in members:  # only now: a thread must not be running at a fork
+            member.listener.start()
+        crawl = Crawl(SPIDER, settings, _Combined(screen, members))
+        crawl.run(arguments)
+    finally:
+        for member in members:
+            member.dismiss()
+        for member in members:
+            member.wait()
+    crawl.conclude()
+
+
+class _Member:
+    """Another worker, as the first one sees it."""
+
+    def __init__(self, arguments: Mapping[str, str], settings: Settings, earlier: list[_Member]) -> None:
+        self.progress = Progress()
+        self.listener = Thread(target=self._listen, daemon=True)
+        self._is_dismissed = False
+        self._inbox, outbox = _PROCESSES.Pipe(duplex=False)
+        inboxes = [member._inbox for member in (*earlier, self)]
+        self._process = _PROCESSES.Process(target=_work, args=(arguments, settings, outbox, inboxes))
+        self._process.start()
+        outbox.close()
+
+    def dismiss(self) -> None:
+        self._is_dismissed = True
+        self._process.terminate()  # Scrapy takes this as a request to close cleanly
+
+    def wait(self) -> None:
+        if self.listener.is_alive():
+            self.listener.join()
+
+    def _listen(self) -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                match self._inbox.recv():
+                    case Progress() as progress:
+                        self.progress = progress
+                    case (name, level, text):
+                        logging.getLogger(name).log(level, "%s", text)
+        self._process.join()  # until it is reaped, its leases look alive
+        self.progress.open_sites = {}
+        if self._process.exitcode and not self._is_dismissed:
+            logger.warning(
+                "Worker %s died (exit %s); the others take its sites", self._process.pid, self._process.exitcode
+            )
+
+
+class _Combined(Screen):
+    def __init__(self, screen: Screen, members: list[_Member]) -> None:
+        super().__init__(screen.interval)
+        self._screen, self._members = screen, members
+
+    def say(self, lines: Iterable[Line]) -> None:
+        self._screen.say(lines)
+
+    def show(self, progress: Progress) -> None:
+        for member in self._members:
+            progress.total += member.progress.total
+            progress.open_sites |= member.progress.open_sites
+        self._screen.show(progress)
+
+    def clear(self) -> None:
+        self._screen.clear()
+
+
+class _Relay(Screen, logging.Handler):
+    """The screen and the log of another worker."""
+
+    counts_sites = False
+
+    def __init__(self, outbox: Connection, level: str) -> None:
+        Screen.__init__(self, _REPORT_EVERY_SECONDS)
+        logging.Handler.__init__(self, level)
+        self._outbox, self._sending = outbox, Lock()
+
+    def show(self, progress: Progress) -> None:
+        if not self._send(progress):  # the command was killed
+            self.interval = 0
+            signal.raise_signal(signal.SIGTERM)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._send((record.name, record.levelno, self.format(record)))
+
+    def _send(self, message: object) -> bool:
+        with self._sending, suppress(BrokenPipeError):
+            self._outbox.send(message)
+            return True
+        return False
+
+
+def _work(arguments: Mapping[str, str], settings: Settings, outbox: Connection, inboxes: list[Connection]) -> None:
+    for inbox in inboxes:  # left open here, they would hide the death of the command's process
+        inbox.close()
+    relay = _Relay(outbox, settings["LOG_LEVEL"])
+    logging.root.handlers = [relay]
+    settings.delete("FEEDS", "cmdline")
+    settings.setdict({"FEEDS": {}, "LOG_FILE": None, "LOG_ENABLED": False, "STATS_DUMP": False}, "cmdline")
+    try:
+        with suppress(KeyboardInterrupt):
+            Crawl(SPIDER, settings, relay).run(arguments)
+    except Exception as error:
+        logger.error("A worker stopped: %s", error, exc_info=not isinstance(error, TadoruError))
+        sys.exit(1)
+
+
+class _Once(logging.Filter):
+    def __init__(self) -> None:
+        super().__init__()
+        self._seen: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        is_new = (message := record.getMessage()) not in self._seen
+        self._seen.add(message)
+        return is_new
