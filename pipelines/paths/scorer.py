@@ -29,9 +29,8 @@ class Scorer:
         weights = self.weights
         return sum([weights[name] * value for name, value in features.items() if name in weights])
 
-    def reasons(self, scored: Candidate | Features) -> str:
+    def reasons(self, features: Features) -> str:
         """The features that count most, for a person to read."""
-        features = scored.features if isinstance(scored, Candidate) else scored
         terms = [(self.weights.get(name, 0) * value, name) for name, value in features.items()]
         return ", ".join(f"{name} {term:+.1f}" for term, name in sorted(terms, key=lambda t: -abs(t[0]))[:8] if term)
 
@@ -69,10 +68,9 @@ def _mark_variation(template: Sequence[list[Candidate]]) -> None:
         for candidate in candidates:
             for route in candidate.routes:
                 by_path[route, candidate.part].append(candidate)
-    # A candidate with two paths is judged by the one that more anchors have.
-    for group in sorted(by_path.values(), key=len):
-        if len(group) > 1:
-            variety = (len({candidate.span.folded for candidate in group}) - 1) / (len(group) - 1)
-            for candidate in group:
-                candidate.features["varies"] = variety
-                candidate.features["constant"] = not variety
+    groups = [(len({each.span.folded for each in group}), group) for group in by_path.values() if len(group) > 1]
+    # A candidate with two paths is judged by the one that leads to more texts.
+    for texts, group in sorted(groups, key=lambda pair: pair[0]):
+        for candidate in group:
+            candidate.features["varies"] = (texts - 1) / (len(group) - 1)
+            candidate.features["constant"] = texts == 1

@@ -19,13 +19,14 @@ from pipelines.extractors.contract import (
 from pipelines.extractors.places import siblings
 from pipelines.extractors.places.frames import text_above_footer
 from pipelines.extractors.places.names import name_key
+from pipelines.extractors.places.outcomes import FRAME, LONE
 from pipelines.extractors.places.records import place
 from pipelines.extractors.places.sightings import addresses_of
 from pipelines.extractors.places.structured import TEMPLATE, Declared, declared_places
 from pipelines.extractors.places.survey import AddressSurvey
 from pipelines.extractors.places.untranslated import TaughtSurvey
 from pipelines.paths.cache import learned_paths
-from pipelines.text import fold
+from pipelines.text import fold, tidy
 
 _DECLARED_CONFIDENCE = 0.95
 
@@ -62,7 +63,7 @@ class PlaceSurvey:
 
     @property
     def facts(self) -> Facts:
-        addresses = {each.address.keys.street for each in self._declared}
+        addresses = {each.address.normalized for each in self._declared}
         compared = siblings.comparisons(TEMPLATE, addresses) if 0 < len(addresses) <= siblings.MOST_IN_FRAME else {}
         return compared | (self._text.facts if self._text else {})
 
@@ -88,7 +89,9 @@ class PlaceSurvey:
         for each, rejection in self._declared_outcomes(found, advice):
             detail = f"{each.name}, in schema.org data"
             yield (
-                Note("rejected", each.text, f"{rejection}: {detail}") if rejection else Note("pairs", each.text, detail)
+                Note("rejected", each.text, f"{rejection}: {detail}")
+                if rejection
+                else Note("addresses", each.text, detail)
             )
 
     def _declared_outcomes(self, found: list[Observation], advice: Advice) -> Iterator[tuple[Declared, str | None]]:
@@ -96,16 +99,27 @@ class PlaceSurvey:
         verdicts = siblings.verdicts_on(TEMPLATE, advice)
         addresses = {each.address_keys.local for each in found if each.address_keys}
         names = {name_key(each.fields["name"]) for each in found} if self._declared else set()
-        organizations = {each.address.keys.street for each in self._declared if each.is_organization}
+        organizations = {each.address.normalized for each in self._declared if each.is_organization}
         for each in self._declared:
             if each.address.keys.local in addresses or name_key(each.name) in names:
                 continue
-            if siblings.mark(each.address.keys.street) in verdicts.frames:
-                yield each, "address of the site's frame"
-            elif each.is_organization and len(organizations) == 1 and not verdicts.vary:
-                yield each, "lone address"
+            if siblings.mark(each.address.normalized) in verdicts.frames:
+                yield each, FRAME
+            elif not verdicts.vary and self._is_the_sites_own(each, organizations):
+                yield each, LONE
             else:
                 yield each, None
+
+    def _is_the_sites_own(self, declared: Declared, organizations: set[str]) -> bool:
+        page = self._scene.page
+        if declared.is_organization:
+            return len(organizations) == 1
+        if len(self._declared) > 1 or not page.locale:
+            return False
+        footer = fold(tidy(page.text[len(text_above_footer(page)) :]))
+        return any(
+            each.keys.local == declared.address.keys.local for each in page.locale.addresses.find_addresses(footer)
+        )
 
     def _phone(self, text: str) -> str:
         locale = self._scene.page.locale

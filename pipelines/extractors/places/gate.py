@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from collections import Counter
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pipelines.extractors.places.frames import is_in_margin
-from pipelines.extractors.places.induction import FEW
 from pipelines.extractors.places.name_spans import AddressAnchors
 from pipelines.extractors.places.siblings import Verdicts, mark
 from pipelines.extractors.places.sightings import Sighting
@@ -30,12 +31,31 @@ _CARRIED_OVER = (
     "labelled_owner",
     "activity",
 )
-_VOUCHES = ("page_subject", "labelled", "labelled_owner", "place_ending", "place_word", "usual_path", "shared_pair")
+_VOUCHES = (
+    "page_subject",
+    "labelled",
+    "labelled_owner",
+    "place_ending",
+    "place_word",
+    "usual_path",
+    "pair",
+    "shared_pair",
+    "declared",
+)
 _OTHER_KINDS = ("job.", "event.")
 _SURE_NAME = 8.0
 _LONG_LIST = 4
 _REACH = 30  # characters on each side of an address
 _SHORT_LINE = 30
+_DAY_REACH = 10  # lines
+
+
+class Company(NamedTuple):
+    """The other addresses on a page."""
+
+    named: Counter[Template]  # the distinct ones that have a name and are not the site's frame
+    on_page: int  # the same, over all templates
+    in_frame: set[str]  # local keys
 
 
 class Gate:
@@ -46,25 +66,29 @@ class Gate:
         self._pattern = anchors.wording.pattern
         self._teasers: dict[Line, bool] = {}
 
-    def features(self, pick: Pick, template: Template, verdicts: Verdicts, named: int, named_on_page: int) -> Features:
-        """`named` counts the template's distinct addresses that have a name and are not the site's frame."""
+    def features(self, pick: Pick, template: Template, verdicts: Verdicts, company: Company) -> Features:
         sighting = self._anchors.sightings[pick.candidate.anchor]
-        is_list = named > 1 and (named > FEW or not template.induced or template.induced[1] > 1 or not verdicts.vary)
+        is_list = company.named[template] > 1 and (not template.induced or template.induced[1] > 1)
+        is_frame = mark(sighting.address.normalized) in verdicts.frames
         features: Features = {
             "bias": 1,
             "name_score": min(pick.score_by_itself, _SURE_NAME),
             "place_name": pick.has("place_ending") or pick.has("place_word"),
             "list": is_list,
-            "long_list": named >= _LONG_LIST,
-            "among_others": not is_list and named_on_page > 1,
-            "siblings_vary": verdicts.vary * (1 if any(map(pick.has, _VOUCHES)) else 0.4),
-            "siblings_list": verdicts.lists and self._scene.options.sharing,
+            "long_list": is_list and company.named[template] >= _LONG_LIST,
+            "among_others": not is_list and company.on_page > 1,
+            "siblings_vary": verdicts.vary,
+            "only_near": not is_list and not any(map(pick.has, _VOUCHES)),
+            "siblings_list": verdicts.lists and pick.has("usual_path"),
             "listing_page": self._is_listing,
             "opening_hours": self._has_hours,
             "page_subject": pick.candidate.features.get("page_subject", 0),
-            "site_frame": mark(sighting.address.keys.street) in verdicts.frames,
+            # The shops of one mall share an address, but each page labels a name of its own.
+            "site_frame": is_frame and (pick.has("site_frame") or not pick.has("labelled")),
+            "also_in_frame": not is_list and sighting.address.keys.local in company.in_frame,
             "teaser": self._is_teaser(template.spans[0].line),
             "no_number": not sighting.address.has_number,
+            "event_day": self._is_near_a_day(sighting.span.line),
             "other_kinds_page": self._other_kinds,
         }
         return features | {name: pick.has(name) for name in _CARRIED_OVER} | self._context(sighting)
@@ -75,15 +99,17 @@ class Gate:
         after = last.line.folded[last.end : last.end + _REACH]
         value = self._anchors.labels.at(first.line, first.start)
         labels = [each for each in (value, value and value.parent) if each]
-        fields = {field for each in labels for field in each.fields}
         above = self._lines[first.line.index - 1].folded if first.line.index else ""
         lead = [before, *(each.label.folded for each in labels), above if len(above) <= _SHORT_LINE else ""]
+        is_labelled = bool(value and "places.address" in value.fields and first.line.index - value.first <= 2)
+        is_prose = any(self._pattern("prose").search(text) for text in (f" {before}", after))
         return {
-            "address_label": "places.address" in fields,
+            "address_label": is_labelled,
             "other_kinds_label": any(_is_of_other_kind(each.fields) for each in labels if not self._heads_a_list(each)),
-            "prose": any(self._pattern("prose").search(text) for text in (f" {before}", after)),
-            "history": any(self._pattern("history").search(text) for text in (before, lead[-1])),
-            "mail_to": any(self._pattern("mail_to").search(text) for text in lead),
+            # A remark after an address that opens its line does not make a sentence of it.
+            "prose": is_prose * (0.3 if is_labelled or not first.start else 1),
+            "history": not is_labelled and any(self._pattern("history").search(text) for text in (before, lead[-1])),
+            "mail_to": any(self._pattern("mail_to").search(text) for text in lead) * (0.5 if is_labelled else 1),
         }
 
     def _heads_a_list(self, value: Labelled) -> bool:
@@ -95,6 +121,14 @@ class Gate:
             is_announced = any(self._pattern("teasers").search(each.folded) for each in over if each.block.tag != "h1")
             self._teasers[line] = is_announced or is_in_margin(line.span(), len(self._lines))
         return self._teasers[line]
+
+    def _is_near_a_day(self, line: Line) -> bool:
+        return bisect_left(self._days, line.index - _DAY_REACH) < bisect_left(self._days, line.index + _DAY_REACH // 2)
+
+    @cached_property
+    def _days(self) -> list[int]:
+        search = self._pattern("event_day").search
+        return [line.index for line in self._lines if search(line.folded)]
 
     @cached_property
     def _is_listing(self) -> bool:

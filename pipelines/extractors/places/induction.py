@@ -210,7 +210,7 @@ class Induction:
         return bool(own and other and own[0] is other[0] and 0 < own[1].row - other[1].row < other[1].height)
 
     def _mark_address_first(self, ranked: list[list[Candidate]]) -> bool:
-        """In a flat list each name follows one address and precedes the next. Only the list's ends tell which is its own."""
+        """In a flat list each name stands between two addresses. Only the list's ends tell which is its own."""
         winners = [candidates[0] for candidates in ranked if candidates]
         taken = {each.span for each in winners if "before" in each.features and "in_entry" not in each.features}
         rivals = [each for candidates in ranked for each in candidates if "after" in each.features]

@@ -20,7 +20,7 @@ HEAD, JOINED = "head", "two lines"
 
 
 class AddressAnchors(Anchors):
-    """Besides the general parts, a line has its `head` before a bracket, and `two lines` for a name broken by `<br>`."""
+    """A line has two more parts: its `head` before a bracket, and `two lines` for a name broken by `<br>`."""
 
     def __init__(self, scene: Scene, sightings: Sequence[Sighting]) -> None:
         self.sightings = {sighting.span: sighting for sighting in sightings}
@@ -63,7 +63,7 @@ class AddressAnchors(Anchors):
 
     def _without_label(self, span: Span) -> Span:
         value = self.labels.at(span.line, span.end - 1)
-        if value and value.label.line is span.line and {"places.name", "places.owner"} & value.fields:
+        if value and value.label.line is span.line:
             return Span(span.line, max(span.start, value.spans[0].start), span.end)
         return span
 

@@ -24,7 +24,7 @@ class Verdicts(NamedTuple):
     frames: tuple[str, ...] = ()  # addresses that most pages have here
     constants: tuple[str, ...] = ()  # texts that most pages have, whatever their address
     vary: bool = False  # other pages have other addresses here
-    lists: bool = False  # other pages have a list here
+    lists: bool = False  # other pages have lists on the usual path
     taught: tuple[tuple[str, int], ...] = ()  # lessons from known pairs, each with its rank by pages
     usual: str = ""  # the lesson that most pages induced
 
@@ -82,7 +82,7 @@ def _compare(
     rest = [count for address, count in counts.items() if address not in frames]
     if len(counts) > 1 and (len(rest) > 2 if rest else min(counts.values()) < _PAGES_FOR_A_LIST):
         frames = []
-    least = max(min(rest, default=pages), pages // 2, 1)
+    least = max(min(rest, default=0), pages // 2, 1)
     return {
         "frames": frames,
         "constants": sorted(text for text in own_texts if texts.get(text, 0) > least),
@@ -101,10 +101,11 @@ def _share(own: Mapping[str, int], tally: Mapping[str, int], is_short: bool) -> 
             break
     induced = {lesson: n for lesson, n in lessons.items() if is_short and lesson.method not in (PAIR, HARVESTED_PAIR)}
     ranked = _by_pages(taught)[:_MOST_LESSONS]
+    usual = next((lesson for lesson in _by_pages(induced) if induced[lesson]["hits"] > 1), None)
     return {
         "taught": [[lesson.dumps(), len(ranked) - rank] for rank, lesson in enumerate(ranked)],
-        "usual": next((lesson.dumps() for lesson in _by_pages(induced) if induced[lesson]["hits"] > 1), ""),
-        "lists": any(n["hits"] > n["pages"] for n in induced.values()),
+        "usual": usual and usual.dumps(),
+        "lists": usual and 2 * induced[usual]["hits"] > 3 * induced[usual]["pages"],
     }
 
 

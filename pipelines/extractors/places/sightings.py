@@ -122,7 +122,7 @@ class _Finder:
         is_partial = len(found) == 1 and not found[0].address.region
         if (is_partial or not found) and (is_labelled or self._layout.slot(line) in slots):
             address = self._reader.read_address(text[start or 0 :], near)
-            found = [_sighting(passage, start or 0, address)] if address and address.keys.local else found
+            found = [_sighting(passage, start or 0, address)] if address and address.has_number else found
         return found
 
     def _common_areas(self, sightings: list[Sighting]) -> list[Area]:
@@ -151,9 +151,11 @@ class _Finder:
             if read:
                 yield from read
                 previous = read[-1]
-            elif previous and line.block.tag == previous.span.line.block.tag and self._ditto.fullmatch(line.folded):
-                if self._layout.column(line) == self._layout.column(previous.span.line):
-                    yield replace(previous, pieces=(line.span(),))
+            elif previous and self._ditto.fullmatch(line.folded) and self._is_under(line, previous.span.line):
+                yield replace(previous, pieces=(line.span(),))
+
+    def _is_under(self, line: Line, other: Line) -> bool:
+        return line.block.tag == other.block.tag and self._layout.column(line) == self._layout.column(other)
 
 
 def _sighting(passage: Sequence[Line], offset: int, address: Address) -> Sighting:

@@ -57,7 +57,7 @@ class Template:
     ) -> None:
         self.name = name
         self.spans = spans
-        self.addresses = {anchors.sightings[span].address.keys.street for span in spans}
+        self.addresses = {anchors.sightings[span].address.normalized for span in spans}
         self.matches: list[Match] = []
         self._anchors = anchors
         self._induction = induction

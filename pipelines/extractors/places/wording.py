@@ -63,6 +63,8 @@ class Wording:
         # A name with a note or a branch after it still ends as a place's does.
         if "place_ending" not in features and (head := _HEAD_END.search(text)):
             features |= {name: 1 for name in self.traits(text[: head.start()]) if name == "place_ending"}
+        if sum(map(text.count, _OPENING)) != sum(map(text.count, _CLOSING)):
+            features["unbalanced"] = 1
         if len(text) > self._usual_length:
             features["long"] = log2(len(text) / self._usual_length)
         return features
