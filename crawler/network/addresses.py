@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
@@ -13,6 +14,8 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 
 from crawler.frontier.notes import Refused
 from pipelines.sites import Site, StopReason
+
+logger = logging.getLogger(__name__)
 
 _LOOKUP_THREADS = 32  # a dead name holds a thread for many seconds
 _THIS_MACHINE = frozenset({"localhost", "127.0.0.1", "::1"})
@@ -79,6 +82,7 @@ class Resolver(AbstractResolver):
             for kind, _, proto, _, address in answers
         ]
         if self._public_only and not all(is_public(result["host"]) for result in found):
+            logger.info("%s resolves to a private address. If the host is yours, name it in PRIVATE_HOSTS.", host)
             raise PrivateAddress
         return found
 

@@ -169,6 +169,13 @@ def test_a_stop_does_not_wait_for_the_browser(operator, serve):
             crawl.kill()
 
 
+@with_chromium
+def test_a_shell_that_has_not_changed_is_rendered_once_there_is_a_browser(operator, serve):
+    site = serve(store_list(), etags=True)
+    assert operator.crawl(site) == []
+    assert places(operator.crawl(site, settings=AUTO)) == SHOPS
+
+
 @pytest.mark.parametrize("mode", ["auto", "always"])
 def test_with_no_browser_the_crawl_goes_on_and_says_so(operator, serve, monkeypatch, tmp_path, mode):
     monkeypatch.setenv("PATH", str(tmp_path))

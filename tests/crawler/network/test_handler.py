@@ -7,7 +7,7 @@ import pytest
 from scrapy import Request
 from scrapy.http import HtmlResponse
 
-from tests.support.downloads import download, notes_for, outcomes, raw_server, stub_resolver
+from tests.support.downloads import download, notes_for, outcomes, raw_server, stub_resolver, with_engine
 from tests.support.web import Reply
 
 DIRECT = {"ROBOTSTXT_OBEY": False, "RETRY_ENABLED": False}
@@ -26,6 +26,11 @@ def test_a_url_is_sent_as_it_is_written(serve):
     path = "/%93%8C%8B%9E/a%2Fb?q=%82%A0&x=a+b"
     download(site.url + path[1:] + "#part", **DIRECT)
     assert site.fetched == [path]
+
+
+def test_a_request_from_outside_any_visit_is_its_own_seed(serve):
+    site = serve({"/": "ok"})
+    assert with_engine(lambda engine: engine.download_async(Request(site.url))).text == "ok"
 
 
 def test_only_http_is_spoken(tmp_path):
