@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
@@ -53,15 +53,15 @@ def period(day_or_month: str) -> str:
 
 
 def shade(count: int, most: int) -> int:
-    """0 for nothing, else 1 to `SHADES`. The scale is logarithmic, or Tokyo would leave the rest of the map pale."""
-    return count and max(1, math.ceil(SHADES * math.log1p(count) / math.log1p(most) - 1e-9))
+    """0 for nothing, else 1 to `SHADES`."""
+    return max((step for step, least in legend(most) if count >= least), default=0)
 
 
+@lru_cache(maxsize=16)
 def legend(most: int) -> list[tuple[int, int]]:
-    """Each shade in use, with the least count that gets it."""
-    edges = (math.expm1(math.log1p(most) * step / SHADES) for step in range(SHADES))
-    counts = sorted({min(math.floor(edge + 1e-6) + 1, most) for edge in edges})
-    return [(shade(count, most), count) for count in counts if count]
+    """Each shade in use, with the least count that gets it. On a linear scale Tokyo would leave the rest pale."""
+    shades = {most * step**2 // SHADES**2 + 1: step + 1 for step in range(SHADES)}
+    return [(step, least) for least, step in shades.items()]
 
 
 def areas(counts: Counts) -> list[Area]:

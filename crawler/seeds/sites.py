@@ -17,7 +17,7 @@ DEFAULT_SITES = Path("seeds/sites.csv")
 COLUMNS = ("url", "keep", "max_pages", "allow", "deny", "render", "region")
 
 _FILE_NAME = re.compile(r"[^/]*\.(?:csv|tsv|txt|tab|lst|list|dat|xlsx?|ods|jsonl?)|[./~].*|[^.:]*(?:[/\\].*)?", re.I)
-_BETWEEN_URLS = re.compile(r"\s+|,(?=https?://|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:[:/,]|$)|[\w.]+:\d|\s|$)")
+_BETWEEN_URLS = re.compile(r"\s+|,(?=https?://|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:[:/,\s]|$)|[\w.]+:\d|\s|$)")
 _WHOLE_NUMBER = re.compile(r"(\d{1,9}|\d{1,3}(?:[, ']\d{3}){1,2})(?:[.,]0{1,2})?")
 _RENDER_WORDS = {
     "auto": ("auto", "自動"),
@@ -71,7 +71,7 @@ def _names_a_file(source: str) -> bool:
 def _file_rows(file: Path, report: Report) -> Iterator[tuple[int, dict[str, str]]]:
     table = Table(file, "sites", ("url",), report)
     for line, cells in table.rows():
-        if cells[0].startswith("#"):
+        if cells[0].startswith("#") or (_may_be_header(cells) and table.take_header((line, cells))):
             continue
         if table.width <= 1:
             yield line, {"url": _url_among(cells, table, line)}
@@ -79,6 +79,11 @@ def _file_rows(file: Path, report: Report) -> Iterator[tuple[int, dict[str, str]
             yield line, values
         elif values is not None:
             table.report(line, "no url")
+
+
+def _may_be_header(cells: list[str]) -> bool:
+    """A seed's own note may read "homepage", but then its URL is in the row too."""
+    return not any("." in cell.strip(".") or "//" in cell for cell in cells)
 
 
 def _url_among(cells: list[str], table: Table, line: int) -> str:

@@ -22,6 +22,7 @@ _DELIMITERS = ",\t;|，"
 _HEADER_WITHIN = 30  # rows
 _MAX_LINES_IN_ROW = 20
 _LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
+_STARTS_WITH_URL = re.compile(r"https?://|[\w-]+(?:\.[\w-]+)+(?:[:/]|$)", re.ASCII)  # so it is a seed, not a title
 _NOTE = re.compile(r"[(（\[【][^(（\[【]*$")
 
 Row = tuple[int, list[str]]  # line number, cells
@@ -49,13 +50,13 @@ class Table:
 
     def __init__(self, file: Traversable, subject: str, required: tuple[str, ...], report: Report) -> None:
         self.source = str(file)
-        self._report = report
+        self._report, self._required = report, set(required)
         self._text = _read_text(file, subject)
         self._headers = _known_headers()[subject]
         self.columns: dict[str, int] = {}
         self._header: Row = (0, [])
         self.delimiter = max(_DELIMITERS, key=lambda mark: sum(len(cells) > 1 for _, cells in self.sample(mark)))
-        self._find_header(required)
+        self._find_header()
 
     @property
     def width(self) -> int:
@@ -86,22 +87,31 @@ class Table:
             return None
         return {name: cells[index] for name, index in self.columns.items() if index < len(cells) and cells[index]}
 
-    def _find_header(self, required: tuple[str, ...]) -> None:
-        found = []
-        for delimiter in _DELIMITERS:
-            for line, cells in self.sample(delimiter):
-                if cells[0].startswith(("http://", "https://")):
-                    break
-                if (columns := self._match(cells)).keys() >= set(required):
-                    found.append((len(columns), len(cells), delimiter, columns, (line, cells)))
-        if found:
-            *_, self.delimiter, self.columns, self._header = max(found, key=lambda match: match[:2])
-            self._warn_of_near_misses()
+    def take_header(self, row: Row) -> bool:
+        """Whether the row is a header. If so, it holds for the rows below, as when one list was added to another."""
+        if not (columns := self._match(row[1])):
+            return False
+        self.columns, self._header = columns, row
+        self._warn_of_near_misses()
+        return True
+
+    def _find_header(self) -> None:
+        """The delimiter is the one that shows the most columns, and the header is the first that it shows."""
+        headers = {mark: [row for row in self.sample(mark) if self._match(row[1])] for mark in _DELIMITERS}
+        fits = [(len(self._match(cells)), len(cells), mark) for mark, rows in headers.items() for _, cells in rows]
+        if fits:
+            self.delimiter = max(fits, key=lambda fit: fit[:2])[2]
+            header = headers[self.delimiter][0]
+            above = (cells for line, cells in self.sample(self.delimiter) if line < header[0])
+            if not any(_STARTS_WITH_URL.match(cells[0]) for cells in above) or "url" not in self._required:
+                self.take_header(header)
 
     def _match(self, cells: list[str]) -> dict[str, int]:
+        """The columns that a header names, or nothing for any other row."""
         keys = [key(_NOTE.sub("", cell)) for cell in cells]
         matches = {name: [keys.index(word) for word in words if word in keys] for name, words in self._headers.items()}
-        return {name: indexes[0] for name, indexes in matches.items() if indexes}
+        columns = {name: indexes[0] for name, indexes in matches.items() if indexes}
+        return columns if columns.keys() >= self._required else {}
 
     def _warn_of_near_misses(self) -> None:
         """Other columns are the operator's own notes, but a misspelt or repeated one would be lost in silence."""
