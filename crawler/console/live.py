@@ -14,6 +14,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
+from crawler.console.listing import counted
 from crawler.console.safety import one_line, printable
 from crawler.console.screen import Line, Progress, Screen, logger
 
@@ -55,7 +56,7 @@ class LiveScreen(Screen):
 def _open_sites(progress: Progress) -> Table:
     table = Table.grid(Column(no_wrap=True), Column(justify="right"), Column(justify="right"), padding=(0, 2))
     for site, tally in islice(progress.open_sites.items(), _SITES_SHOWN):
-        table.add_row(_plain(site), Text(f"{tally.pages:,} pages", "dim"), Text(f"{tally.found:,} found", "dim"))
+        table.add_row(_plain(site), Text(counted(tally.pages, "page"), "dim"), Text(f"{tally.found:,} found", "dim"))
     if (more := len(progress.open_sites) - _SITES_SHOWN) > 0:
         table.add_row(Text(f"and {more:,} more", "dim"))
     return table
