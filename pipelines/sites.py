@@ -83,6 +83,5 @@ class Ending:
     reason: StopReason
     detail: str = ""
     moved_to: str | None = None
-    failed_requests: int = 0
     counts: dict[str, int] = field(default_factory=dict)  # drops and fallbacks, by reason
     lessons: dict[str, Any] = field(default_factory=dict)  # JSON that the next visit gets back

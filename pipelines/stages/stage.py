@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Protocol, Self, cast
+from typing import Self
 
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 
 from pipelines.errors import TadoruError
 from pipelines.harvest.harvest import Harvest
 from pipelines.harvest.visit import Visit
 from pipelines.items import PageItem
-
-
-class _Harvester(Protocol):
-    harvest: Harvest
 
 
 class Stage:
@@ -40,4 +37,7 @@ class Stage:
 
 
 def harvest_of(crawler: Crawler) -> Harvest:
-    return cast("_Harvester", crawler.spider).harvest
+    harvest = getattr(crawler.spider, "harvest", None)
+    if not isinstance(harvest, Harvest):  # the spider of `scrapy fetch` or `scrapy shell`
+        raise NotConfigured
+    return harvest
