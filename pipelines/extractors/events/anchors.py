@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.draft import Choice, Draft
+from pipelines.extractors.events.evidence import is_hopeful
 from pipelines.extractors.events.roles import is_labelled
 from pipelines.extractors.events.sheet import DATE, END, TIME, href_of
 from pipelines.extractors.events.wording import is_name, is_news, trim_name
@@ -21,8 +22,6 @@ if TYPE_CHECKING:
     from pipelines.extractors.events.sheet import Sheet
     from pipelines.page.labelled import Group
     from pipelines.page.lines import Line, Span
-
-HOPELESS = -4.5  # no name can lift a date's score from below this to 0
 
 _LINES_WITH_TIME = 6
 _MAX_TIME_LINE = 60
@@ -36,7 +35,7 @@ def find_drafts(sheet: Sheet, mentions: list[Mention]) -> list[Draft]:
     for group in sheet.labels.groups("event"):
         for value in group.values:
             groups[value.spans[0]].append(group)
-    hopeful = [mention for mention in mentions if mention.score >= HOPELESS]
+    hopeful = [mention for mention in mentions if is_hopeful(mention)]
     drafts: list[Draft] = []
     for label, run in groupby(hopeful, key=lambda mention: mention.label if is_labelled(mention) else None):
         found = _of_one_label(sheet, list(run)) if label else [_draft(mention) for mention in run]

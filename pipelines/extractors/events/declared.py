@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.draft import Event
@@ -14,17 +15,20 @@ from pipelines.page.urls import Base
 from pipelines.text import key
 
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Callable, Collection
     from datetime import date
 
     from pipelines.extractors.contract import Scene
 
 METHOD = "schema.org"
+
 _CONFIDENCE = 0.9
 _CONFIRMED = 0.98
 _ISO = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ](\d\d?):(\d\d))?")
 _MORNING = "09:00"  # an event that ends before this on the next day is one night's
-_MAX_SAME_DAY = 50
+_MAX_LOOKED_UP = 200  # more than this are a generated list, which is not searched for in the text one by one
+_MAX_SAME_DAY = 20
+_ONE_DAY = timedelta(1)
 
 
 def declared_events(scene: Scene) -> list[Event]:
@@ -33,83 +37,85 @@ def declared_events(scene: Scene) -> list[Event]:
     return [event for thing in things if thing["@role"] != "superEvent" and (event := _event(thing, base))]
 
 
-def reconcile(
-    read: list[Event], declared: list[Event], page_key: str, page_days: Collection[date]
-) -> tuple[list[Event], int]:
-    """Declared data fills in and confirms what was read. By itself it counts unless the page denies it.
+def reconcile(read: list[Event], declared: list[Event], text: str, days: Collection[date]) -> tuple[list[Event], int]:
+    """Declared data fills in and confirms what was read, and adds an event unless the page denies it.
 
-    `page_key` is the key of the page's text, and `page_days` are the days that it names. Returns the events, and
-    how many were denied.
+    `text` is the page's and `days` are those that it names. Returns the events, and how many were denied.
     """
+    page_key = key(text) if len(declared) <= _MAX_LOOKED_UP else None
+
+    def is_shown(words: str) -> bool:
+        return page_key is None or key(words) in page_key
+
     by_day: dict[date | None, list[Event]] = defaultdict(list)
     for event in read:
         by_day[event.start].append(event)
     names = {key(event.name) for event in read}
     added, denied = [], 0
     for event in declared:
-        name, same_day = key(event.name), by_day[event.start][:_MAX_SAME_DAY]
-        twin = next((other for other in same_day if _are_alike(key(other.name), name)), None)
-        is_shown = len(declared) > _MAX_SAME_DAY or name in page_key
-        if not twin and len(same_day) == 1 and same_day[0].confidence < _CONFIRMED:
-            twin = same_day[0]
-        if twin:
-            _merge(twin, event, is_shown, page_key)
-        elif event.start in page_days or (name not in names and (not page_days or (is_shown and len(declared) > 1))):
+        if twin := _twin(event, by_day):
+            _merge(twin, event, is_shown)
+        elif not days or event.start in days or (key(event.name) not in names and is_shown(event.name)):
             added.append(event)
         else:
             denied += 1
     return read + added, denied
 
 
-def _are_alike(one: str, other: str) -> bool:
-    return one in other or other in one
+def _twin(event: Event, by_day: dict[date | None, list[Event]]) -> Event | None:
+    """The event read on the same day, or one of the same name whose day the page leaves open."""
+    name = key(event.name)
+    same_day = by_day[event.start][:_MAX_SAME_DAY]
+    for other in (*same_day, *by_day[None][:_MAX_SAME_DAY]):
+        if key(other.name) in name or name in key(other.name):
+            return other
+    return same_day[0] if len(same_day) == 1 and same_day[0].confidence < _CONFIRMED else None
 
 
-def _merge(read: Event, declared: Event, is_shown: bool, page_key: str) -> None:
-    if is_shown:
+def _merge(read: Event, declared: Event, is_shown: Callable[[str], bool]) -> None:
+    """The page's own time and labelled venue stand: declared times are often in another zone."""
+    if is_shown(declared.name):
         read.name = declared.name
-    if declared.venue and (not read.venue or (read.method != "label" and key(declared.venue) in page_key)):
+    if declared.venue and (not read.venue or (read.method != "label" and is_shown(declared.venue))):
         read.venue, read.where = declared.venue, declared.where
-    read.time = read.time or declared.time
-    read.end = read.end or declared.end
-    read.link = read.link or declared.link
-    read.address, read.region = read.address or declared.address, read.region or declared.region
+    for field in ("start", "end", "time", "link", "address", "region"):
+        setattr(read, field, getattr(read, field) or getattr(declared, field))
     read.confidence = _CONFIRMED
 
 
 def _event(thing: Thing, base: Base) -> Event | None:
-    name = text_of(thing.get("name"))
-    start, time = _moment(thing.get("startDate"))
+    name, (start, time) = text_of(thing.get("name")), _moment(thing.get("startDate"))
     if not (name and start):
         return None
     end, end_time = _moment(thing.get("endDate"))
-    if end and (end <= start or ((end - start).days == 1 and end_time and "00:00" <= end_time < _MORNING)):
+    if end and (end <= start or (end - start == _ONE_DAY and end_time and end_time < _MORNING and time != end_time)):
         end = None
     places = values_of(thing.get("location"))
     place = next((each for each in places if isinstance(each, dict) and each.get("address")), None)
-    venue = text_of(place or places) or None
+    venue, url = text_of(place or places), text_of(thing.get("url"))
     parts = address_of(place["address"]) if place else {}
-    region = find_region(parts.get("addressRegion", ""))
-    order = ["streetAddress", "addressLocality", "addressRegion"]
-    is_latin = "".join(parts.values()).isascii()
-    stated = [parts[part] for part in (order if is_latin else order[::-1]) if part in parts]
-    address = (", " if is_latin else "").join(
-        part for part in stated if part not in parts.get("streetAddress", "") or part == parts.get("streetAddress")
-    )
-    url = text_of(thing.get("url"))
+    address, region = _written(parts), find_region(parts.get("addressRegion", ""))
     return Event(
         name,
         start,
         end,
         None if time == "00:00" else time,
-        venue,
-        f"{venue or ''} {address}".strip(),
+        venue or None,
+        f"{venue} {address}".strip(),
         METHOD,
         _CONFIDENCE,
         link=base.resolve(url) if url else None,
         address=address if "streetAddress" in parts else None,
         region=region.code if region else None,
     )
+
+
+def _written(parts: dict[str, str]) -> str:
+    """An address in one line: smallest part first in Latin script, and largest first in others."""
+    street = parts.get("streetAddress", "")
+    areas = [part for name in ("addressLocality", "addressRegion") if (part := parts.get(name, "")) not in street]
+    pieces = list(filter(None, (street, *areas)))
+    return ", ".join(pieces) if all(max(piece) < "\u0530" for piece in pieces) else "".join(reversed(pieces))
 
 
 def _moment(value: object) -> tuple[date | None, str | None]:

@@ -83,6 +83,12 @@ def weigh_names(sheet: Sheet, template: list[Draft]) -> None:
         draft.mention.score = scorer.score(features)
 
 
+def is_hopeful(mention: Mention) -> bool:
+    """Whether the best of names could make it an event's date. Only those are given names, which is costly."""
+    best = {name: value for name, value in mention.features.items() if name != "no_event_words"}
+    return scorer_for("date").score(best | {"names_are_events": 1}) >= 0
+
+
 def _any_within(indexes: list[int], first: int, last: int) -> bool:
     position = bisect_left(indexes, first)
     return position < len(indexes) and indexes[position] <= last

@@ -13,8 +13,9 @@ from pipelines.text import key
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.sheet import Sheet
-    from pipelines.page.lines import Node, Span
+    from pipelines.page.lines import Line, Node, Span
     from pipelines.paths.candidates import Candidate, Features, Surroundings
+    from pipelines.paths.path import Path
 
 _LEVELS = 4
 _MAX_RUNS = 12
@@ -45,6 +46,30 @@ def site_names(sheet: Sheet) -> set[str]:
     tops = (line.span() for line in sheet.lines[:_MASTHEAD_LINES])
     mastheads = [span for span in tops if any(map(_is_header, islice(span.node.lineage(), _MASTHEAD_LEVELS)))]
     return {key(span.text) for span in (*pieces[-1:], *mastheads) if not any(map(str.isdecimal, span.text))}
+
+
+def count_from_anchor(sheet: Sheet, lists: list[list[Candidate]]) -> None:
+    """In a flat list, the first entry's title is no heading over the others: only its place from a date counts."""
+    slots: dict[object, set[Line]] = defaultdict(set)
+    outside = [
+        each for found in lists for each in found if each.span.line.index >= 0 and "in_entry" not in each.features
+    ]
+    for candidate in outside:
+        slots[sheet.layout.slot(candidate.span.line)].add(candidate.span.line)
+    for candidate in outside:
+        if len(slots[sheet.layout.slot(candidate.span.line)]) >= len(lists) > 1:
+            candidate.routes = candidate.routes[-1:]
+
+
+def without_neighbours(lists: list[list[Candidate]], votes: dict[Path, float]) -> list[list[Candidate]]:
+    """Drop the lines that the list's best path gives to other dates, so that no name shifts onto its neighbour."""
+    best = max(votes, key=votes.__getitem__, default=None)
+    own = [{each.span.line for each in found if each.routes[0] == best} for found in lists]
+    taken = set().union(*own)
+    return [
+        [each for each in found if each.span.line in lines or each.span.line not in taken] if lines else found
+        for found, lines in zip(lists, own, strict=True)
+    ]
 
 
 def share_looks(lists: list[list[Candidate]]) -> None:

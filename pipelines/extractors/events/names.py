@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.draft import Choice, Draft
-from pipelines.extractors.events.looks import look_of, share_looks, site_names
+from pipelines.extractors.events.looks import count_from_anchor, look_of, share_looks, site_names, without_neighbours
 from pipelines.extractors.events.prose import names_beside, names_in_preface
 from pipelines.extractors.events.roles import SURE, is_labelled
 from pipelines.extractors.events.sheet import NAME, SUBJECT, VENUE, flagged, is_within, scorer_for
@@ -70,8 +70,9 @@ class _NameFinder:
     def choose(self, drafts: list[Draft], is_alone: bool) -> list[Choice | None]:
         lists = [self._candidates(draft, is_alone) for draft in drafts]
         if lists:
+            count_from_anchor(self._sheet, lists)
             share_looks(lists)
-            scorer_for("name").rank(lists)
+            lists = without_neighbours(lists, scorer_for("name").rank(lists))
         return [
             self._best(found)
             if found and found[0].score >= (_LEAST_IF_SURE if SURE in draft.mention.features else 0)
@@ -159,7 +160,12 @@ class _NameFinder:
             features = describe_name(sheet, name, text) | look_of(sheet, self._near, span) if name else {}
             self._read[span] = (
                 name,
-                features | flagged(bias=1, site_name=key(name) in self._site_names, address=sheet.address_in(span)),
+                features
+                | flagged(
+                    bias=1,
+                    site_name=key(name) in self._site_names,
+                    address=any(map(str.isdecimal, name)) and sheet.address_in(span),
+                ),
             )
         return self._read[span]
 

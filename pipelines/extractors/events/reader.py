@@ -6,9 +6,9 @@ from collections import defaultdict
 from math import exp
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.events.anchors import HOPELESS, find_drafts, with_same_day
+from pipelines.extractors.events.anchors import find_drafts, with_same_day
 from pipelines.extractors.events.draft import Draft, Event
-from pipelines.extractors.events.evidence import weigh_dates, weigh_names
+from pipelines.extractors.events.evidence import is_hopeful, weigh_dates, weigh_names
 from pipelines.extractors.events.mentions import find_mentions
 from pipelines.extractors.events.names import choose_names
 from pipelines.extractors.events.repeats import drop_repeats
@@ -27,6 +27,7 @@ NO_SIGN = "a date with no sign of an event"
 NO_NAME = "a date with no name"
 
 _FEW = 12
+_BATCH = 400  # of a longer list, so that not all its candidates are held at once
 _MOST_CONFIDENT = 0.97
 
 
@@ -52,7 +53,7 @@ class TextReading:
         return [self._event(draft, base) for draft in kept]
 
     def rejections(self) -> list[tuple[Mention, str]]:
-        unlikely = (mention for mention in self.mentions if mention.score < HOPELESS)
+        unlikely = (mention for mention in self.mentions if not is_hopeful(mention))
         tried = {draft.mention: draft.rejection for draft in self.drafts if draft.rejection}
         return list(({each: OTHER_DATE if OTHER in each.features else NO_SIGN for each in unlikely} | tried).items())
 
@@ -80,7 +81,8 @@ class TextReading:
             mention, label = draft.mention, draft.mention.label
             place = label.label.text if label and label.form == "column" else self._sheet.template(draft.span)
             templates[place, is_labelled(mention), "prose" in mention.features].append(draft)
-        return Anchors(self._sheet.layout, dict.fromkeys(draft.span for draft in drafts)), list(templates.values())
+        batches = [each[start : start + _BATCH] for each in templates.values() for start in range(0, len(each), _BATCH)]
+        return Anchors(self._sheet.layout, dict.fromkeys(draft.span for draft in drafts)), batches
 
     def _event(self, draft: Draft, base: Base | None) -> Event:
         assert draft.name

@@ -30,6 +30,8 @@ def is_date_piece(sheet: Sheet, line: Line) -> bool:
 
 def pieces_from(sheet: Sheet, first: Line) -> list[list[str]]:
     """The text nodes of each line, from this one on, that can be parts of one date or range."""
+    if all(line.folded.isdecimal() and len(line.text) < 4 for line in sheet.lines[first.index : first.index + 3]):
+        return []  # a table of figures
     found: list[list[str]] = []
     words, numbers, weekdays = sheet.words, 0, 0
     for line in sheet.lines[first.index : first.index + _MAX_LINES]:

@@ -14,7 +14,6 @@ from pipelines.extractors.events.notes import notes_on
 from pipelines.extractors.events.reader import TextReading
 from pipelines.extractors.events.sheet import Sheet
 from pipelines.page.schema_org import declared_kinds
-from pipelines.text import key
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.draft import Event
@@ -36,7 +35,7 @@ class EventSurvey:
         self._denied = 0
         if self._declared:
             days = {mention.dates.first for mention in self._text.mentions if mention.dates} if self._text else set()
-            self._events, self._denied = reconcile(self._events, self._declared, key(page.text), days)
+            self._events, self._denied = reconcile(self._events, self._declared, page.text, days)
         self.facts: Facts = whereabouts.ask([event.where for event in self._events], scene) if self._events else {}
         self.signals = {
             "records": float(len(self._events)),

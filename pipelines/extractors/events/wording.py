@@ -84,7 +84,7 @@ def is_news(sheet: Sheet, name: str) -> bool:
 def trim_venue(sheet: Sheet, span: Span) -> Span | None:
     """A venue without its bullet, or the address and directions after it. An address alone stays whole."""
     words, line = sheet.words, span.line
-    start = _after(words.venue_lead, line.folded[: span.end], span.start)
+    start = min(_after(words.venue_lead, line.folded, span.start), span.end)
     end = min(span.end, start + MAX_LENGTH)
     for cut in (words.venue_end, _UNCLOSED):
         end = found.start() if (found := cut.search(line.folded, start, end)) else end

@@ -141,7 +141,9 @@ def _written_days(text: str, context: DateContext) -> Iterator[WrittenDay]:
             day.day, day.stands_alone = int(found["bare"]), bool(name)
         elif one := found["one"] or found["short_one"]:
             day.month, day.day = _in_order(int(one), int(found["other"] or found["short_other"]), day, context)
-            is_fraction = found["short_one"] and not (name or found[0] == text or _TIME.search(text[day.end :][:14]))
+            is_fraction = found["short_one"] and not (
+                name or found[0] == text or _TIME.search(text, day.end, day.end + 14)
+            )
             is_version = found["mark"] == "." and len(found["last"]) == 2 and len(found[0]) < 8
             day.stands_alone = not (is_fraction or is_version)
         if day.day and day.month != 0:
