@@ -101,6 +101,7 @@ class SiteCrawl:
 
     def _fail(self, failure: Failure) -> PageItem | None:
         link, error = failure.request.meta["link"], failure.value  # type: ignore[attr-defined]
+        assert error
         is_page = link.role is not Role.SITEMAP
         if isinstance(error, Refused) and is_page and not error.verdict and not link.position:
             capture = Capture(link.url, 200, datetime.now(UTC))

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from crawler.frontier.frontier import Frontier
 from crawler.frontier.link import Link, Role
 from crawler.frontier.scope import Outside
-from crawler.frontier.shapes import hierarchies, mask, pattern, split
+from crawler.frontier.shapes import split
 from crawler.frontier.traps import without_noise
-from crawler.frontier.words import LinkWords, Surroundings, chance, weights
+from crawler.frontier.words import LinkWords, Surroundings, weights
+from crawler.frontier.yields import traits_of
 from pipelines.page.links import label, relations
 from pipelines.page.page import Page
 from pipelines.page.urls import normalize
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
 MAX_EXAMPLES = 3
-SHORT_LABEL = 20
 _FRAMES = ("frame", "iframe")
 
 
@@ -34,10 +34,7 @@ class Discovery:
 
     def link_to(self, url: str, role: Role = Role.PAGE, text: str = "", nearby: str = "", bonus: float = 0) -> Link:
         odds = self._words.log_odds(url, text, nearby) + bonus + self._weights["twin"] * self._frontier.knows_twin(url)
-        traits = hierarchies(pattern(split(url)))
-        if 0 < len(text) <= SHORT_LABEL:
-            traits = (*traits[:-1], f"[{mask(text)}]", traits[-1])
-        return Link(url, role, chance(odds), traits)
+        return Link(url, role, odds, traits_of(url, text))
 
     def add_listed(self, urls: Iterable[str]) -> None:
         """The pages that a sitemap lists."""
@@ -46,8 +43,8 @@ class Discovery:
             if url and self._frontier.is_new(url) and self._is_wanted(url, []):
                 self._frontier.push(self.link_to(self._frontier.scope.preferred(url)))
 
-    def add_linked(self, source: Link, page: Page, records: list[str]) -> None:
-        """The pages that a page links to. `records` has a key for each of its own."""
+    def links_on(self, source: Link, page: Page, records: list[str]) -> list[Link]:
+        """The new links on a page. `records` has a key for each of its own."""
         found = self._new_urls(page)
         traps, here, surroundings = self._frontier.traps, split(source.url), Surroundings()
         bonus = self._weights["fruitful_page"] * bool(records)
@@ -55,7 +52,6 @@ class Discovery:
         for url, nodes in found:
             text = label(nodes)
             link = self.link_to(url, Role.PAGE, text, surroundings.of(nodes[0], text), bonus)
-            link.hub_traits = source.traits
             is_paging = self._words.is_paging(text) or "next" in relations(nodes)
             if is_paging or nodes[0].tag in _FRAMES:
                 self._continue(link, source, records)
@@ -63,14 +59,14 @@ class Discovery:
             links.append(link)
         is_fresh = traps.judge(source, page, records, sum(link.trap is None for link in links))
         for link in links:
-            if not is_fresh:
-                link.vouched = False
-                link.prior *= weights()["chance"]["from_a_stale_page"]
-            self._frontier.push(link)
+            link.vouched &= is_fresh
+            if link.trap and not link.vouched:
+                link.prior += self._weights["suspect"]
+        return links
 
     def _continue(self, link: Link, source: Link, records: list[str]) -> None:
         """A next page or a frame is more of the page that it is on."""
-        link.prior = max(link.prior, weights()["chance"]["more_of_a_list"] if records else source.prior)
+        link.prior = max(link.prior, weights()["odds"]["more_of_a_list"] if records else source.prior)
 
     def _new_urls(self, page: Page) -> list[tuple[str, list[LexborNode]]]:
         frontier, base = self._frontier, page.links.base(page.encoding)

@@ -73,7 +73,7 @@ class Guide:
         return self._frontier.overflowed or bool(self.next_link((), has_patience=True))
 
     def is_promising(self, link: Link) -> bool:
-        return max(link.prior, self._yields.chance(link)) >= weights()["chance"]["promising"]
+        return max(link.prior, self._yields.records.log_odds(link)) >= weights()["odds"]["promising"]
 
     def redirect(self, link: Link, status: int, location: bytes) -> Stop | None:
         """Follow a redirect. Where a seed's cannot be, give the reason."""
@@ -99,16 +99,17 @@ class Guide:
         item, page = answer.item, answer.page
         is_login = bool(page and 'type="password"' in page.html)
         self.redirects.note_end(link.url, is_real=not item.skipped and not (is_login and link.role is not Role.SEED))
-        if result.records:
-            self._frontier.order.note_records(link)
-        self._yields.learn(link, 1 if result.records else weights()["reward"]["candidate"] * result.is_candidate)
         if page and not item.page and not item.skipped:
             self._notes.counts["noindex page"] += 1
+        found = []
         if page and answer.may_follow:
-            self._discovery.add_linked(link, page, self._record_keys(item, result))
+            found = self._discovery.links_on(link, page, self._record_keys(item, result))
             self._follow_refresh(link, page)
         elif page:
             self._notes.counts["nofollow page"] += 1
+        self._yields.learn(link, found, has_records=bool(result.records), is_candidate=result.is_candidate)
+        for new in found:
+            self._frontier.push(new)
 
     def _record_keys(self, item: PageItem, result: PageResult) -> list[str]:
         if item.reading:

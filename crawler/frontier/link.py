@@ -23,9 +23,8 @@ class Hop(NamedTuple):
 class Link:
     url: str
     role: Role = Role.PAGE
-    prior: float = 0.5  # its chance of giving records, by its words alone
-    traits: tuple[str, ...] = ()  # what it shares with other links, from general to particular
-    hub_traits: tuple[str, ...] = ()  # those of the page that it was found on
+    prior: float = 0  # its log-odds of giving records, by its words alone
+    traits: tuple[str, ...] = ()  # what it shares with other links
     trap: str | None = None  # the endless family of URLs that it may belong to
     vouched: bool = False  # found on a page with something new, so fetched even if that family is closed
     hops: tuple[Hop, ...] = ()  # the redirects that led to it

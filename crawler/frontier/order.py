@@ -9,9 +9,8 @@ from itertools import count
 from crawler.frontier.link import Link
 from crawler.frontier.yields import Yields
 
-EXPLORE_EVERY = 12  # pages
-SURPRISE = 0.5  # records from a link with a lower chance than this put the whole order in doubt
-SLACK = 0.7  # a link stays first until its chance falls to this share of the next one's
+EXPLORE_EVERY = 16  # pages
+SLACK = 0.4  # a link stays first until its log-odds fall this far below the next one's
 RANKED_PER_PAGE = 200  # the most links that are ranked again for each page fetched, on average
 
 
@@ -40,9 +39,6 @@ class BreadthOrder:
             pass
         return link
 
-    def note_records(self, link: Link) -> None:
-        """Called before the yields learn that this link gave records."""
-
     def trim(self, size: int) -> int:
         """Keep the links that would come first, and say how many went."""
         kept = set(self._first(size))
@@ -68,35 +64,31 @@ class LearnedOrder(BreadthOrder):
         self._heap: list[tuple[float, int, Link]] = []
         self._ages = count()
         self._picks = self._ranked = 0
-        self._surprised = False
 
     def push(self, link: Link) -> None:
         super().push(link)
-        heapq.heappush(self._heap, (-self._yields.chance(link), next(self._ages), link))
-
-    def note_records(self, link: Link) -> None:
-        self._surprised |= self._yields.chance(link) < SURPRISE
+        heapq.heappush(self._heap, (-self._yields.rank(link), next(self._ages), link))
 
     def _choose(self) -> Link:
         self._picks += 1
         if self._picks % EXPLORE_EVERY == 0:
             return super()._choose()
-        if self._surprised and self._ranked <= self._picks * RANKED_PER_PAGE:
+        if self._yields.has_risen and self._ranked <= self._picks * RANKED_PER_PAGE:
             self._rank()
         while True:
             _, age, link = heapq.heappop(self._heap)
             if link.taken:
                 continue
-            chance = self._yields.chance(link)
-            if not self._heap or chance >= -self._heap[0][0] * SLACK:
+            rank = self._yields.rank(link)
+            if not self._heap or rank >= -self._heap[0][0] - SLACK:
                 return link
-            heapq.heappush(self._heap, (-chance, age, link))
+            heapq.heappush(self._heap, (-rank, age, link))
 
     def _rank(self) -> None:
-        self._heap = [(-self._yields.chance(link), age, link) for _, age, link in self._heap if not link.taken]
+        self._heap = [(-self._yields.rank(link), age, link) for _, age, link in self._heap if not link.taken]
         heapq.heapify(self._heap)
         self._ranked += len(self._heap)
-        self._surprised = False
+        self._yields.has_risen = False
 
     def _first(self, size: int) -> list[Link]:
         self._rank()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 import tomllib
 from collections.abc import Iterable
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
 
 MAX_NEARBY = 200
 
+_CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 _ARROWS = " <>«»‹›←→≪≫◀▶◁▷▸►()[]"
 
 
@@ -36,10 +36,6 @@ def weights() -> dict[str, dict[str, float]]:
 def vocabularies() -> list[dict[str, Any]]:
     """Every language's `links.toml`: a Japanese site has English URLs, and often English menus."""
     return [Locale(language).words("links") for language in LANGUAGES]
-
-
-def chance(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-log_odds))
 
 
 class Finder:
@@ -87,6 +83,7 @@ class LinkWords:
     def __init__(self, types: Iterable[PageType]) -> None:
         self._wanted = Finder(word for kind in types for words in kind.link_words.values() for word in words)
         self._unlikely = Finder(word for words in vocabularies() for word in words["unlikely"])
+        self._signposts = Finder(word for words in vocabularies() for word in words["signposts"])
         self._vague = Finder(word for words in vocabularies() for word in words["vague"])
         self._paging = {word for words in vocabularies() for word in words["paging"]} | {"#", "#-#", "#~#", ""}
         self._weights = weights()["link"]
@@ -95,14 +92,16 @@ class LinkWords:
         return bool(label) and mask(fold(label).lower()).strip(_ARROWS) in self._paging
 
     def is_promising(self, url: str, label: str) -> bool:
-        return self.log_odds(url, label) >= self._weights["base"] + self._weights["url"]
+        return bool(self._wanted.covered(f"{_address_words(url)} {label.lower()}"))
 
     def log_odds(self, url: str, label: str = "", nearby: str = "") -> float:
         weight, label = self._weights, label.lower()
-        address = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unquote(url.split("/", 3)[3])).lower()
+        address = _address_words(url)
         odds = weight["base"]
         if covered := self._wanted.covered(label):
             odds += weight["label"] + weight["whole_label"] * covered / len(label)
+        elif self._signposts.covered(label) * 2 > len(label):
+            odds += weight["signpost"]
         elif self._wanted.covered(nearby):
             speaks_for_it = not label or self._vague.covered(label)
             odds += weight["label" if speaks_for_it else "nearby"]
@@ -111,3 +110,7 @@ class LinkWords:
         if self._unlikely.covered(f"{address} {label}"):
             odds += weight["unlikely"]
         return odds
+
+
+def _address_words(url: str) -> str:
+    return _CAMEL_HUMP.sub(" ", unquote(url.split("/", 3)[3])).lower()

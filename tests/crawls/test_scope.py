@@ -84,8 +84,9 @@ def test_a_seed_that_has_moved_is_followed_and_reported(serve, operator):
     newer = serve({"/": page(shops(1))}, host=refreshing.host)
     old.pages["/"] = redirect(f"{new.url}new/", 301)
     refreshing.pages["/"] = page("移転しました", head=f'<meta http-equiv="refresh" content="3;url={newer.url}">')
-    assert {row["url"] for row in operator.crawl(old, refreshing)} == {f"{new.url}new/list.html", newer.url}
+    assert {row["url"] for row in operator.crawl(old, refreshing)} == {f"{new.url}new/list.html"}
     assert "/elsewhere.html" not in new.fetched
+    assert newer.fetched == []  # a meta refresh is only reported
     assert {(row["stop_reason"], row["moved_to"]) for row in operator.export("sites")} == {
         ("moved", f"{new.url}new/"),
         ("moved", newer.url),

@@ -1,0 +1,78 @@
+"""How many fetches it takes to reach a site's records, `learned` against `breadth`, on a first visit.
+
+python benchmarks/focus.py SITES     (a folder with one folder of saved pages for each site)
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import math
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from harness import DEMO_SITES, measure, scratch, serving, tadoru
+
+from crawler import settings as defaults
+
+SHARE = 0.8  # of a site's record-bearing pages
+SPARSE = 0.2  # a site counts toward the ratio if less than this share of its pages bear records
+
+
+class Crawl(NamedTuple):
+    pages: dict[str, list[dict[str, Any]]]  # by site, in the order of fetching
+    records: set[str]
+
+
+def crawl(seeds: Path, **settings: object) -> Crawl:
+    """One request at a time for each site, as by default, into a new store."""
+    with scratch() as folder:
+        words = ("crawl", "focused", "-a", f"sites={seeds}", "-O", "records.jsonl")
+        measure(tadoru(*words, CONCURRENT_REQUESTS_PER_DOMAIN=1, **settings), folder)
+        measure(tadoru("export", "pages", "-o", "pages.jsonl"), folder)
+        pages = defaultdict(list)
+        for page in sorted(rows(folder / "pages.jsonl"), key=lambda page: page["position"]):
+            pages[page["site"]].append(page)
+        return Crawl(pages, {identify(record) for record in rows(folder / "records.jsonl")})
+
+
+def rows(file: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in file.read_bytes().splitlines()]
+
+
+def identify(record: dict[str, Any]) -> str:
+    return str([record.get(name) for name in ("kind", "name", "title", "employer", "normalized_address", "start")])
+
+
+def fetches_needed(pages: list[dict[str, Any]], bearing: set[str]) -> int:
+    positions = [page["position"] for page in pages if page["url"] in bearing]
+    return positions[math.ceil(SHARE * len(bearing)) - 1]
+
+
+def main(sites: Path) -> None:
+    with serving(sites) as server:
+        keys = [url.split("/")[2] for url in server.seeds.read_text().split()[1:]]
+        breadth = crawl(server.seeds, LINK_ORDER="breadth")
+        learned = crawl(server.seeds)
+        default = crawl(server.seeds, SITE_MAX_PAGES=defaults.SITE_MAX_PAGES, SITE_PATIENCE=defaults.SITE_PATIENCE)
+    print(f"Fetches to reach {SHARE:.0%} of the pages that bear records")
+    print(f"{'site':<16}{'pages':>8}{'bearing':>9}{'breadth':>9}{'learned':>9}{'default run':>13}")
+    sparse = []
+    for name, key in zip(sorted(site.name for site in sites.iterdir() if site.is_dir()), keys, strict=True):
+        bearing = {page["url"] for page in breadth.pages[key] if page["records"]}
+        needed = [fetches_needed(order.pages[key], bearing) if bearing else 0 for order in (breadth, learned)]
+        total = len(breadth.pages[key])
+        print(f"{name:<16}{total:>8}{len(bearing):>9}{needed[0]:>9}{needed[1]:>9}{len(default.pages[key]):>13}")
+        if 0 < len(bearing) < SPARSE * total:
+            sparse.append(needed)
+    if sparse:
+        by_breadth, by_learning = map(sum, zip(*sparse, strict=True))
+        print(f"{len(sparse)} sparse sites: {by_breadth} against {by_learning}, {by_breadth / by_learning:.1f}x fewer")
+    print(f"Default settings find {len(default.records & breadth.records)} of {len(breadth.records)} records")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("sites", type=Path, nargs="?", default=DEMO_SITES)
+    main(parser.parse_args().sites)
