@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from pipelines.extractors.contract import LearnedPath, Tallies
 from pipelines.paths.path import Path
+from pipelines.text import digest
 
 TOPIC = "paths"
+PAIR, HARVESTED_PAIR = "pair", "harvested pair"
+_TEXT = "#"
+_TEXTS_SAMPLED = 3
 _NUMBER = re.compile(r"\d+")
 
 
@@ -30,10 +34,11 @@ class Lesson(NamedTuple):
         method, label, path = text.split("\t")
         return cls(method, label, Path.loads(path))
 
-    def counts(self, hits: int, misses: int) -> dict[str, int]:
-        """One page's results with it, as facts."""
-        stated = self.dumps()
-        return {f"{stated}\t{name}": n for name, n in (("hits", hits), ("misses", misses), ("pages", 1)) if n}
+    def counts(self, texts: Sequence[str], anchors: int) -> dict[str, int]:
+        """One page's results with it, as facts. A few hash digits stand for the texts, to show whether they vary."""
+        results = {"hits": len(texts), "misses": anchors - len(texts), "pages": 1}
+        results |= {_TEXT + digest(text)[0]: 1 for text in texts[:_TEXTS_SAMPLED]}
+        return {f"{self.dumps()}\t{name}": count for name, count in results.items() if count}
 
 
 def hierarchy_of(url: str) -> str:
@@ -48,12 +53,20 @@ def topic_of(url: str, template: str) -> str:
 
 
 def lessons_in(tally: Mapping[str, int]) -> dict[Lesson, Counter[str]]:
-    """Each lesson of a topic, with its `hits`, `misses` and `pages`."""
+    """Each lesson of a topic, with its `hits`, `misses` and `pages`.
+
+    An induced path counts once it has led to different texts: until then it may lead to the site's own name.
+    """
     results: dict[str, Counter[str]] = defaultdict(Counter)
     for fact in sorted(tally):
         lesson, _, name = fact.rpartition("\t")
         results[lesson][name] = tally[fact]
-    return {Lesson.loads(lesson): counts for lesson, counts in results.items()}
+    lessons = {Lesson.loads(lesson): counts for lesson, counts in results.items()}
+    return {
+        lesson: counts
+        for lesson, counts in lessons.items()
+        if lesson.method in (PAIR, HARVESTED_PAIR) or sum(name.startswith(_TEXT) for name in counts) > 1
+    }
 
 
 def learned_paths(site: Tallies) -> Iterator[LearnedPath]:

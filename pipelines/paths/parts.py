@@ -3,7 +3,7 @@
 | Name | Stretch |
 |---|---|
 | (empty) | the whole line |
-| `a`, `b`, `span.name` | the first inline element of that tag and class |
+| `a`, `b`, `span.name` | the first inline element of that tag and class; `span#2` is the second |
 | `text` | the first text outside those elements |
 | `before`, `after` | what stands on either side of an anchor in the same line |
 """
@@ -17,7 +17,7 @@ from pipelines.page.lines import Line, Node, Span
 MAX_RUNS = 12  # more than this is prose, or a row of links
 _NUMBERS = re.compile(r"\d+")
 _EDGE = " :|/,;-~・、=>"
-_TITLE_PIECE = re.compile(r"(?:(?!\s[-:/]+\s|::)[^|│┃»«<>≫])+")
+_TITLE_PIECE = re.compile(r"(?:(?!\s[-:/]+\s|::)[^|│┃»«<>≫★☆◆■])+")
 
 
 def class_of(node: Node) -> str:
@@ -74,6 +74,6 @@ def _inline_parts(line: Line, start: int, end: int) -> dict[str, Span]:
     parts: dict[str, Span] = {}
     for node, (first, last) in extents.items():
         name = "text" if node is line.block else f"{node.tag}.{class_of(node)}".rstrip(".")
-        if name not in parts and (span := trimmed(line, max(first, start), min(last, end))):
-            parts[name] = span
+        if span := trimmed(line, max(first, start), min(last, end)):
+            parts.setdefault(f"{name}#2" if name in parts else name, span)
     return parts

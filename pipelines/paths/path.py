@@ -6,7 +6,7 @@ import json
 from typing import NamedTuple
 
 FIRST = 0
-IN_TITLE = ("title",)
+IN_TITLE = ("head", "title")
 
 
 class Path(NamedTuple):

@@ -68,9 +68,14 @@ def _mark_variation(template: Sequence[list[Candidate]]) -> None:
         for candidate in candidates:
             for route in candidate.routes:
                 by_path[route, candidate.part].append(candidate)
-    groups = [(len({each.span.folded for each in group}), group) for group in by_path.values() if len(group) > 1]
-    # A candidate with two paths is judged by the one that leads to more texts.
-    for texts, group in sorted(groups, key=lambda pair: pair[0]):
-        for candidate in group:
-            candidate.features["varies"] = (texts - 1) / (len(group) - 1)
-            candidate.features["constant"] = texts == 1
+    spread = {path: (len({each.span.folded for each in group}), len(group)) for path, group in by_path.items()}
+    for candidates in template:
+        for candidate in candidates:
+            # A part that one line alone has is judged by its line, and of two routes the one with more texts counts.
+            paths = [(route, candidate.part) for route in candidate.routes]
+            texts, reached = max(
+                spread[path] if spread[path][1] > 1 else spread.get((path[0], ""), (1, 1)) for path in paths
+            )
+            if reached > 1:
+                candidate.features["varies"] = (texts - 1) / (reached - 1)
+                candidate.features["constant"] = texts == 1

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pipelines.extractors.places.frames import is_in_margin
 from pipelines.extractors.places.name_spans import AddressAnchors
+from pipelines.extractors.places.pick import Pick
 from pipelines.extractors.places.siblings import Verdicts, mark
 from pipelines.extractors.places.sightings import Sighting
-from pipelines.extractors.places.template import Pick, Template
+from pipelines.extractors.places.template import Template
 from pipelines.page.labelled import Labelled
 from pipelines.page.lines import Line
 from pipelines.paths.candidates import Features
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
     from pipelines.extractors.contract import Scene
 
 _CARRIED_OVER = (
-    "known_pair",
-    "pair",
     "shared_pair",
     "harvested_pair",
     "declared",
@@ -31,13 +30,14 @@ _CARRIED_OVER = (
     "labelled_owner",
     "activity",
 )
+_PLACE_NAME = ("place_ending", "place_word", "company")
 _VOUCHES = (
+    *_PLACE_NAME,
     "page_subject",
     "labelled",
     "labelled_owner",
-    "place_ending",
-    "place_word",
     "usual_path",
+    "steady",
     "pair",
     "shared_pair",
     "declared",
@@ -45,6 +45,7 @@ _VOUCHES = (
 _OTHER_KINDS = ("job.", "event.")
 _SURE_NAME = 8.0
 _LONG_LIST = 4
+_SAMPLE = 12
 _REACH = 30  # characters on each side of an address
 _SHORT_LINE = 30
 _DAY_REACH = 10  # lines
@@ -56,6 +57,7 @@ class Company(NamedTuple):
     named: Counter[Template]  # the distinct ones that have a name and are not the site's frame
     on_page: int  # the same, over all templates
     in_frame: set[str]  # local keys
+    hierarchy_varies: bool  # the pages of its hierarchy have addresses of their own, in whatever template
 
 
 class Gate:
@@ -68,32 +70,38 @@ class Gate:
 
     def features(self, pick: Pick, template: Template, verdicts: Verdicts, company: Company) -> Features:
         sighting = self._anchors.sightings[pick.candidate.anchor]
-        is_list = company.named[template] > 1 and (not template.induced or template.induced[1] > 1)
+        is_list = company.named[template] > 1 and (not template.induced or len(template.induced[1]) > 1)
         is_frame = mark(sighting.address.normalized) in verdicts.frames
+        context = self._context(sighting, is_list)
+        # The shops of one mall share an address, but each page labels a name of its own beside it.
+        is_tenant = is_frame and context["address_label"] and pick.has("labelled") and pick.has("steady")
+        is_subject = pick.has("page_subject") and not is_list
         features: Features = {
             "bias": 1,
-            "name_score": min(pick.score_by_itself, _SURE_NAME),
-            "place_name": pick.has("place_ending") or pick.has("place_word"),
+            "name_score": min(pick.score_without_pairs, _SURE_NAME),
+            "place_name": any(map(pick.has, _PLACE_NAME)),
+            "pair": pick.has("pair") or pick.has("known_pair"),
             "list": is_list,
             "long_list": is_list and company.named[template] >= _LONG_LIST,
             "among_others": not is_list and company.on_page > 1,
-            "siblings_vary": verdicts.vary,
+            "siblings_vary": verdicts.vary or is_tenant,
+            "hierarchy_varies": company.hierarchy_varies and is_subject and not verdicts.vary,
+            "directory": verdicts.vary and pick.has("steady") and context["address_label"],
             "only_near": not is_list and not any(map(pick.has, _VOUCHES)),
             "siblings_list": verdicts.lists and pick.has("usual_path"),
             "listing_page": self._is_listing,
             "opening_hours": self._has_hours,
             "page_subject": pick.candidate.features.get("page_subject", 0),
-            # The shops of one mall share an address, but each page labels a name of its own.
-            "site_frame": is_frame and (pick.has("site_frame") or not pick.has("labelled")),
-            "also_in_frame": not is_list and sighting.address.keys.local in company.in_frame,
+            "site_frame": is_frame and not is_tenant,
+            "also_in_frame": not (is_list or is_tenant) and sighting.address.keys.local in company.in_frame,
             "teaser": self._is_teaser(template.spans[0].line),
             "no_number": not sighting.address.has_number,
-            "event_day": self._is_near_a_day(sighting.span.line),
+            "event_day": self._dated_share(template) * (1 if is_list else 0.7),
             "other_kinds_page": self._other_kinds,
         }
-        return features | {name: pick.has(name) for name in _CARRIED_OVER} | self._context(sighting)
+        return features | {name: pick.has(name) for name in _CARRIED_OVER} | context
 
-    def _context(self, sighting: Sighting) -> Features:
+    def _context(self, sighting: Sighting, is_list: bool) -> Features:
         first, last = sighting.pieces[0], sighting.pieces[-1]
         before = first.line.folded[max(first.start - _REACH, 0) : first.start]
         after = last.line.folded[last.end : last.end + _REACH]
@@ -109,7 +117,8 @@ class Gate:
             # A remark after an address that opens its line does not make a sentence of it.
             "prose": is_prose * (0.3 if is_labelled or not first.start else 1),
             "history": not is_labelled and any(self._pattern("history").search(text) for text in (before, lead[-1])),
-            "mail_to": any(self._pattern("mail_to").search(text) for text in lead) * (0.5 if is_labelled else 1),
+            "mail_to": any(self._pattern("mail_to").search(text) for text in lead)
+            * (0.4 if is_labelled or is_list else 1),
         }
 
     def _heads_a_list(self, value: Labelled) -> bool:
@@ -121,6 +130,11 @@ class Gate:
             is_announced = any(self._pattern("teasers").search(each.folded) for each in over if each.block.tag != "h1")
             self._teasers[line] = is_announced or is_in_margin(line.span(), len(self._lines))
         return self._teasers[line]
+
+    def _dated_share(self, template: Template) -> float:
+        """A shop may give its opening day, but in a list of events every entry has one."""
+        sample = template.spans[:_SAMPLE]
+        return sum(self._is_near_a_day(span.line) for span in sample) / len(sample) if self._days else 0
 
     def _is_near_a_day(self, line: Line) -> bool:
         return bisect_left(self._days, line.index - _DAY_REACH) < bisect_left(self._days, line.index + _DAY_REACH // 2)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,16 +10,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pipelines.extractors.contract import KnownPlace, KnownPlaces
-from pipelines.extractors.places.name_spans import AddressAnchors
+from pipelines.extractors.places.name_spans import GAP, AddressAnchors
 from pipelines.extractors.places.names import name_key
+from pipelines.extractors.places.wording import LONGEST_NAME
 from pipelines.locales.address import Address
 from pipelines.page.lines import Line, Span
 from pipelines.paths.cache import Lesson
 from pipelines.paths.candidates import Candidate
-from pipelines.paths.path import Path
+from pipelines.paths.path import IN_TITLE, Path
+from pipelines.text import key
 
-PAIR, HARVESTED_PAIR = "pair", "harvested pair"
 _MOST_MATCHES = 64  # more teach nothing new
+_MOST_SEARCHES = 4
 _NEAREST = 2  # occurrences of a name, on each side of its address
 
 
@@ -48,7 +51,21 @@ class PairMatcher:
             if is_same_area(place, sighting.address)
         ]
         pairs.sort(key=lambda pair: pair[0].harvested)
-        return [match for place, anchor in pairs[:_MOST_MATCHES] for match in self._matches_of(place, anchor)]
+        matches = [match for place, anchor in pairs[:_MOST_MATCHES] for match in self._matches_of(place, anchor)]
+        own = [(place, anchor) for place, anchor in pairs[:_MOST_SEARCHES] if not place.harvested]
+        return matches or [match for place, anchor in own for match in self._matches_inside(place, anchor)]
+
+    def _matches_inside(self, place: KnownPlace, anchor: Span) -> Iterator[Match]:
+        """The name inside a title or heading that says more, as in "About NAME, in town"."""
+        layout = self._anchors.layout
+        name = re.compile(r"\W*".join(map(re.escape, key(place.name))), re.IGNORECASE)
+        for line in filter(None, (*layout.headings_over(anchor.line), layout.title)):
+            if len(line.text) <= 2 * LONGEST_NAME and (found := name.search(line.folded)) and found[0]:
+                before, after = line.folded[: found.start()][::-1], line.folded[found.end() :]
+                part = f"{_border(before)[::-1]}{GAP}{_border(after)}"
+                paths = tuple(route._replace(part=part) for route in layout.routes(anchor.line, line))
+                if span := self._anchors.walk(anchor, paths[0]):
+                    yield from [Match(place, anchor, span, paths)] if name_key(span.text) == place.name_key else ()
 
     def _matches_of(self, place: KnownPlace, anchor: Span) -> Iterator[Match]:
         layout = self._anchors.layout
@@ -105,8 +122,14 @@ def best_reading(match: Match, anchors: AddressAnchors, template: Sequence[Span]
     return max(match.paths, key=lambda path: len({anchors.walk(anchor, path) for anchor in sample} - {None}))
 
 
+def _border(text: str) -> str:
+    """As much of the text beside a name as other entries are likely to have too: a sign, or two letters."""
+    spaces = len(text) - len(text.lstrip())
+    return text[: spaces + (2 if text[spaces : spaces + 1].isalnum() else 1)]
+
+
 def _length(path: Path) -> tuple[bool, tuple[int, int]]:
-    return path.down == ("title",), path.length
+    return path.down == IN_TITLE, path.length
 
 
 def _precedence(place: KnownPlace) -> tuple[bool, str]:

@@ -11,16 +11,18 @@ from pipelines.page.labelled import labels_of
 from pipelines.page.lines import Line, Run, Span
 from pipelines.paths.anchors import Anchors
 from pipelines.paths.layout import layout_of
+from pipelines.paths.path import Path
 from pipelines.text import key
 
 if TYPE_CHECKING:
     from pipelines.extractors.contract import Scene
 
-HEAD, JOINED = "head", "two lines"
+HEAD, QUOTED, JOINED = "head", "quoted", "two lines"
+GAP = "⋯"  # in a part that a known pair taught, between the texts that stand around the name
 
 
 class AddressAnchors(Anchors):
-    """A line has two more parts: its `head` before a bracket, and `two lines` for a name broken by `<br>`."""
+    """A line has three more parts: its `head` before a bracket, what is `quoted`, and `two lines` joined."""
 
     def __init__(self, scene: Scene, sightings: Sequence[Sighting]) -> None:
         self.sightings = {sighting.span: sighting for sighting in sightings}
@@ -47,6 +49,17 @@ class AddressAnchors(Anchors):
             self._names[line] = parts
         return self._names[line]
 
+    def walk(self, anchor: Span, path: Path) -> Span | None:
+        if GAP not in path.part:
+            return super().walk(anchor, path)
+        line = self.layout.follow(anchor.line, path)
+        if line is None or line in self._address_lines:
+            return None
+        before, _, after = path.part.partition(GAP)
+        start = line.folded.find(before)
+        end = line.folded.find(after, start + len(before) + 1) if after else len(line.text)
+        return self.wording.name_in(line.span(start + len(before), end)) if min(start, end) >= 0 else None
+
     def label_of(self, name: Span) -> str:
         """The key of the label that a name is the value of."""
         value = self.labels.at(name.line, name.start)
@@ -59,6 +72,8 @@ class AddressAnchors(Anchors):
                 names[part] = name
                 if (part in ("", "before") or span.line.index < 0) and (head := self.wording.head_of(name)):
                     names[f"{part} {HEAD}".lstrip()] = head
+                if not part and (quoted := self.wording.quoted_in(span)):
+                    names[QUOTED] = quoted
         return names
 
     def _without_label(self, span: Span) -> Span:

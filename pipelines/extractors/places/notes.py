@@ -44,8 +44,8 @@ def on_template(template: Template, verdicts: Verdicts) -> Iterator[Note]:
             )
     if template.induced:
         lesson, hits = template.induced
-        yield Note("paths", str(lesson.path), f"induced ({lesson.method}): the best for {hits} {total}")
-        best, *rivals = next(each for each in template.ranked.values() if each and each[0].path == lesson.path)
+        yield Note("paths", str(lesson.path), f"induced ({lesson.method}): the best for {len(hits)} {total}")
+        best, *rivals = template.ranked[hits[0].anchor]
         for rival in rivals[:_LOSERS]:
             scores = f"{rival.score:.1f} against {best.score:.1f} ({weights().names.reasons(rival.features)})"
             yield Note("paths", str(rival.path), f"lost: {rival.span.text} scores {scores}")

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from math import exp
 
+from pipelines.extractors.places.pick import Pick
 from pipelines.extractors.places.sightings import Sighting
-from pipelines.extractors.places.template import Pick, Template
+from pipelines.extractors.places.template import Template
 from pipelines.extractors.places.weights import weights
 from pipelines.paths.candidates import Features
 
@@ -69,5 +70,5 @@ def drop_restatements(outcomes: list[Outcome]) -> None:
 
 def confidence_of(pick: Pick, gate: Features) -> float:
     """Both margins squashed into 0.5 to 1. It orders records, and is not a measured probability."""
-    margin = min((pick.score - weights().least_name_score) * 0.8, weights().gate.score(gate) * 1.2)
+    margin = min((pick.score - weights().least_name_score) * 0.55, weights().gate.score(gate) * 0.8)
     return round(min(1 / (1 + exp(-max(margin, 0))), 0.99), 2)

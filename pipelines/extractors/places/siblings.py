@@ -7,13 +7,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from pipelines.extractors.contract import Advice, Facts, Tallies
-from pipelines.extractors.places.known_pairs import HARVESTED_PAIR, PAIR
-from pipelines.paths.cache import TOPIC, Lesson, hierarchy_of, lessons_in
+from pipelines.paths.cache import HARVESTED_PAIR, PAIR, TOPIC, Lesson, hierarchy_of, lessons_in
 from pipelines.text import digest
 
 MOST_IN_FRAME = 12  # a template with more addresses than this is never the site's frame
 _ADDRESSES, _TEXTS, _SLOTS = "addresses", "texts", "slots"
 _PAGES = ""
+_WAY = "↓"
 _PAGES_FOR_A_LIST = 4  # fewer may be one list under several URLs, or on both the access and the company page
 _MOST_LESSONS = 4
 
@@ -23,6 +23,7 @@ class Verdicts(NamedTuple):
 
     frames: tuple[str, ...] = ()  # addresses that most pages have here
     constants: tuple[str, ...] = ()  # texts that most pages have, whatever their address
+    steady: tuple[str, ...] = ()  # ways to a text that most pages have
     vary: bool = False  # other pages have other addresses here
     lists: bool = False  # other pages have lists on the usual path
     taught: tuple[tuple[str, int], ...] = ()  # lessons from known pairs, each with its rank by pages
@@ -37,10 +38,10 @@ def verdicts_on(template: str, advice: Advice) -> Verdicts:
     return Verdicts(**advice.get(mark(template), {}))
 
 
-def comparisons(template: str, addresses: Iterable[str], texts: Iterable[str] = ()) -> Facts:
-    """The facts by which pages are compared."""
+def comparisons(template: str, addresses: Iterable[str], texts: Iterable[tuple[str, str]] = ()) -> Facts:
+    """The facts by which pages are compared. `texts` are the likely names, each after the way to it."""
     facts = {f"{_ADDRESSES}\t{mark(template)}": dict.fromkeys([_PAGES, *map(mark, addresses)], 1)}
-    if marks := dict.fromkeys(map(mark, texts), 1):
+    if marks := {each: 1 for way, text in texts for each in (_WAY + mark(way), mark(way + text))}:
         facts[f"{_TEXTS}\t{mark(template)}"] = marks
     return facts
 
@@ -81,11 +82,13 @@ def _compare(
     frames = [address for address, count in counts.items() if count > 1 and 2 * count > pages]
     rest = [count for address, count in counts.items() if address not in frames]
     if len(counts) > 1 and (len(rest) > 2 if rest else min(counts.values()) < _PAGES_FOR_A_LIST):
-        frames = []
-    least = max(min(rest, default=0), pages // 2, 1)
+        frames, rest = [], list(counts.values())
+    least = max(rest, default=0)
+    common = sorted(text for text in own_texts if texts.get(text, 0) > max(pages // 2, 1))
     return {
         "frames": frames,
-        "constants": sorted(text for text in own_texts if texts.get(text, 0) > least),
+        "constants": [text for text in common if not text.startswith(_WAY) and texts[text] > least],
+        "steady": [way.removeprefix(_WAY) for way in common if way.startswith(_WAY)],
         "vary": bool(rest) and len(addresses) > len(own),
     }
 
@@ -101,7 +104,7 @@ def _share(own: Mapping[str, int], tally: Mapping[str, int], is_short: bool) -> 
             break
     induced = {lesson: n for lesson, n in lessons.items() if is_short and lesson.method not in (PAIR, HARVESTED_PAIR)}
     ranked = _by_pages(taught)[:_MOST_LESSONS]
-    usual = next((lesson for lesson in _by_pages(induced) if induced[lesson]["hits"] > 1), None)
+    usual = next(iter(_by_pages(induced)), None)
     return {
         "taught": [[lesson.dumps(), len(ranked) - rank] for rank, lesson in enumerate(ranked)],
         "usual": usual and usual.dumps(),

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.places.wording import wording_for
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 _MOST_LINES = 5
 _MOST_AREAS = 3
 _DIGIT = re.compile(r"\d")
+_LONG_NUMBER = re.compile(r"\d[\d()-]{7}")
 _STANDS_OUT = ("a", "b", "strong", "dt", "th", "img")
 
 
@@ -65,6 +67,7 @@ class _Finder:
         self._labels = labels_of(scene)
         self._grids = grids_of(scene)
         self._ditto = wording_for(locale).pattern("ditto")
+        self._joint = wording_for(locale).line_joint
         self._areas: dict[Line, list[Area]] = {}
 
     def find(self) -> list[Sighting]:
@@ -107,7 +110,11 @@ class _Finder:
 
     def _read(self, passage: Sequence[Line], near: Sequence[Area] = ()) -> list[Sighting]:
         text = " ".join([line.folded for line in passage])
-        return [_sighting(passage, 0, address) for address in self._reader.find_addresses(text, near)]
+        return [
+            _sighting(passage, start, address, self._joint)
+            for start, end in pairwise((0, *_number_joints(passage), len(text)))
+            for address in self._reader.find_addresses(text[start:end], near)
+        ]
 
     def _read_again(self, passage: Sequence[Line], common: list[Area], slots: set[object]) -> list[Sighting]:
         line = passage[0]
@@ -122,7 +129,7 @@ class _Finder:
         is_partial = len(found) == 1 and not found[0].address.region
         if (is_partial or not found) and (is_labelled or self._layout.slot(line) in slots):
             address = self._reader.read_address(text[start or 0 :], near)
-            found = [_sighting(passage, start or 0, address)] if address and address.has_number else found
+            found = [_sighting(passage, start or 0, address, self._joint)] if address and address.has_number else found
         return found
 
     def _common_areas(self, sightings: list[Sighting]) -> list[Area]:
@@ -158,7 +165,17 @@ class _Finder:
         return line.block.tag == other.block.tag and self._layout.column(line) == self._layout.column(other)
 
 
-def _sighting(passage: Sequence[Line], offset: int, address: Address) -> Sighting:
+def _number_joints(passage: Sequence[Line]) -> Iterator[int]:
+    """Where two elements' numbers touch, as an address's and a phone's do when only style keeps them apart."""
+    offset = 0
+    for line in passage:
+        for run in line.runs[1:]:
+            if line.folded[run.start - 1].isdecimal() and _LONG_NUMBER.match(line.folded, run.start):
+                yield offset + run.start
+        offset += len(line.text) + 1
+
+
+def _sighting(passage: Sequence[Line], offset: int, address: Address, joint: str) -> Sighting:
     """`address` has the offsets of the passage's lines, joined by spaces, from `offset` on."""
     pieces = []
     start, end = offset + address.start, offset + address.end
@@ -166,4 +183,4 @@ def _sighting(passage: Sequence[Line], offset: int, address: Address) -> Sightin
         if start < len(line.text) and end > 0:
             pieces.append(line.span(max(start, 0), min(end, len(line.text))))
         start, end = start - len(line.text) - 1, end - len(line.text) - 1
-    return Sighting(tuple(pieces), " ".join([piece.text for piece in pieces]), address)
+    return Sighting(tuple(pieces), joint.join([piece.text.rstrip(joint) for piece in pieces]), address)

@@ -11,7 +11,7 @@ from pipelines.extractors.places import notes
 from pipelines.extractors.places.entries import Entries, link_of
 from pipelines.extractors.places.frames import is_in_footer
 from pipelines.extractors.places.gate import Company, Gate
-from pipelines.extractors.places.induction import Induction
+from pipelines.extractors.places.induction import FEW, Induction
 from pipelines.extractors.places.known_pairs import PairMatcher
 from pipelines.extractors.places.name_spans import AddressAnchors
 from pipelines.extractors.places.names import name_key
@@ -25,12 +25,14 @@ from pipelines.extractors.places.outcomes import (
     give_each_name_once,
     rejection_for,
 )
+from pipelines.extractors.places.pick import Pick
 from pipelines.extractors.places.records import place
-from pipelines.extractors.places.siblings import mark, verdicts_on
+from pipelines.extractors.places.siblings import comparisons, mark, verdicts_on
 from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.structured import Declared
-from pipelines.extractors.places.template import Pick, Template
+from pipelines.extractors.places.template import Template
 from pipelines.extractors.places.weights import weights
+from pipelines.paths.cache import hierarchy_of
 
 
 class AddressSurvey:
@@ -56,7 +58,9 @@ class AddressSurvey:
     @cached_property
     def facts(self) -> Facts:
         url = self._scene.page.url
-        return {topic: counts for each in self._templates.values() for topic, counts in each.facts(url).items()}
+        facts = {topic: counts for each in self._templates.values() for topic, counts in each.facts(url).items()}
+        lone = {address for each in self._templates.values() if len(each.addresses) == 1 for address in each.addresses}
+        return facts | (comparisons(hierarchy_of(url), lone) if 0 < len(lone) <= FEW else {})
 
     @property
     def signals(self) -> dict[str, float]:
@@ -90,7 +94,7 @@ class AddressSurvey:
             Outcome(self._anchors.sightings[span], template, pick, None if pick else NO_NAME)
             for name, template in self._templates.items()
             for span, picks in template.picks(verdicts_on(name, advice))
-            for pick in [*picks] or [None]
+            for pick in picks or (None,)
         ]
         if self._scene.options.choice != "all":
             give_each_name_once(outcomes)
@@ -106,6 +110,7 @@ class AddressSurvey:
             Counter(template for template, _ in named),
             len({address for _, address in named}),
             {each.address.keys.local for each in (*self._in_footer, *(outcome.sighting for outcome in framed))},
+            verdicts_on(hierarchy_of(self._scene.page.url), advice).vary,
         )
         for each in outcomes:
             if each.pick and not each.rejection:

@@ -4,51 +4,21 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from pipelines.extractors.contract import Facts, PathOptions
 from pipelines.extractors.places.induction import FEW, Induction
-from pipelines.extractors.places.known_pairs import HARVESTED_PAIR, PAIR, Match, best_reading, choose, fault_of
+from pipelines.extractors.places.known_pairs import Match, best_reading, choose, fault_of
 from pipelines.extractors.places.name_spans import AddressAnchors
+from pipelines.extractors.places.pick import METHODS, Pick
 from pipelines.extractors.places.siblings import MOST_IN_FRAME, Verdicts, comparisons, mark
 from pipelines.extractors.places.weights import weights
 from pipelines.page.lines import Span
-from pipelines.paths.cache import Lesson, topic_of
-from pipelines.paths.candidates import Candidate, Features
+from pipelines.paths.cache import HARVESTED_PAIR, PAIR, Lesson, topic_of
+from pipelines.paths.candidates import Candidate
 from pipelines.paths.path import Path
 
-_RIVALS = 6  # candidates of an anchor that advice can still make the best
-_METHODS = {
-    "known_pair": PAIR,
-    "pair": PAIR,
-    "shared_pair": "shared path",
-    "declared": "schema.org",
-    "labelled": "label",
-    "labelled_owner": "label",
-    "harvested_pair": HARVESTED_PAIR,
-}
-
-
-@dataclass(slots=True, eq=False)
-class Pick:
-    """A name for an address. `evidence` is what known pairs and other pages add to the candidate's own features."""
-
-    candidate: Candidate
-    evidence: Features = field(default_factory=dict)
-    leans_on_harvest: bool = False
-
-    @property
-    def score(self) -> float:
-        return self.candidate.score + weights().names.score(self.evidence)
-
-    @property
-    def score_by_itself(self) -> float:
-        """With no help from known pairs or other pages, though they may count against it."""
-        return min(self.candidate.score, self.score)
-
-    def has(self, feature: str) -> bool:
-        return bool(self.evidence.get(feature) or self.candidate.features.get(feature))
+_RIVALS = 10  # candidates of an anchor that advice can still make the best
 
 
 class Template:
@@ -82,26 +52,26 @@ class Template:
         return [Lesson(method, labels[path], path) for path in choose([(p, 1) for p, _ in built], self._options.choice)]
 
     @cached_property
-    def induced(self) -> tuple[Lesson, int] | None:
-        """The path that most anchors' best candidates lie on, and how many do."""
+    def induced(self) -> tuple[Lesson, list[Candidate]] | None:
+        """The path that most anchors' best candidates lie on, and those candidates."""
         best = [each[0] for each in self.ranked.values() if each and each[0].score >= weights().least_name_score]
         if not best:
             return None
-        route, hits = Counter(each.routes[0] for each in best).most_common(1)[0]
-        typical = Pick(next(each for each in best if each.routes[0] == route))
-        return Lesson(self.method_of(typical), "", typical.candidate.path), hits
+        route = Counter(each.routes[0] for each in best).most_common(1)[0][0]
+        hits = [each for each in best if each.routes[0] == route]
+        return Lesson(self.method_of(Pick(hits[0])), "", hits[0].path), hits
 
     def facts(self, url: str) -> Facts:
         facts: Facts = {}
         if len(self.addresses) <= MOST_IN_FRAME:
             rivals = self.ranked.values() if len(self.spans) <= FEW else ()
-            facts = comparisons(self.name, self.addresses, (_signature(each) for some in rivals for each in some))
-        results = [(lesson, len(self.walk(lesson))) for lesson in self.lessons]
-        if self.induced and not (results and results[0][0].method == PAIR) and self._is_worth_sharing():
+            facts = comparisons(self.name, self.addresses, (_way_and_text(each) for some in rivals for each in some))
+        results = [(lesson, list(self.walk(lesson).values())) for lesson in self.lessons]
+        if self.induced and not (results and results[0][0].method == PAIR) and self._is_vouched_for(self.induced[1]):
             results.append(self.induced)
         counts = facts[topic_of(url, self.name)] = {}
         for lesson, hits in results:
-            counts |= lesson.counts(hits, len(self.spans) - hits)
+            counts |= lesson.counts([each.span.text for each in hits], len(self.spans))
         return facts
 
     def walk(self, lesson: Lesson) -> dict[Span, Candidate]:
@@ -120,11 +90,11 @@ class Template:
         return self._walks[lesson]
 
     def taught(self, verdicts: Verdicts) -> list[tuple[Lesson, str]]:
-        """The lessons in force, each with the name of its feature. A shared one must fit most of this page."""
+        """The lessons in force, each with the name of its feature."""
         if self.lessons and self.lessons[0].method == PAIR:
             return [(lesson, "pair") for lesson in self.lessons]
         offered = {Lesson.loads(text): count for text, count in verdicts.taught if self._options.sharing}
-        fitting = {lesson.path: lesson for lesson in offered if 2 * len(self.walk(lesson)) >= len(self.spans)}
+        fitting = {lesson.path: lesson for lesson in offered if self._fits(lesson)}
         paths = choose([(path, offered[lesson]) for path, lesson in fitting.items()], self._options.choice)
         shared = [fitting[path] for path in paths]
         if shared and shared[0].method == PAIR:
@@ -142,14 +112,18 @@ class Template:
                 options.setdefault(candidate.span, Pick(candidate)).evidence[feature] = 1
             for pick in options.values():
                 pick.evidence["usual_path"] = usual in pick.candidate.routes
-                pick.evidence["site_frame"] = mark(_signature(pick.candidate)) in verdicts.constants
+                if verdicts.steady:
+                    way, text = _way_and_text(pick.candidate)
+                    pick.evidence["site_frame"] = mark(way + text) in verdicts.constants
+                    pick.evidence["steady"] = mark(way) in verdicts.steady and not pick.evidence["site_frame"]
+                    pick.evidence["steady_subject"] = pick.has("steady") and pick.has("page_subject")
             if self._options.choice == "all" and walked and walked[0][1] != "harvested_pair":
                 yield span, [options[candidate.span] for candidate, _ in walked]
             else:
                 yield span, self._best(span, list(options.values()))
 
     def method_of(self, pick: Pick) -> str:
-        stated = (method for feature, method in _METHODS.items() if pick.has(feature))
+        stated = (method for feature, method in METHODS.items() if pick.has(feature))
         induced = "repetition" if len(self.addresses) > 1 else "siblings"
         method = next(stated, induced)
         return induced if method == HARVESTED_PAIR and not pick.leans_on_harvest else method
@@ -169,7 +143,7 @@ class Template:
         """Where a regular list's entry lacks its name, the next best text is only its genre or its blurb."""
         if not self.induced or pick.has("known_pair") or pick.has("labelled") or len(self.spans) < FEW:
             return False
-        lesson, hits = self.induced
+        lesson, hits = self.induced[0], len(self.induced[1])
         layout, route = self._anchors.layout, pick.candidate.routes[0]
         if 3 * hits < 2 * len(self.spans) or route == lesson.path.route or layout.follow(span.line, lesson.path):
             return False
@@ -193,12 +167,17 @@ class Template:
         name = self._anchors.walk(span, path)
         return self._induction.candidate_at(span, name, path) if name else None
 
-    def _is_worth_sharing(self) -> bool:
-        """A lone address shows a path only if something besides nearness vouches for its name."""
-        features = self.ranked[self.spans[0]][0].features if self.ranked[self.spans[0]] else {}
-        return len(self.addresses) > 1 or any(map(features.get, ("page_subject", "labelled", "declared")))
+    def _is_vouched_for(self, hits: list[Candidate]) -> bool:
+        """A lone address shows a path only if something besides nearness speaks for its name."""
+        return len(hits) > 1 or any(map(hits[0].features.get, ("page_subject", "labelled", "declared")))
+
+    def _fits(self, lesson: Lesson) -> bool:
+        """After a redesign an old path ends nowhere, or at something that every entry has."""
+        names = [each.span.text for each in self.walk(lesson).values()]
+        return 2 * len(names) >= len(self.spans) and (len(names) == 1 or len(set(names)) > 1)
 
 
-def _signature(candidate: Candidate) -> str:
-    """A text and roughly where it is: one page's name may be in every page's menu."""
-    return " ".join((*candidate.routes[0].down[-2:], candidate.span.folded))
+def _way_and_text(candidate: Candidate) -> tuple[str, str]:
+    """Roughly where a text is, whatever lies between. One page's name may be in every page's menu."""
+    route = candidate.routes[0]
+    return " ".join((*route.down[-2:], route.mark, candidate.part)), candidate.span.folded

@@ -22,6 +22,7 @@ _BADGE = re.compile(r"[【\[《≪〔<][^】\]》≫〕>]{1,20}[】\]》≫〕>]
 _ASIDE = re.compile(r" ?(?:\([^()]*\)|【[^【】]*】|\[[^\[\]]*\])$")
 _HEAD_END = re.compile(r"(?<=\w\w) ?(?:\(|[/|:]| - |~)")
 _ITEM_END = re.compile(r"(?:[、。;|]|(?<!\d)\d{3,4}[-.]\d{4}\)?)(?=\W*[^\W\d])")
+_QUOTED = re.compile("[「『“][^「『“”』」]+[”』」]")
 _NEVER = re.compile(r"^[\W\d_]*$|https?:|www\.|\w@\w+\.\w|\d:\d\d|\d{2,4}[-.)/] ?\d{3,4}[-.]\d{4}")
 
 
@@ -33,6 +34,7 @@ class Wording:
         borrowed = [other.words("places") for name in own.get("borrows", ()) if (other := locale_for(name))]
         self._tables: list[dict[str, Any]] = [own, *borrowed]
         self._usual_length: int = own.get("usual_length", LONGEST_NAME)
+        self.line_joint: str = own.get("line_joint", " ")
         self._patterns: dict[str, re.Pattern[str]] = {}
         self._traits = {name: _any_of(words) for name, words in own.get("traits", {}).items()}
         self.traits = lru_cache(maxsize=8192)(self._traits_of)
@@ -52,6 +54,10 @@ class Wording:
         """What stands before a bracket or a separator inside a name."""
         end = _HEAD_END.search(name.folded)
         return self.name_in(Span(name.line, name.start, name.start + end.start())) if end else None
+
+    def quoted_in(self, span: Span) -> Span | None:
+        quoted = _QUOTED.search(span.folded)
+        return self.name_in(Span(span.line, span.start + quoted.start(), span.start + quoted.end())) if quoted else None
 
     def last_item(self, span: Span) -> Span:
         """What follows the end of the entry before, where several entries share a line."""

@@ -44,7 +44,8 @@ LAYOUTS = {
     ),
     "captions": each("<table><caption>{name}</caption><tr><th>住所<td>{address}<tr><th>電話<td>{phone}</table>"),
     "operator beside the name": each(
-        "<table><tr><th>施設名<td>{name}<tr><th>法人名<td>株式会社{genre}<tr><th>住所<td>{address}<tr><th>電話<td>{phone}</table>"
+        "<table><tr><th>施設名<td>{name}<tr><th>法人名<td>株式会社{genre}"
+        "<tr><th>住所<td>{address}<tr><th>電話<td>{phone}</table>"
     ),
     "transposed": f"<table><tr><th>名称{each('<td>{name}')}<tr><th>業種{each('<td>{genre}')}"
     f"<tr><th>住所{each('<td>{address}')}<tr><th>電話{each('<td>{phone}')}</table>",
@@ -60,12 +61,13 @@ LAYOUTS = {
     ),
     "cards with the address in their footers": each("<div><h3>{name}</h3><footer>{address} {phone}</footer></div>"),
     "cards, address first": each("<div><p>{address}</p><h3>{name}</h3><p>{phone}</p></div>"),
-    "linked cards": f"<ul>{each('<li><a href=/s/{number}><img alt={name}の外観><p>{name}</p><p>{address}</p><p>{phone}</p></a>')}</ul>",
+    "linked cards": each("<a href=/s/{number}><img alt={name}の外観><p>{name}</p><p>{address}</p><p>{phone}</p></a>"),
     "headings": each(
         "<h2>{number}. {name}</h2><p>{genre}が自慢です。</p><h3>店舗情報</h3><p>住所：{address}<br>電話：{phone}</p>"
     ),
     "heading with a badge and a reading": each(
-        "<div><h3><span class=cat>{genre}</span>{name}<small>（ぱんやさん）</small></h3><p>{address}</p><p>{phone}</p></div>"
+        "<div><h3><span class=cat>{genre}</span>{name}<small>（ぱんやさん）</small></h3>"
+        "<p>{address}</p><p>{phone}</p></div>"
     ),
     "catch copy over the name": each(
         "<div><h3>{genre}ならおまかせください！</h3><h4>{name}</h4><p>{address}</p><p>{phone}</p></div>"
@@ -83,6 +85,11 @@ LAYOUTS = {
     "one line, address first": f"<ul>{each('<li>{address} / {name} / {phone}')}</ul>",
     "all on one line": f"<p>{each('{name}：{address}（{phone}）、')}</p>",
     "pre": f"<pre>{each('{name}   {address}   {phone}' + chr(10))}</pre>",
+    "spans with nothing between": each("<p><span>{name}</span><span>{address}</span><span>{phone}</span></p>"),
+    "a genre before the name": f"<table>{each('<tr><td>{genre}<td>{name}<td>{address}<td>{phone}')}</table>".replace(
+        "食パン", "パン"
+    ).replace("天然酵母", "カフェ"),
+    "a name quoted in a slogan": each("<h3>炭火で焼く本格派「{name}」</h3><p>{address}</p><p>{phone}</p>"),
     "two templates": f"<table>{each('<tr><td>{name}<td>{address}<td>{phone}', PLACES[:2])}</table>"
     + each("<div><h3>{name}</h3><p>{address}</p><p>{phone}</p></div>", PLACES[2:]),
     "under area headings": f"<h2>仙台市</h2>{each('<p>{name}<br>{address}<br>{phone}</p>', PLACES[:2])}"
@@ -188,10 +195,11 @@ def test_a_long_list_is_read_to_its_end_with_its_odd_entries():
 
 def test_english_addresses_split_over_lines():
     html = """<html lang=en><title>Our Locations</title><h1>Our Locations</h1>
-        <h3>Maple Corner</h3><p>100 N. Main St<br>Suite 4<br>Springfield, IL 62701<br>Fax: (217) 555-0100<br>(217) 555-0101</p>
+        <h3>Maple Corner</h3><p>100 N. Main St<br>Suite 4<br>Springfield, IL 62701<br>
+        Fax: (217) 555-0100<br>(217) 555-0101</p>
         <h3>Riverside</h3><p>25 Oak Avenue<br>Peoria, IL 61602<br>Phone: (309) 555-0102</p>"""
     fields = ("name", "address", "region", "postal_code", "phone")
     assert [tuple(map(record.get, fields)) for record in records_of(html, "place")] == [
-        ("Maple Corner", "100 N. Main St Suite 4 Springfield, IL", "IL", "62701", "(217) 555-0101"),
-        ("Riverside", "25 Oak Avenue Peoria, IL", "IL", "61602", "(309) 555-0102"),
+        ("Maple Corner", "100 N. Main St, Suite 4, Springfield, IL", "IL", "62701", "(217) 555-0101"),
+        ("Riverside", "25 Oak Avenue, Peoria, IL", "IL", "61602", "(309) 555-0102"),
     ]

@@ -1,0 +1,167 @@
+"""Which addresses are records: pages for one place each, schema.org data, and the decoys."""
+
+import json
+
+import pytest
+
+from tests.support.pages import read_site, records_of
+
+SHOPS = [
+    ("やまびこ", "東京都渋谷区神南1-2-3"),
+    ("鳥よし", "大阪府大阪市北区梅田2-4-9"),
+    ("ひなた", "愛知県名古屋市中区栄3-5-1"),
+    ("つばめ", "福岡県福岡市中央区天神2-7-1"),
+]
+OFFICE = "宮城県仙台市青葉区本町3-8-1"
+DETAILS = "<table><tr><th>住所<td>{address}<tr><th>TEL<td>03-1111-2222</table>"
+
+
+def page(title, body, end="footer"):
+    return f"<title>{title}</title><h1>みどり協会</h1>{body}<{end}>みどり協会事務所<br>{OFFICE}</{end}>"
+
+
+def site(title, body, shops=SHOPS):
+    return {
+        f"/shop/{number}/": page(title, body, end="div").format(name=name, address=address)
+        for number, (name, address) in enumerate(shops)
+    }
+
+
+def pairs(pages):
+    return [(record["name"], record["address"]) for record in records_of(pages, "place")]
+
+
+def each(pattern):
+    return "".join(pattern.format(name=name, address=address) for name, address in SHOPS)
+
+
+def json_ld(*things):
+    return "".join(f"<script type='application/ld+json'>{json.dumps(thing)}</script>" for thing in things)
+
+
+@pytest.mark.parametrize(
+    ("title", "body"),
+    [
+        ("みどり協会", f"<h2>加盟店のご紹介</h2><h3>{{name}}</h3><p>おいしいです。</p><h4>基本情報</h4>{DETAILS}"),
+        ("{name}｜みどり協会", f"<h2>ようこそ</h2>{DETAILS}"),
+        ("店舗情報｜{name}｜みどり協会", "<p>おいしいです。</p>" * 20 + DETAILS),
+        ("{name}の口コミ・評判 - みどり協会", f"<h2>{{name}}の口コミ・評判</h2>{DETAILS}"),
+        ("美容室なら{name}", "<h2>{name}</h2>" + "<h2>Menu</h2><p>カット</p>" * 8 + "<h2>Access</h2><p>{address}"),
+    ],
+    ids=["heading", "title", "second piece of the title", "wordy heading", "far heading"],
+)
+def test_on_pages_for_one_place_what_is_constant_is_the_frame(title, body):
+    assert pairs(site(title, body)) == SHOPS
+
+
+def test_the_shops_of_one_mall_share_an_address():
+    shops = [(name, SHOPS[0][1]) for name, _ in SHOPS]
+    assert pairs(site("{name}", "<table><tr><th>店名<td>{name}<tr><th>住所<td>{address}</table>", shops)) == shops
+
+
+def test_the_same_list_on_two_pages_is_no_frame():
+    html = page("ご案内", each("<h3>{name}</h3><p>{address}</p>"))
+    assert pairs({"/access.html": html, "/company.html": html}) == SHOPS * 2
+
+
+def test_a_list_on_every_page_is_the_frame():
+    html = page("お知らせ {name}", "<p>こんにちは。</p>" + each("<p><b>{name}</b><br>{address}</p>"))
+    assert pairs({f"/{name}.html": html.format(name=name) for name in "abcde"}) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        (f"<h2>沿革</h2><table>{each('<tr><th>平成2年4月<td>{name}店開設（{address}）')}</table>", "in a history"),
+        (each("<p>{name}店を{address}に移転しました。</p>"), "in a sentence"),
+        (each("<h3>{name}の夕べ</h3><p>11月7日(土) 18時から</p><p>{address}</p>"), "of a job or an event"),
+        (
+            each("<h3>{name}の販売</h3><dl><dt>勤務地<dd>{address}<dt>給与<dd>月給20万円<dt>応募資格<dd>不問</dl>"),
+            "of a job",
+        ),
+        (f"<p>みどり商事<br>履歴書の送付先：{SHOPS[0][1]}</p>", "for letters"),
+        (f"<h2>会社概要</h2><dl><dt>会社名<dd>株式会社みどり<dt>所在地<dd>{SHOPS[0][1]}</dl>", "site's own"),
+    ],
+)
+def test_a_decoy_gives_no_record_and_is_counted(body, reason):
+    reading = read_site({"/": f"<title>みどり</title>{body}"})["/"]
+    assert "places" not in reading.types
+    assert any(reason in counted for counted in reading.rejected), reading.rejected
+
+
+def test_a_page_whose_only_address_is_in_its_footer_is_never_walked():
+    html = f"<p>こんにちは。</p><footer><b>みどり商店</b><br>{OFFICE}</footer>"
+    reading = read_site({"/": html})["/"]
+    assert reading.types == []
+    assert "lines" not in vars(reading.scene.page)
+
+
+def test_signals_hold_the_papers_test():
+    reading = read_site({"/": page("お店", each("<p>{name}<br>{address}</p>"))})["/"]
+    assert reading.signals["places"] == {"records": 4, "addresses": 5, "addresses_at_one_path": 4}
+
+
+def test_a_linked_name_gives_the_page_that_it_leads_to():
+    reading = read_site({"/shop/": page("お店", each("<p><a href='1/#top'>{name}</a><br>{address}</p>"))})["/shop/"]
+    assert {found.link for found in reading.observations} == {"http://site.example/shop/1/"}
+
+
+def test_explain_gives_the_paths_that_won_and_lost_and_each_rejection():
+    reading = read_site({"/": page("お店", each("<div><h3>{name}</h3><p>定食</p><p>{address}</p></div>"))})["/"]
+    notes = list(reading.surveys["places"].explain(reading.advice["places"]))
+    paths = [(note.subject, note.detail.split()[0]) for note in notes if note.section == "paths"]
+    assert paths[0] == ("p↑ div↑ h3↓", "induced")
+    assert ("p↑ div↑ p↓", "lost:") in paths
+    assert [note.subject for note in notes if note.section == "rejected"] == [OFFICE]
+
+
+CAFE = {
+    "@type": "CafeOrCoffeeShop",
+    "name": "ひなた",
+    "telephone": "052-111-2222",
+    "address": {
+        "postalCode": "460-0008",
+        "addressRegion": "愛知県",
+        "addressLocality": "名古屋市中区",
+        "streetAddress": "栄3-5-1",
+    },
+}
+
+
+def test_json_ld_gives_a_place_that_the_text_lacks():
+    [record] = records_of(
+        f"<script type='application/ld+json'>{{broken</script>{json_ld(CAFE)}<p>ようこそ</p>", "place"
+    )
+    fields = ("name", "address", "postal_code", "phone", "municipality")
+    assert tuple(map(record.get, fields)) == (*SHOPS[2], "460-0008", "052-111-2222", "名古屋市中区")
+
+
+def test_json_ld_for_some_entries_teaches_the_path_to_all():
+    body = each("<div><h3>{name}の味</h3><p>{name}</p><p>{address}</p></div>")
+    declared = ({"@type": "Store", "name": name, "address": address} for name, address in SHOPS[:3])
+    assert pairs(json_ld(*declared) + page("お店", body)) == SHOPS
+
+
+def test_microdata_is_read_in_a_language_with_no_locale():
+    html = """<html lang=fr><p>Nous vous accueillons tous les jours dans une ambiance chaleureuse.</p>
+        <div itemscope itemtype="https://schema.org/Bakery"><h1 itemprop=name>Au Bon Épi</h1>
+        <p itemprop=address itemscope itemtype="https://schema.org/PostalAddress">
+        <span itemprop=streetAddress>12 rue des Lilas</span> <span itemprop=addressLocality>Lyon</span></p></div>"""
+    assert pairs(html) == [("Au Bon Épi", "12 rue des Lilas, Lyon")]
+
+
+@pytest.mark.parametrize(
+    "thing",
+    [
+        {**CAFE, "@type": "Organization"},
+        {"@type": "Article", "publisher": CAFE},
+        {"@type": "MusicEvent", "location": CAFE},
+        {"@type": "JobPosting", "jobLocation": CAFE},
+    ],
+)
+def test_schema_org_data_about_something_else_is_no_place(thing):
+    assert pairs(f"{json_ld(thing)}<p>ようこそ</p>") == []
+
+
+def test_a_business_declared_on_every_page_is_the_frame():
+    assert pairs({f"/{name}": f"{json_ld(CAFE)}<p>ようこそ</p>" for name in "abc"}) == []
