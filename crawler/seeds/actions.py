@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+import csv
+import os
 import sys
 from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from shutil import get_terminal_size
 
 from scrapy.settings import BaseSettings
 
 from crawler.console.listing import counted, print_table
 from crawler.console.safety import one_line
-from crawler.exports.formats import STANDARD_OUTPUT, Target, write_rows
+from crawler.exports.formats import Target, write_rows
 from crawler.frontier.words import LinkWords
 from crawler.planning import DEFAULT_PAIRS, kept_types, page_types
 from crawler.seeds.check import check_pairs, check_sites
 from crawler.seeds.pairs import read_pairs
 from crawler.seeds.sites import COLUMNS, DEFAULT_SITES, read_sites
-from crawler.seeds.status import describe_run, site_statuses
+from crawler.seeds.status import SiteStatus, describe_run, site_statuses
 from crawler.seeds.suggest import suggest_seeds
 from crawler.seeds.table import Problem
 from crawler.seeds.urls import hide_passwords
@@ -28,6 +31,7 @@ from pipelines.store import imports, overview
 from pipelines.store.database import Store
 
 MAX_WARNINGS_SHOWN = 30  # for each list; every bad row is shown
+_WIDE_TERMINAL = 120
 
 
 @dataclass
@@ -88,14 +92,9 @@ class SeedActions:
         with closing(self._existing_store()) as store:
             runs, statuses = store.read(overview.recent_runs, 1), store.read(site_statuses)
         _say(describe_run(runs[0]) if runs else f"No crawl has used {store.name} yet: run `scrapy crawl focused`.")
-        rows = [
-            (*(site.site, site.pages, site.records, site.new, site.gone, float(site.records_per_100_pages)),
-             ": ".join(filter(None, [site.stop_reason, site.detail])), site.suggestion)
-            for site in statuses
-        ]  # fmt: skip
-        if rows:
+        if statuses:
             print()
-            print_table(("Site", "Pages", "Records", "New", "Gone", "Per 100", "Stopped", "Suggestion"), rows)
+            _print_statuses(statuses)
 
     def suggest(self, output: str | None, limit: int) -> None:
         """A table on a terminal; rows with the columns of `sites.csv` in a file or a pipe."""
@@ -116,9 +115,10 @@ class SeedActions:
                 for new in best
             ]
             print_table(("URL", "Score", "Linking sites", "In a collection", "Link text", "Found on"), rows)
-        if output or not sys.stdout.isatty():
-            write_rows(Target(output or STANDARD_OUTPUT, "csv"), ({"url": new.url} for new in best), COLUMNS)
+        else:
+            _print_for_appending([new.url for new in best])
         if output:
+            write_rows(Target(output, "csv"), ({"url": new.url} for new in best), COLUMNS)
             _say(f"Wrote {counted(len(best), 'seed')} to {output}")
 
     def _sites_in(self, source: str) -> set[str]:
@@ -130,6 +130,34 @@ class SeedActions:
     def _require_a_list(self) -> None:
         if not (self._sites or self._pairs):
             raise TadoruError(f"there is no {DEFAULT_SITES} here: name a list with -a sites=FILE or -a pairs=FILE")
+
+
+def _print_statuses(statuses: list[SiteStatus]) -> None:
+    """On a narrow terminal the words get a table of their own, or they would wrap to a few letters a line."""
+    figures, words = ("Pages", "Records", "New", "Gone", "Per 100"), ("Stopped", "Suggestion")
+    rows = [
+        (
+            site.site,
+            (site.pages, site.records, site.new, site.gone, float(site.records_per_100_pages)),
+            (": ".join(filter(None, [site.stop_reason, site.detail])), site.suggestion),
+        )
+        for site in statuses
+    ]
+    if sys.stdout.isatty() and get_terminal_size().columns < _WIDE_TERMINAL:
+        print_table(("Site", *figures), [(site, *numbers) for site, numbers, _ in rows])
+        print()
+        print_table(("Site", *words), [(site, *texts) for site, _, texts in rows])
+    else:
+        print_table(("Site", *figures, *words), [(site, *numbers, *texts) for site, numbers, texts in rows])
+
+
+def _print_for_appending(urls: list[str]) -> None:
+    """Plain ASCII, which suits a list in cp932 too, on a line of its own even if the list's last line is not ended."""
+    if os.fstat(sys.stdout.fileno()).st_size:
+        print()
+    writer = csv.DictWriter(sys.stdout, COLUMNS, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows({"url": url} for url in urls)
 
 
 def _say(text: object) -> None:

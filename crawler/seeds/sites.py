@@ -19,6 +19,7 @@ COLUMNS = ("url", "keep", "max_pages", "allow", "deny", "render", "region")
 _FILE_NAME = re.compile(r"[^/]*\.(?:csv|tsv|txt|tab|lst|list|dat|xlsx?|ods|jsonl?)|[./~].*|[^.:]*(?:[/\\].*)?", re.I)
 _BETWEEN_URLS = re.compile(r"\s+|,(?=https?://|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:[:/,\s]|$)|[\w.]+:\d|\s|$)")
 _WHOLE_NUMBER = re.compile(r"(\d{1,9}|\d{1,3}(?:[, ']\d{3}){1,2})(?:[.,]0{1,2})?")
+_SCIENTIFIC = re.compile(r"\d(?:\.\d{1,9})?E\+0\d", re.I)  # as a narrow column of a spreadsheet shows it
 _RENDER_WORDS = {
     "auto": ("auto", "自動"),
     "always": ("always", "true", "yes", "on", "1", "はい"),
@@ -112,6 +113,8 @@ def _seed(values: dict[str, str], page_types: Collection[str]) -> Seed:
 
 
 def _max_pages(text: str) -> int:
+    if _SCIENTIFIC.fullmatch(text):
+        return round(float(text))
     if not (number := _WHOLE_NUMBER.fullmatch(fold(text))):
         raise ValueError(f"max_pages is '{text}', but should be a whole number such as 500")
     return int(re.sub(r"\D", "", number[1]))

@@ -137,7 +137,7 @@ def _read_text(file: Traversable, subject: str) -> str:
         _, text = html_to_unicode(None, file.read_bytes())
     except OSError as error:
         raise TadoruError(f"Cannot read the {subject} file {file}: {error.strerror}") from None
-    if "\x00" in text[:1000]:
+    if "\x00" in text[:10]:  # as a workbook begins
         raise TadoruError(f"The {subject} file {file} is not a text file: save it as CSV (UTF-8)")
     return text
 

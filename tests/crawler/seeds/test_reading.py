@@ -85,7 +85,7 @@ def test_every_column_of_a_seed(tmp_path):
     text = (
         "メモ,ＵＲＬ,Keep,Max Pages,allow,deny,render,都道府県\n"
         '本店,Example.JP/shop/#top,"Place、jobs","1,500",/a/,/b/|/c/,TRUE,宮城\n'
-        ",example.org,all,0,,,,Illinois\n"
+        ",example.org,all,0.0E+00,,,,Illinois\n"
     )
     assert read_sites(str(saved(tmp_path, text, "cp932")), TYPES) == (
         [
