@@ -91,8 +91,10 @@ class Reader:
     def classify(self, reading: Reading) -> None:
         for name, observations in reading.found.items():
             self.extractors[name].classify(observations, reading.scene, reading.advice[name])
+            # Only its records can tell a later export which fields an operator's own type has.
+            unstated = dict.fromkeys(self.types[name].labels) if self.types[name].is_declared else {}
             for observation in observations:
-                observation.fields = load_fields(observation.fields)
+                observation.fields = unstated | load_fields(observation.fields)
 
     def complete(self, reading: Reading, memory: SiteMemory) -> Reading:
         """Every step after the survey."""

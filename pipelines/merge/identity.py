@@ -27,7 +27,7 @@ class Rules:
 
     def name(self, claim: Claim) -> str:
         """What it is called: a correction leaves this as it was."""
-        return key(str(next(iter(claim.fields.values()), "")))
+        return key(str(next(filter(None, claim.fields.values()), "")))
 
     def site_block(self, claim: Claim) -> str:
         """Equal for all claims of a site that may be one thing."""

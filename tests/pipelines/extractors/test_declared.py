@@ -42,6 +42,8 @@ def test_an_english_giveaway():
         {
             "name": "Kayak giveaway",
             "prize": "A touring kayak",
+            "winners": None,
+            "announcement": None,
             "how_to_enter": "Send us a photo",
             "deadline": "2026-12-05",
         }
