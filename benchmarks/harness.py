@@ -68,7 +68,9 @@ def tadoru(*words: object, **settings: object) -> list[str]:
 
 
 def start(command: list[str], folder: Path) -> subprocess.Popen[bytes]:
-    environment = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
+    # An installed package has its bytecode, so a checkout is let write its own.
+    unset = ("DATABASE_URL", "PYTHONDONTWRITEBYTECODE")
+    environment = {name: value for name, value in os.environ.items() if name not in unset}
     with (folder / "output.txt").open("wb") as output:
         return subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=output)
 
