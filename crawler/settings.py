@@ -102,6 +102,8 @@ ITEM_PIPELINES = {
 }
 CONCURRENT_ITEMS = 1  # a response gives one item
 WARN_ON_GENERATOR_RETURN_VALUE = False
+EXTENSIONS = {"crawler.thrift.FewerCollections": 0}
 
 LOG_LEVEL = "INFO"
+LOG_FORMATTER = "crawler.thrift.PageLogFormatter"
 LOG_ROOT_FORMATTER = "crawler.console.log.SafeFormatter"

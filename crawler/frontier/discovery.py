@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from crawler.frontier.frontier import Frontier
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
 MAX_EXAMPLES = 3
+MAX_FAMILIAR = 2000
 _FRAMES = ("frame", "iframe")
 
 
@@ -30,6 +31,7 @@ class Discovery:
         self._frontier = frontier
         self._words = words
         self._counts = counts
+        self._familiar: set[str] = set()  # a short cut past the menu that every page repeats
         self._weights = weights()["link"]
 
     def link_to(self, url: str, role: Role = Role.PAGE, text: str = "", nearby: str = "", bonus: float = 0) -> Link:
@@ -45,11 +47,10 @@ class Discovery:
 
     def links_on(self, source: Link, page: Page, records: list[str]) -> list[Link]:
         """The new links on a page. `records` has a key for each of its own."""
-        found = self._new_urls(page)
         traps, here, surroundings = self._frontier.traps, split(source.url), Surroundings()
         bonus = self._weights["fruitful_page"] * bool(records)
         links = []
-        for url, nodes in found:
+        for url, nodes in self._new_urls(page):
             text = label(nodes)
             link = self.link_to(url, Role.PAGE, text, surroundings.of(nodes[0], text), bonus)
             is_paging = self._words.is_paging(text) or "next" in relations(nodes)
@@ -68,20 +69,21 @@ class Discovery:
         """A next page or a frame is more of the page that it is on."""
         link.prior = max(link.prior, weights()["odds"]["more_of_a_list"] if records else source.prior)
 
-    def _new_urls(self, page: Page) -> list[tuple[str, list[LexborNode]]]:
+    def _new_urls(self, page: Page) -> Iterator[tuple[str, list[LexborNode]]]:
         frontier, base = self._frontier, page.links.base(page.encoding)
-        found = []
+        if len(self._familiar) > MAX_FAMILIAR:
+            self._familiar.clear()
         for href, nodes in page.links.anchors.items():
-            url = base.resolve(href)
-            if not url or frontier.knows(url := without_noise(url)):
+            written = base.resolve(href)
+            if not written or written in self._familiar:
                 continue
-            if not frontier.scope.has_site_of(url):
-                continue
-            if "nofollow" in relations(nodes):
+            url = without_noise(written)
+            if frontier.knows(url) or not frontier.scope.has_site_of(url):
+                self._familiar.add(written)
+            elif "nofollow" in relations(nodes):
                 self._counts["nofollow link"] += 1
             elif frontier.is_new(url) and self._is_wanted(url, nodes):
-                found.append((frontier.scope.preferred(url), nodes))
-        return found
+                yield frontier.scope.preferred(url), nodes
 
     def _is_wanted(self, url: str, nodes: list[LexborNode]) -> bool:
         fault = self._frontier.scope.fault(url)
