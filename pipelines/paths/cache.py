@@ -14,7 +14,9 @@ from pipelines.text import digest
 
 TOPIC = "paths"
 PAIR, HARVESTED_PAIR = "pair", "harvested pair"
+_TAUGHT = (PAIR, HARVESTED_PAIR)
 _TEXT = "#"
+BORROWS = {"borrows": 1}  # what a page states that has the template and no path of its own
 _TEXTS_SAMPLED = 3
 _NUMBER = re.compile(r"\d+")
 
@@ -58,19 +60,26 @@ def lessons_in(tally: Mapping[str, int]) -> dict[Lesson, Counter[str]]:
     An induced path counts once it has led to different texts: until then it may lead to the site's own name.
     """
     results: dict[str, Counter[str]] = defaultdict(Counter)
-    for fact in sorted(tally):
+    for fact in sorted(tally.keys() - BORROWS.keys()):
         lesson, _, name = fact.rpartition("\t")
         results[lesson][name] = tally[fact]
     lessons = {Lesson.loads(lesson): counts for lesson, counts in results.items()}
     return {
         lesson: counts
         for lesson, counts in lessons.items()
-        if lesson.method in (PAIR, HARVESTED_PAIR) or sum(name.startswith(_TEXT) for name in counts) > 1
+        if lesson.method in _TAUGHT or sum(name.startswith(_TEXT) for name in counts) > 1
     }
 
 
 def learned_paths(site: Tallies) -> Iterator[LearnedPath]:
+    """A path that pages also induced has one row. A page that only borrows one counts among its pages, not its hits."""
     for topic in sorted(topic for topic in site if topic.startswith(f"{TOPIC}\t")):
         _, hierarchy, template = topic.split("\t")
-        for lesson, n in lessons_in(site[topic]).items():
-            yield LearnedPath(hierarchy, template, str(lesson.path), lesson.method, n["hits"], n["misses"], n["pages"])
+        lessons = lessons_in(site[topic])
+        rows: dict[Path, tuple[str, Counter[str]]] = {}
+        for lesson in sorted(lessons, key=lambda lesson: (lesson.method != PAIR, -lessons[lesson]["pages"])):
+            rows.setdefault(lesson.path, (lesson.method, Counter()))[1].update(lessons[lesson])
+        borrowers = sum(site[topic].get(fact, 0) for fact in BORROWS)
+        for path, (method, counts) in rows.items():
+            pages, borrowers = counts["pages"] + (borrowers if method in _TAUGHT else 0), 0
+            yield LearnedPath(hierarchy, template, str(path), method, counts["hits"], counts["misses"], pages)

@@ -18,10 +18,11 @@ from pipelines.page.lines import Line, Span
 from pipelines.paths.cache import Lesson
 from pipelines.paths.candidates import Candidate
 from pipelines.paths.path import IN_TITLE, Path
-from pipelines.text import key
+from pipelines.text import fold, tidy
 
 _MOST_MATCHES = 64  # more teach nothing new
 _MOST_SEARCHES = 4
+_LINES_SEARCHED = 20
 _NEAREST = 2  # occurrences of a name, on each side of its address
 
 
@@ -56,10 +57,13 @@ class PairMatcher:
         return matches or [match for place, anchor in own for match in self._matches_inside(place, anchor)]
 
     def _matches_inside(self, place: KnownPlace, anchor: Span) -> Iterator[Match]:
-        """The name inside a title or heading that says more, as in "About NAME, in town"."""
+        """The name inside a line that says more, as in "About NAME, in town", or that was trimmed too far."""
         layout = self._anchors.layout
-        name = re.compile(r"\W*".join(map(re.escape, key(place.name))), re.IGNORECASE)
-        for line in filter(None, (*layout.headings_over(anchor.line), layout.title)):
+        letters = fold(tidy(place.name)).replace(" ", "")
+        name = re.compile(" ?".join(map(re.escape, letters)), re.IGNORECASE)
+        above = layout.lines[max(anchor.line.index - _LINES_SEARCHED, 0) : anchor.line.index]
+        whole = [line for line in above if name_key(line.text) == place.name_key]
+        for line in filter(None, (*whole, *layout.headings_over(anchor.line), layout.title)):
             if len(line.text) <= 2 * LONGEST_NAME and (found := name.search(line.folded)) and found[0]:
                 before, after = line.folded[: found.start()][::-1], line.folded[found.end() :]
                 part = f"{_border(before)[::-1]}{GAP}{_border(after)}"

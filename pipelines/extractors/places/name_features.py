@@ -68,7 +68,8 @@ class NameFeatures:
             features[HEAD] = part.endswith(HEAD)
             if part == JOINED:
                 halves = (line, self._layout.lines[line.index + 1])
-                features["joined"] = -3 if any(self._is_noise(half.span(), name) for half in halves) else 1
+                is_one = line.block is halves[1].block and not any(self._is_noise(half.span(), name) for half in halves)
+                features["joined" if is_one else "joined_badly"] = 1
             elif features["part"] and whole and whole != name:
                 rest = (line.span(whole.start, name.start), line.span(name.end, whole.end))
                 shed = [each for each in rest if key(each.text)]

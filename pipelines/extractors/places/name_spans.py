@@ -11,6 +11,7 @@ from pipelines.page.labelled import labels_of
 from pipelines.page.lines import Line, Run, Span
 from pipelines.paths.anchors import Anchors
 from pipelines.paths.layout import layout_of
+from pipelines.paths.parts import trimmed
 from pipelines.paths.path import Path
 from pipelines.text import key
 
@@ -58,7 +59,8 @@ class AddressAnchors(Anchors):
         before, _, after = path.part.partition(GAP)
         start = line.folded.find(before)
         end = line.folded.find(after, start + len(before) + 1) if after else len(line.text)
-        return self.wording.name_in(line.span(start + len(before), end)) if min(start, end) >= 0 else None
+        span = trimmed(line, start + len(before), end) if min(start, end) >= 0 else None
+        return span if span and self.wording.name_in(span) else None  # uncut: the pair showed what belongs to it
 
     def label_of(self, name: Span) -> str:
         """The key of the label that a name is the value of."""
@@ -84,10 +86,11 @@ class AddressAnchors(Anchors):
 
     def _joined(self, line: Line) -> Span | None:
         block = line.block
-        if block.first != line.index or block.stop != line.index + 2:
+        box = block.parent if block.parent and block.stop - block.first == 1 else block
+        if box.first != line.index or box.stop != line.index + 2 or box.tag == "tr":
             return None
         second = self.layout.lines[line.index + 1]
-        if second.block is not block or second.is_image or line.is_image or "" not in self.names_on(second):
+        if second.is_image or line.is_image or "" not in self.names_on(second):
             return None
         shift = len(line.text) + 1
         runs = [*line.runs, *(Run(run.start + shift, run.end + shift, run.node) for run in second.runs)]

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _MOST_LINES = 5
 _MOST_AREAS = 3
+_SHORTEST = 4
 _DIGIT = re.compile(r"\d")
 _LONG_NUMBER = re.compile(r"\d[\d()-]{7}")
 _STANDS_OUT = ("a", "b", "strong", "dt", "th", "img")
@@ -79,6 +80,8 @@ class _Finder:
         for passage, read in found.items():
             if not (read and all(each.address.municipality for each in read)):
                 found[passage] = self._read_again(passage, common, slots) or read
+            elif len(read) == 1:
+                found[passage] = [self._to_the_values_end(read[0])]
         return list(self._with_dittos(found))
 
     def _passages(self) -> Iterator[tuple[Line, ...]]:
@@ -110,6 +113,8 @@ class _Finder:
 
     def _read(self, passage: Sequence[Line], near: Sequence[Area] = ()) -> list[Sighting]:
         text = " ".join([line.folded for line in passage])
+        if len(text) < _SHORTEST:
+            return []
         return [
             _sighting(passage, start, address, self._joint)
             for start, end in pairwise((0, *_number_joints(passage), len(text)))
@@ -131,6 +136,17 @@ class _Finder:
             address = self._reader.read_address(text[start or 0 :], near)
             found = [_sighting(passage, start or 0, address, self._joint)] if address and address.has_number else found
         return found
+
+    def _to_the_values_end(self, sighting: Sighting) -> Sighting:
+        """What follows an address in a value labelled as one is its building, even with no word such as ビル."""
+        span, value = sighting.span, self._labels.at(sighting.span.line, sighting.span.start)
+        if not (value and "places.address" in value.fields) or len(sighting.pieces) > 1:
+            return sighting
+        end = next(run.end for run in span.line.runs if run.end >= span.end)
+        address = self._reader.read_address(span.line.folded[span.start : end]) if end > span.end else None
+        if not address or address.keys.street != sighting.address.keys.street:
+            return sighting
+        return _sighting((span.line,), span.start, replace(address, postal_code=sighting.address.postal_code), "")
 
     def _common_areas(self, sightings: list[Sighting]) -> list[Area]:
         counts = Counter(Area(a.region, a.municipality) for each in sightings if (a := each.address).region)

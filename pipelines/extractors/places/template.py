@@ -14,7 +14,7 @@ from pipelines.extractors.places.pick import METHODS, Pick
 from pipelines.extractors.places.siblings import MOST_IN_FRAME, Verdicts, comparisons, mark
 from pipelines.extractors.places.weights import weights
 from pipelines.page.lines import Span
-from pipelines.paths.cache import HARVESTED_PAIR, PAIR, Lesson, topic_of
+from pipelines.paths.cache import BORROWS, HARVESTED_PAIR, PAIR, Lesson, topic_of
 from pipelines.paths.candidates import Candidate
 from pipelines.paths.path import Path
 
@@ -69,7 +69,7 @@ class Template:
         results = [(lesson, list(self.walk(lesson).values())) for lesson in self.lessons]
         if self.induced and not (results and results[0][0].method == PAIR) and self._is_vouched_for(self.induced[1]):
             results.append(self.induced)
-        counts = facts[topic_of(url, self.name)] = {}
+        counts = facts[topic_of(url, self.name)] = dict(BORROWS if self._options.sharing and not results else {})
         for lesson, hits in results:
             counts |= lesson.counts([each.span.text for each in hits], len(self.spans))
         return facts

@@ -66,6 +66,16 @@ def test_a_path_ends_inside_a_heading_that_says_more(options):
     assert pairs(pages, HOTELS[0], options=options) == HOTELS
 
 
+@pytest.mark.parametrize(
+    ("entry", "name"),
+    [("<h3>{0}（ヤド）</h3><p>{1}</p>", "{0}（ヤド）"), ("<div><p>お宿</p><p>{0}</p></div><p>{1}</p>", "お宿 {0}")],
+    ids=["brackets", "two blocks"],
+)
+def test_a_pair_shows_what_belongs_to_a_name(entry, name):
+    places = [(name.format(own), address) for own, address in HOTELS]
+    assert pairs("".join(entry.format(*place) for place in HOTELS), places[0], options=PathOptions()) == places
+
+
 TWO_NAMES = [("ビジネスホテル杜", HOTELS[0][1]), *HOTELS, *INNS]
 ONE_BUILDING = [("東北書店", f"{HOTELS[0][1]} 杜ビル1F"), ("佐藤食堂", f"{HOTELS[0][1]} 杜ビル2F"), *INNS]
 
@@ -118,6 +128,7 @@ def test_sharing_can_be_turned_off():
 def test_the_cache_holds_each_template_of_a_hierarchy_with_its_hits_and_misses():
     pages = {
         "/inn/1/": table([*HOTELS, ("", INNS[1][1])]),
+        "/inn/3/": table(HOTELS[1:]),
         "/inn/2/": "".join(f"<h3>{name}</h3><p>{address}</p>" for name, address in INNS),
     }
     readings = read_site(pages, known=[known(*HOTELS[0]), known(*INNS[0])], options=PAPER)
@@ -126,7 +137,7 @@ def test_the_cache_holds_each_template_of_a_hierarchy_with_its_hits_and_misses()
         memory.learn(path, reading.facts)
     assert list(PlaceExtractor().learned_paths(memory.tallies("places"))) == [
         ("/inn/*/", "body/p", "p↑ body↑ h3↓ match-1", "pair", 2, 0, 1),
-        ("/inn/*/", "body/table/tbody/tr/td", "td↑ tr↑ td↓ column-1", "pair", 3, 1, 1),
+        ("/inn/*/", "body/table/tbody/tr/td", "td↑ tr↑ td↓ column-1", "pair", 3, 1, 2),
     ]
 
 

@@ -49,7 +49,8 @@ LAYOUTS = {
     ),
     "transposed": f"<table><tr><th>名称{each('<td>{name}')}<tr><th>業種{each('<td>{genre}')}"
     f"<tr><th>住所{each('<td>{address}')}<tr><th>電話{each('<td>{phone}')}</table>",
-    "transposed, unlabelled": f"<table><tr>{each('<th>{name}')}<tr>{each('<td>{address}')}<tr>{each('<td>{phone}')}</table>",
+    "transposed, unlabelled": f"<table><tr>{each('<th>{name}')}<tr>{each('<td>{address}')}"
+    f"<tr>{each('<td>{phone}')}</table>",
     "nested tables": "<table>"
     + each("<tr><td><b>{name}</b><td><table><tr><td>住所<td>{address}<tr><td>電話<td>{phone}</table>")
     + "</table>",
@@ -184,6 +185,11 @@ def test_an_address_and_a_name_may_each_run_over_lines():
         (f"杜の都 {name}", f"{address} 青葉ビル{n}階", "980-0811") for n, (name, address, _) in enumerate(PLACES, 1)
     ]
     assert found(body, ("name", "address", "postal_code")) == expected
+
+
+def test_a_labelled_address_keeps_a_building_that_has_no_mark_of_one():
+    body = each("<h3>{name}</h3><p>住所：{address} あおば 本町 <a href=/map>行き方</a></p>")
+    assert found(body, ("address",)) == [(f"{address} あおば 本町",) for _, address, _ in PLACES]
 
 
 def test_a_long_list_is_read_to_its_end_with_its_odd_entries():
