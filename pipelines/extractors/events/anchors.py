@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import replace
 from datetime import timedelta
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.draft import Choice, Draft
@@ -38,7 +38,8 @@ def find_drafts(sheet: Sheet, mentions: list[Mention]) -> list[Draft]:
     hopeful = [mention for mention in mentions if is_hopeful(mention)]
     drafts: list[Draft] = []
     for label, run in groupby(hopeful, key=lambda mention: mention.label if is_labelled(mention) else None):
-        found = _of_one_label(sheet, list(run)) if label else [_draft(mention) for mention in run]
+        together = list(run)
+        found = _of_one_label(sheet, together) if label else list(map(_draft, together))
         if label and label.spans[0] in groups and not _is_list_of_entries(found):
             found = [replace(draft, group=group) for group in groups[label.spans[0]] for draft in found]
         drafts += found
@@ -98,7 +99,7 @@ def _is_list_of_entries(drafts: list[Draft]) -> bool:
 def _of_one_label(sheet: Sheet, mentions: list[Mention]) -> list[Draft]:
     """The days under one label are one event, unless each has words of its own or the language lists them so."""
     drafts = [_draft(mentions[0])]
-    for previous, mention in zip(mentions, mentions[1:], strict=False):
+    for previous, mention in pairwise(mentions):
         head, other = drafts[-1], _draft(mention)
         if not (head.start and other.start):
             head.end = head.end or other.end  # a range that a line break splits

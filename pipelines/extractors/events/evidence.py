@@ -8,7 +8,7 @@ from collections import defaultdict
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.events.glance import is_event_page
+from pipelines.extractors.events.glance import titles_of
 from pipelines.extractors.events.roles import LABELLED, OTHER, SURE, UNRELATED, is_labelled, role_of
 from pipelines.extractors.events.sections import Sections
 from pipelines.extractors.events.sheet import DATE, VENUE, flagged, scorer_for
@@ -23,14 +23,16 @@ if TYPE_CHECKING:
     from pipelines.paths.candidates import Features
 
 _CERTAIN = 3.0
+_MIN_PROSE = 15
 _BEFORE = 40
 _AFTER = 150
 _LINES_AFTER = 4
 _MAX_SHORT_LINE = 50
 _REACH = 8  # lines to a labelled value of the same entry
 _TIMETABLE_LINES = 16
+_AFTER_VENUE_WORD = 6
 _EVENT_WORDS = (SURE, "show_time", "venue_label", "event_page", "event_section", "hint_event", "will_be_held")
-_SIGNS = {SURE, LABELLED, "weekday", "time", "range", "future", "venue_label", "will_be_held"}
+_SIGNS = {SURE, LABELLED, "weekday", "time", "range", "future", "venue_label", "venue_near", "will_be_held"}
 _OVERRULED_BY_LABEL = ("prose", "was_held", "news_section", "hint_news", "hint_posted")
 _TIME_RANGE = re.compile(r"\d:\d\d ?(?:[ap]m)? ?[~-]", re.IGNORECASE)
 _SESSION = re.compile(r"\W?\d\d?:\d\d")
@@ -65,8 +67,7 @@ def weigh_names(sheet: Sheet, template: list[Draft]) -> None:
     news = {draft for draft, name in named if is_news(sheet, name.text)}
     notices = {draft for draft, name in named if words.news_wording.search(name.span.folded)}
     events = {draft for draft, name in named if words.event_word.search(fold(name.text))} - news
-    telling = _SIGNS | {"venue_word"} if len(template) > 1 else _SIGNS
-    signs = [draft.mention.features.keys() & telling for draft in template]
+    signs = [draft.mention.features.keys() & _SIGNS for draft in template]
     has_signs = 2 * sum(map(bool, signs)) >= len(signs) or any("future" in each for each in signs)
     is_schedule = len(named) > 1 and 2 * len({name.span for _, name in named}) <= len(named)
     for draft, name in named:
@@ -75,7 +76,8 @@ def weigh_names(sheet: Sheet, template: list[Draft]) -> None:
         features["names_are_news"] = len(news if is_labelled(draft.mention) else news | notices) / len(named)
         features |= flagged(
             name_is_news=draft in news,
-            weak_name=name.has("generic", "sentence", "site_name"),
+            weak_name=name.has("sentence", "site_name"),
+            no_real_name=name.has("generic"),
             like_headlines=not (has_signs or is_schedule),
         )
         if 2 * len(events) >= len(named):
@@ -102,7 +104,7 @@ class _Witness:
         self._pay = [value.first for value in sheet.labels.of("job.salary")]
         self._labelled = [each.line.index for each in mentions if each.label and DATE in each.label.fields]
         self._sections = Sections(sheet, mentions[-1].stop if mentions else 0)
-        self._is_event_page = is_event_page(sheet.page, sheet.locale)
+        self._is_event_page = bool(sheet.words.event_page.search(titles_of(sheet.page)))
 
     def features(self, mention: Mention, previous: Mention | None, following: Mention | None) -> Features:
         sheet, (line, start, end), dates = self._sheet, mention.span, mention.dates
@@ -142,20 +144,27 @@ class _Witness:
         below = [
             line.folded for line in sheet.lines[mention.stop : min(following.line.index, stop) if following else stop]
         ]
-        nearby = " ".join([after[:_MAX_SHORT_LINE], *(t for t in below[:_LINES_AFTER] if len(t) < _MAX_SHORT_LINE)])
+        short = [after[:_MAX_SHORT_LINE], *(text for text in below[:_LINES_AFTER] if len(text) < _MAX_SHORT_LINE)]
+        nearby = " ".join(short)
         return flagged(
             time=(mention.dates and mention.dates.time) or sheet.locale.dates.find_time(nearby),
             time_range=_TIME_RANGE.search(nearby),
             show_time=sheet.words.show_time.search(nearby),
-            venue_word=sheet.words.venue_word.search(nearby),
+            venue_near=any(map(self._is_venue, short)),
             timetable=sum(bool(_SESSION.match(text)) for text in below) > 3,
         )
+
+    def _is_venue(self, text: str) -> bool:
+        """Whether a text ends as the name of a venue does."""
+        words = self._sheet.words
+        last = max((found.end() for found in words.venue_word.finditer(text)), default=None)
+        return last is not None and len(text) - last <= _AFTER_VENUE_WORD and not words.sentence.search(text)
 
     def _from_sentence(self, mention: Mention, before: str) -> Features:
         """A sentence that a `<br>` breaks goes on in the next line."""
         sheet, words, line = self._sheet, self._sheet.words, mention.line
         rest = line.folded[mention.span.end : sheet.sentence_around(mention.span)[1]]
-        is_prose = len(line.text) > len(mention.span.text) + 15 and words.sentence.search(line.folded)
+        is_prose = len(line.text) > len(mention.span.text) + _MIN_PROSE and bool(words.sentence.search(line.folded))
         if words.unfinished.search(rest) and mention.stop < len(sheet.lines):
             rest, is_prose = rest + words.full_stop.split(sheet.lines[mention.stop].folded[:_AFTER])[0], True
         return flagged(

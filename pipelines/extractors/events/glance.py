@@ -16,19 +16,21 @@ _MAX_HEADING = 80
 
 
 def may_announce(page: Page, locale: Locale) -> bool:
-    words, text = patterns_of(locale, "events"), page.text
-    if is_event_page(page, locale):
+    """Whether it is titled as a list of events, or has a date that its wording, label or title ties to one."""
+    words, text, titles = patterns_of(locale, "events"), page.text, titles_of(page)
+    if words.listing.search(titles):
         return True
     if not words.any_date.search(text):
         return False
     if words.telling_date.search(text) or words.telling_label.search(text):
         return True
+    if words.event_page.search(titles) and words.date_and_place.search(text):
+        return True
     headings = (node.text(strip=True)[:_MAX_HEADING] for node in page.dom.css("h2, h3")[:_MAX_HEADINGS])
-    return any(map(words.event_section.fullmatch, headings))
+    return any(words.listing.search(heading) and words.event_section.fullmatch(heading) for heading in headings)
 
 
-def is_event_page(page: Page, locale: Locale) -> bool:
-    """Whether its title, its URL or its first heading speaks of events."""
+def titles_of(page: Page) -> str:
+    """Its title, the path of its URL and its first heading."""
     heading = page.dom.css_first("h1")
-    named = f"{page.title} {urlsplit(page.url).path} {heading.text()[:_MAX_HEADING] if heading else ''}"
-    return bool(patterns_of(locale, "events").event_page.search(named))
+    return f"{page.title} {urlsplit(page.url).path} {heading.text()[:_MAX_HEADING] if heading else ''}"

@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.calendar import Calendar
 from pipelines.extractors.events.sheet import DATE, href_of
-from pipelines.extractors.events.split_dates import DOTTED, as_one_text, calendar_day, is_date_piece, pieces_from
+from pipelines.extractors.events.split_dates import (
+    DOTTED,
+    as_one_text,
+    calendar_day,
+    is_date_piece,
+    is_only_a_figure,
+    pieces_from,
+)
 from pipelines.locales.date import DateContext, Dates, Period, infer_year
 
 if TYPE_CHECKING:
@@ -54,6 +61,8 @@ def find_mentions(sheet: Sheet) -> list[Mention]:
 
 
 def _read(sheet: Sheet, calendar: Calendar, line: Line) -> list[Mention]:
+    if is_only_a_figure(sheet, line):
+        return []
     value = sheet.labels.at(line)
     is_piece = is_date_piece(sheet, line) and not (value and value.label.line is line)
     if not (is_piece or _DIGIT.search(line.folded) or (value and DATE in value.fields)):

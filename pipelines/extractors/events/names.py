@@ -17,6 +17,7 @@ from pipelines.text import fold, key
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.sheet import Sheet
+    from pipelines.page.labelled import Labelled
     from pipelines.page.lines import Line, Span
     from pipelines.paths.anchors import Anchors
 
@@ -56,6 +57,11 @@ def _labelled_name(sheet: Sheet, draft: Draft) -> Choice | None:
     more = [span for span in spans[1:2] if span.line.block is spans[0].line.block and is_name(sheet, span.text)]
     name = trim_name(sheet, " ".join(span.text for span in (*spans[:1], *more))[:MAX_LENGTH])
     return Choice(name, spans[0]) if name and not sheet.words.generic.fullmatch(fold(name)) else None
+
+
+def _has_address(sheet: Sheet, name: str, features: Features) -> bool:
+    may_have = features.keys().isdisjoint(("event_word", "generic", "sentence")) and any(map(str.isdecimal, name))
+    return may_have and bool(sheet.locale.addresses.find_addresses(fold(name)))
 
 
 class _NameFinder:
@@ -133,13 +139,16 @@ class _NameFinder:
         index = mention.line.index
         value = self._sheet.labels.at(span.line, span.start) if span.line.index >= 0 else None
         is_apart = value and value is not mention.label and not value.first < index < value.stop
-        is_apart = is_apart and value and is_within(value, span.line)
+        is_apart = is_apart and value and is_within(value, span.line) and not self._only_heads(value)
         return flagged(
             in_force=span.line in headings,
             over_labels=top and span.line.index == top - 1,
             in_prose=candidate.part == "prose",
             in_preface=candidate.part == "preface",
-            in_date_value=draft.group and not draft.group.is_entry and value is mention.label,
+            in_date_value=draft.group
+            and not draft.group.is_entry
+            and value is mention.label
+            and span.line is mention.line,
             rest_of_prose="prose" in mention.features and span.line is mention.line and candidate.part != "prose",
             below_label=top is not None and span.line.index > index and "same_row" not in general,
             name_value=value and is_apart and NAME in value.fields and value.first <= index + _LINES_AFTER,
@@ -151,6 +160,11 @@ class _NameFinder:
             venue_value=value and VENUE in value.fields and is_within(value, span.line),
             other_value=value and is_apart and NAME not in value.fields and not heading_of(span.line),
         )
+
+    def _only_heads(self, value: Labelled) -> bool:
+        """Whether a label is just a section's heading, such as 概要, under which a name may well stand."""
+        is_neutral = SUBJECT in value.fields or self._sheet.words.neutral_label.search(value.label.folded)
+        return bool(is_neutral and heading_of(value.label.line))
 
     def _name_in(self, span: Span) -> tuple[str, Features]:
         """The name that a span gives, and what its words say of it."""
@@ -164,7 +178,7 @@ class _NameFinder:
                 | flagged(
                     bias=1,
                     site_name=key(name) in self._site_names,
-                    address=any(map(str.isdecimal, name)) and sheet.address_in(span),
+                    address=_has_address(sheet, name, features),
                 ),
             )
         return self._read[span]

@@ -11,7 +11,7 @@ from pipelines.extractors.events.draft import Draft, Event
 from pipelines.extractors.events.evidence import is_hopeful, weigh_dates, weigh_names
 from pipelines.extractors.events.mentions import find_mentions
 from pipelines.extractors.events.names import choose_names
-from pipelines.extractors.events.repeats import drop_repeats
+from pipelines.extractors.events.repeats import REPEATED, drop_repeats
 from pipelines.extractors.events.roles import OTHER, is_labelled
 from pipelines.extractors.events.sheet import Sheet, href_of
 from pipelines.extractors.events.venues import choose_venues
@@ -26,7 +26,7 @@ OTHER_DATE = "a deadline, sale or posting date"
 NO_SIGN = "a date with no sign of an event"
 NO_NAME = "a date with no name"
 
-_FEW = 12
+_FEW = 60
 _BATCH = 400  # of a longer list, so that not all its candidates are held at once
 _MOST_CONFIDENT = 0.97
 
@@ -65,14 +65,27 @@ class TextReading:
         for draft in self.drafts:
             draft.rejection = NO_NAME if not draft.name else NO_SIGN if draft.mention.score < 0 else None
         drop_repeats(self._sheet, self.drafts)
-        kept = self.kept()
-        if 0 < len(kept) <= min(_FEW, len(self.drafts) - 1):
-            # The dates just dropped may have stood between these and their names.
-            names = [draft.name for draft in kept]
-            choose_names(self._sheet, *self._arrange(kept))
-            for draft, name in zip(kept, names, strict=True):
-                draft.name = draft.name or name
+        self._name_again(templates)
         self.drafts = with_same_day(self._sheet, self.drafts, self.mentions)
+
+    def _name_again(self, templates: list[list[Draft]]) -> None:
+        """The dates just dropped may have stood between the others and their names.
+
+        A list's own dates stay as anchors, since they part its entries whether or not they are events.
+        """
+        lists = (template for template in templates if not all(draft.rejection for draft in template))
+        drafts = [
+            draft
+            for template in lists
+            for draft in template
+            if draft.rejection != REPEATED
+            or (draft.name and draft.name.has("in_entry") and "repeated" in draft.mention.features)
+        ]
+        if 0 < len(drafts) <= min(_FEW, len(self.drafts) - 1):
+            names = [draft.name for draft in drafts]
+            choose_names(self._sheet, *self._arrange(sorted(drafts, key=lambda draft: draft.span.line.index)))
+            for draft, name in zip(drafts, names, strict=True):
+                draft.name = draft.name or name
 
     def _arrange(self, drafts: list[Draft]) -> tuple[Anchors, list[list[Draft]]]:
         """The drafts as anchors, and by template."""

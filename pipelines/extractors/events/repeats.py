@@ -6,6 +6,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.roles import is_labelled
+from pipelines.paths.parts import class_of
 from pipelines.text import key
 
 if TYPE_CHECKING:
@@ -44,13 +45,18 @@ def _repeats(sheet: Sheet, draft: Draft, surer: Draft) -> bool:
         return shares_name and is_same_time and (is_during or draft.group is surer.group)
     one, other = key(draft.name.text), key(surer.name.text)
     features, has_label = draft.mention.features, is_labelled(draft.mention)
-    if "timetable" in features and is_same_time and not has_label:
-        return True
-    stands_alone = bool(draft.start) and "prose" not in features and (has_label or "repeated" in features)
+    is_an_aside = (
+        not draft.start
+        or not features.keys().isdisjoint(("prose", "image"))
+        or ("timetable" in features and not has_label)
+    )
     if not is_same_time:
-        is_weaker = not stands_alone or has_label != is_labelled(surer.mention)
-        return is_weaker and (shares_name or (one == other and ("prose" in features or not draft.start)))
-    return one in other or other in one or not (stands_alone or (is_during and draft.name.has("heading")))
+        # A second date under one name, written in another way, is that of a sale or a posting.
+        return (shares_name and not has_label) or (one == other and is_an_aside)
+    stands_alone = has_label or (
+        not is_an_aside and ("repeated" in features or (is_during and draft.name.has("heading")))
+    )
+    return one in other or other in one or not stands_alone
 
 
 def _are_peers(sheet: Sheet, draft: Draft, other: Draft) -> bool:
@@ -58,7 +64,12 @@ def _are_peers(sheet: Sheet, draft: Draft, other: Draft) -> bool:
     one, two = draft.mention, other.mention
     if "prose" in one.features:
         return one.line is two.line and not sheet.has_series
-    if is_labelled(one) != is_labelled(two) or bool(draft.start) != bool(other.start):
-        return False
-    has_same_form = is_labelled(one) or ("weekday" in one.features) == ("weekday" in two.features)
-    return has_same_form and sheet.template(one.span) == sheet.template(two.span)
+    return _form(sheet, draft) == _form(sheet, other)
+
+
+def _form(sheet: Sheet, draft: Draft) -> tuple[object, ...]:
+    mention = draft.mention
+    if is_labelled(mention) or (draft.name and draft.name.has("constant")):
+        return sheet.template(mention.span), is_labelled(mention), bool(draft.start)
+    wording = ("weekday" in mention.features, bool(mention.span.start), mention.line.is_image)
+    return sheet.template(mention.span), class_of(mention.line.block), wording

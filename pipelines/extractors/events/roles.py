@@ -14,14 +14,16 @@ if TYPE_CHECKING:
 SURE, LABELLED, OTHER, UNRELATED = "sure_label", "date_label", "other_date", "other_label"
 
 _MAX_LEAD_IN = 20
+_MAX_BULLET = 2
 _MAX_GAP = 10  # characters between a word such as "deadline" and its date
 
 
 def role_of(sheet: Sheet, mention: Mention, before: str, after: str, follows_a_date: bool) -> str | None:
     """`before` and `after` are the rest of its clause."""
     role = _by_label(sheet, mention, mention.label) if mention.label else None
-    opens_value = mention.label and mention.label.spans[0].line is mention.line and not follows_a_date
-    if role == OTHER or (role == SURE and opens_value and mention.span.start - mention.label.spans[0].start < 3):
+    value = mention.label.spans[0] if mention.label else None
+    opens_value = value and value.line is mention.line and mention.span.start - value.start <= _MAX_BULLET
+    if role == OTHER or (role == SURE and opens_value):
         return role
     words, next_line = sheet.words, sheet.lines[mention.stop : mention.stop + 1]
     named = [found for found in words.other_date.finditer(before) if len(before) - found.end() <= _MAX_GAP]

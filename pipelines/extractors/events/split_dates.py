@@ -20,6 +20,7 @@ _DAYS_IN_WEEK = 7
 _YEAR = re.compile(r"(?:19|20)\d\d\D?")
 _NUMBER = re.compile(r"\d\d?[./]?")
 DOTTED = re.compile(r"\d\d?\.\d\d")  # a date only where it has a line to itself
+_FIGURE = re.compile(r"\d{1,3}|\W")
 _DIGITS = re.compile(r"\d+")
 _DASHES = ("~", "-", "to")
 
@@ -28,10 +29,19 @@ def is_date_piece(sheet: Sheet, line: Line) -> bool:
     return len(line.text) <= _MAX_LENGTH and bool(sheet.words.date_piece.fullmatch(line.folded))
 
 
+def is_only_a_figure(sheet: Sheet, line: Line) -> bool:
+    """Whether a line is a short number with nothing near it that could make it a day, as in a table of scores."""
+    if not _FIGURE.fullmatch(line.folded):
+        return False
+    cell = grids_of(sheet.scene).cell_node(line.block)
+    if cell and cell.first == line.index and cell.stop > line.index + 1:
+        return False
+    below = sheet.lines[line.index + 1 : line.index + 3]
+    return not any(is_date_piece(sheet, other) and not _FIGURE.fullmatch(other.folded) for other in below)
+
+
 def pieces_from(sheet: Sheet, first: Line) -> list[list[str]]:
     """The text nodes of each line, from this one on, that can be parts of one date or range."""
-    if all(line.folded.isdecimal() and len(line.text) < 4 for line in sheet.lines[first.index : first.index + 3]):
-        return []  # a table of figures
     found: list[list[str]] = []
     words, numbers, weekdays = sheet.words, 0, 0
     for line in sheet.lines[first.index : first.index + _MAX_LINES]:

@@ -40,8 +40,6 @@ class EventSurvey:
         self.signals = {
             "records": float(len(self._events)),
             "labelled": float(sum(event.method == "label" for event in self._events)),
-            "venues": float(sum(bool(event.venue) for event in self._events)),
-            "declared": float(len(self._declared)),
         }
 
     def observe(self, advice: Advice) -> Findings:

@@ -72,6 +72,7 @@ class VenueFinder:
         overlaps = span.line is name.line and span.start < name.end and name.start < span.end
         return flagged(
             **{candidate.part: is_marked},
+            rest_of_prose="prose" in draft.mention.features and span.line is draft.span.line and not is_marked,
             in_name=overlaps and is_marked,
             is_name=overlaps and not is_marked,
             other_value=value and is_apart and is_within(value, span.line) and ADDRESS not in value.fields,
@@ -113,6 +114,7 @@ class VenueFinder:
             generic=not is_place and words.generic.fullmatch(text),
             sentence=words.sentence.search(text) or words.full_stop.match(span.line.folded, venue.end, span.end),
             detail=not address and (words.detail.search(text) or words.directions.search(text)),
+            opens_line=not span.start,
             address=address,
             area=not address and sheet.locale.addresses.find_areas(span.folded),
             address_below=not address and any(map(sheet.address_in, self.below(span.line))),

@@ -18,7 +18,7 @@ _MAX_LINES_TO_LABEL = 40
 
 
 def assign_venues(sheet: Sheet, anchors: Anchors, drafts: list[Draft]) -> tuple[dict[Draft, Labelled], list[Labelled]]:
-    """A venue goes to the dates of its group, else to the date in whose entry, after which or under whose name it stands.
+    """A venue goes to the dates of its group, else to the date whose entry, line or name it stands under.
 
     Also returns the venues that no date took.
     """

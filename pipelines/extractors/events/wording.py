@@ -53,6 +53,7 @@ def describe_name(sheet: Sheet, name: str, written: str) -> Features:
         numbered=words.numbered.search(folded),
         announced=words.announces.search(written),
         quoted=words.quoted.search(fold(written)),
+        all_quoted=words.quoted.fullmatch(fold(written)),
         title_sign=written.startswith(_TITLE_SIGNS),
         vague=words.vague.search(folded),
         sentence=words.sentence.search(folded) or words.clause.search(fold(written)),

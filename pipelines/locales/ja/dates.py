@@ -65,15 +65,16 @@ _DOORS = r"(?:開場|受付(?:開始)?|(?i:open|doors?))"
 _STARTS = r"(?:開演|開始|開会|開宴|スタート|(?i:start))"
 _CUE = re.compile(rf"(?P<doors>{_DOORS})|{_STARTS}")
 _PERIOD = re.compile(
-    rf"(?<![\d{_KANJI}])(?:{_YEAR}{_OTHER_CALENDAR}(?: ?年(?P<fiscal>度)?{_OTHER_CALENDAR} ?|[./-] ?| (?=\d\d?(?:月|$)))"
+    rf"(?<![\d{_KANJI}])(?:{_YEAR}{_OTHER_CALENDAR}(?: ?年(?P<fiscal>度)?{_OTHER_CALENDAR} ?"
+    r"|[./-] ?| (?=\d\d?(?:月|$)))"
     rf"(?:(?P<month>{_SMALL})(?: ?月|$|(?=[ ./])))?|(?P<only_month>{_SMALL}) ?月)"
 )
-_NUMERAL = re.compile(rf"\d|[{_KANJI}]日")
+_MAYBE_DATE = re.compile(rf"[\d{_KANJI}] ?(?:[/.(\[<〈《【〔{_WEEKDAYS}]|-\d\d?-|[A-Za-z]{{3}})|[A-Za-z]{{3}}\.? ?\d")
 _ENGLISH_DATE = re.compile(rf"{english.MONTH}\.? ?\d|\d(?:st|nd|rd|th)?[ .]?{english.MONTH}")
 
 
 def find_dates(text: str, context: DateContext) -> list[Dates]:
-    if not _NUMERAL.search(text):
+    if not _MAYBE_DATE.search(text):
         return []
     if "年度" in text and (period := find_period(text)) and period.fiscal:
         context = context._replace(period=period)

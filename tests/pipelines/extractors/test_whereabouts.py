@@ -88,6 +88,6 @@ def test_a_name_that_says_another_region_overrules_the_site_own_address():
 def test_english_own_address():
     pages = {
         "/event.html": "<h1>Members' Meeting</h1><p>When: November 7, 2026</p><p>Where: Board Room</p>",
-        "/contact.html": "<title>Contact us</title><p>Come and see us at the office.</p><p>12 Elm Street, Dayton, OH 45402</p>",
+        "/contact.html": "<title>Contact</title><p>Come and see us.</p><p>12 Elm Street, Dayton, OH 45402</p>",
     }
     assert records_of(pages, "event")[0]["region"] == "OH"

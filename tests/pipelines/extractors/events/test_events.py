@@ -137,7 +137,8 @@ def test_every_locale_has_the_same_words(subject):
 
 PIECES = [
     *"<p> <br> <h1> <h3> </h3> <table><tr><td> <td> <tr><th> </table> <dt> <dd> <li> <span> </span> <b>".split(),
-    *"日時： 会場 名称 開催日 11月7日(土) 2026 7 土 ～ 18:00 演奏会 ホール にて を開催します。 「 」 （ ） @ ・".split(),
+    *"日時： 会場 名称 開催日 11月7日(土) 2026 7 土 ～ 18:00 演奏会 ホール".split(),
+    *"にて を開催します。 「 」 （ ） @ ・".split(),
     *("When: ", "Where", "Nov 7", "Meeting", " at ", "03/04/2026", "<img alt=11月8日>", "<a href=x>", " "),
 ]
 
