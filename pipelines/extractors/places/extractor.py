@@ -64,7 +64,8 @@ class PlaceSurvey:
     @property
     def facts(self) -> Facts:
         addresses = {each.address.normalized for each in self._declared}
-        compared = siblings.comparisons(TEMPLATE, addresses) if 0 < len(addresses) <= siblings.MOST_IN_FRAME else {}
+        may_be_frame = 0 < len(addresses) <= siblings.MOST_IN_FRAME
+        compared = siblings.comparisons(self._scene.page, TEMPLATE, addresses) if may_be_frame else {}
         return compared | (self._text.facts if self._text else {})
 
     @property

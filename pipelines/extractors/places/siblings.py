@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from pipelines.extractors.contract import Advice, Facts, Tallies
+from pipelines.page.page import Page
 from pipelines.paths.cache import HARVESTED_PAIR, PAIR, TOPIC, Lesson, hierarchy_of, lessons_in
 from pipelines.text import digest
 
 MOST_IN_FRAME = 12  # a template with more addresses than this is never the site's frame
-_ADDRESSES, _TEXTS, _SLOTS = "addresses", "texts", "slots"
+_ADDRESSES, _SETTINGS, _TEXTS, _SLOTS = "addresses", "settings", "texts", "slots"
 _PAGES = ""
 _WAY = "↓"
-_PAGES_FOR_A_LIST = 4  # fewer may be one list under several URLs, or on both the access and the company page
+_PAGES_FOR_A_LIST = 4  # a list may well be on both the access and the company page
 _MOST_LESSONS = 4
 
 
@@ -38,11 +40,15 @@ def verdicts_on(template: str, advice: Advice) -> Verdicts:
     return Verdicts(**advice.get(mark(template), {}))
 
 
-def comparisons(template: str, addresses: Iterable[str], texts: Iterable[tuple[str, str]] = ()) -> Facts:
+def comparisons(page: Page, template: str, addresses: Iterable[str], texts: Iterable[tuple[str, str]] = ()) -> Facts:
     """The facts by which pages are compared. `texts` are the likely names, each after the way to it."""
-    facts = {f"{_ADDRESSES}\t{mark(template)}": dict.fromkeys([_PAGES, *map(mark, addresses)], 1)}
-    if marks := {each: 1 for way, text in texts for each in (_WAY + mark(way), mark(way + text))}:
-        facts[f"{_TEXTS}\t{mark(template)}"] = marks
+    subject, marks = mark(template), [mark(address) for address in addresses]
+    # One page under many queries, as a list is when it can be sorted, is still one setting for its addresses.
+    setting = mark(urlsplit(page.url).path + page.title)[:2]
+    facts = {f"{_SETTINGS}\t{subject}{address}": {setting: 1} for address in marks}
+    facts[f"{_ADDRESSES}\t{subject}"] = dict.fromkeys([_PAGES, *marks], 1)
+    if seen := {each: 1 for way, text in texts for each in (_WAY + mark(way), mark(way + text))}:
+        facts[f"{_TEXTS}\t{subject}"] = seen
     return facts
 
 
@@ -60,8 +66,7 @@ def advise(facts: Facts, site: Tallies) -> Advice:
     for topic, own in facts.items():
         kind, *_, subject = topic.split("\t")
         if kind == _ADDRESSES:
-            texts = f"{_TEXTS}\t{subject}"
-            verdicts = _compare(own, site.get(topic, {}), facts.get(texts, {}), site.get(texts, {}))
+            verdicts = _compare(subject, facts, site)
         elif kind == TOPIC:
             subject = mark(subject)
             verdicts = _share(own, site.get(topic, {}), is_short=f"{_TEXTS}\t{subject}" in facts)
@@ -74,20 +79,20 @@ def advise(facts: Facts, site: Tallies) -> Advice:
     return advice
 
 
-def _compare(
-    own: Mapping[str, int], addresses: Mapping[str, int], own_texts: Mapping[str, int], texts: Mapping[str, int]
-) -> dict[str, Any]:
+def _compare(subject: str, facts: Facts, site: Tallies) -> dict[str, Any]:
+    own, own_texts = facts[f"{_ADDRESSES}\t{subject}"], facts.get(f"{_TEXTS}\t{subject}", {})
+    addresses, texts = site.get(f"{_ADDRESSES}\t{subject}", {}), site.get(f"{_TEXTS}\t{subject}", {})
     pages = addresses.get(_PAGES, 0)
     counts = {address: addresses.get(address, 0) for address in sorted(own) if address != _PAGES}
-    frames = [address for address, count in counts.items() if count > 1 and 2 * count > pages]
+    settings = {address: len(site.get(f"{_SETTINGS}\t{subject}{address}", ())) for address in counts}
+    frames = [address for address, count in counts.items() if settings[address] > 1 and 2 * count > pages]
     rest = [count for address, count in counts.items() if address not in frames]
-    if len(counts) > 1 and (len(rest) > 2 if rest else min(counts.values()) < _PAGES_FOR_A_LIST):
+    if len(counts) > 1 and (len(rest) > 2 if rest else min(settings.values()) < _PAGES_FOR_A_LIST):
         frames, rest = [], list(counts.values())
-    least = max(rest, default=0)
     common = sorted(text for text in own_texts if texts.get(text, 0) > max(pages // 2, 1))
     return {
         "frames": frames,
-        "constants": [text for text in common if not text.startswith(_WAY) and texts[text] > least],
+        "constants": [text for text in common if not text.startswith(_WAY) and texts[text] > max(rest, default=0)],
         "steady": [way.removeprefix(_WAY) for way in common if way.startswith(_WAY)],
         "vary": bool(rest) and len(addresses) > len(own),
     }

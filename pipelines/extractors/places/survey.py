@@ -57,10 +57,10 @@ class AddressSurvey:
 
     @cached_property
     def facts(self) -> Facts:
-        url = self._scene.page.url
-        facts = {topic: counts for each in self._templates.values() for topic, counts in each.facts(url).items()}
+        page = self._scene.page
+        facts = {topic: counts for each in self._templates.values() for topic, counts in each.facts(page).items()}
         lone = {address for each in self._templates.values() if len(each.addresses) == 1 for address in each.addresses}
-        return facts | (comparisons(hierarchy_of(url), lone) if 0 < len(lone) <= FEW else {})
+        return facts | (comparisons(page, hierarchy_of(page.url), lone) if 0 < len(lone) <= FEW else {})
 
     @property
     def signals(self) -> dict[str, float]:

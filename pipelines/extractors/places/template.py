@@ -14,6 +14,7 @@ from pipelines.extractors.places.pick import METHODS, Pick
 from pipelines.extractors.places.siblings import MOST_IN_FRAME, Verdicts, comparisons, mark
 from pipelines.extractors.places.weights import weights
 from pipelines.page.lines import Span
+from pipelines.page.page import Page
 from pipelines.paths.cache import BORROWS, HARVESTED_PAIR, PAIR, Lesson, topic_of
 from pipelines.paths.candidates import Candidate
 from pipelines.paths.path import Path
@@ -61,15 +62,17 @@ class Template:
         hits = [each for each in best if each.routes[0] == route]
         return Lesson(self.method_of(Pick(hits[0])), "", hits[0].path), hits
 
-    def facts(self, url: str) -> Facts:
+    def facts(self, page: Page) -> Facts:
         facts: Facts = {}
         if len(self.addresses) <= MOST_IN_FRAME:
             rivals = self.ranked.values() if len(self.spans) <= FEW else ()
-            facts = comparisons(self.name, self.addresses, (_way_and_text(each) for some in rivals for each in some))
+            facts = comparisons(
+                page, self.name, self.addresses, (_way_and_text(each) for some in rivals for each in some)
+            )
         results = [(lesson, list(self.walk(lesson).values())) for lesson in self.lessons]
         if self.induced and not (results and results[0][0].method == PAIR) and self._is_vouched_for(self.induced[1]):
             results.append(self.induced)
-        counts = facts[topic_of(url, self.name)] = dict(BORROWS if self._options.sharing and not results else {})
+        counts = facts[topic_of(page.url, self.name)] = dict(BORROWS if self._options.sharing and not results else {})
         for lesson, hits in results:
             counts |= lesson.counts([each.span.text for each in hits], len(self.spans))
         return facts

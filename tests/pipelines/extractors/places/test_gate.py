@@ -64,6 +64,11 @@ def test_the_same_list_on_two_pages_is_no_frame():
     assert pairs({"/access.html": html, "/company.html": html}) == SHOPS * 2
 
 
+def test_a_list_under_many_queries_is_no_frame():
+    html = page("ご案内", each("<h3>{name}</h3><p>{address}</p>"))
+    assert pairs({f"/list?sort={order}": html for order in "abcde"}) == SHOPS * 5
+
+
 def test_a_list_on_every_page_is_the_frame():
     html = page("お知らせ {name}", "<p>こんにちは。</p>" + each("<p><b>{name}</b><br>{address}</p>"))
     assert pairs({f"/{name}.html": html.format(name=name) for name in "abcde"}) == []
