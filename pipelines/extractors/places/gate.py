@@ -81,6 +81,8 @@ class Gate:
             "name_score": min(pick.score_without_pairs, _SURE_NAME),
             "place_name": any(map(pick.has, _PLACE_NAME)),
             "pair": pick.has("pair") or pick.has("known_pair"),
+            # As 本社 is, where every shop's entry also gives its operator's address.
+            "same_name": is_list and pick.has("constant") and not pick.has("spans_row"),
             "list": is_list,
             "long_list": is_list and company.named[template] >= _LONG_LIST,
             "among_others": not is_list and company.on_page > 1,

@@ -104,12 +104,18 @@ class _Finder:
         stands_out = line.runs[0].node.tag in _STANDS_OUT and line.runs[0].node is not last.runs[-1].node
         if stands_out or not self._reader.continues(text, line.folded):
             return False
+        is_whole = any(address.has_number and address.region for address in self._reader.find_addresses(text))
         if self._grids.cell_node(last.block) is self._grids.cell_node(line.block):
-            return True
+            return not (is_whole and self._names_the_next(line))
         # Cells may hold an address's parts, but what follows a whole one is another field.
         value = self._labels.at(line)
-        is_whole = any(address.has_number and address.region for address in self._reader.find_addresses(text))
         return not is_whole and not (value and value.fields)
+
+    def _names_the_next(self, line: Line) -> bool:
+        """Alone between two addresses, a line that reads as the first one's building is the second one's name."""
+        following = [each.folded for each in self._lines[line.index + 1 : line.index + 3] if each.block is line.block]
+        found = self._reader.find_addresses(text := " ".join(following))
+        return bool(found) and not any(map(str.isalpha, text[: found[0].start]))
 
     def _read(self, passage: Sequence[Line], near: Sequence[Area] = ()) -> list[Sighting]:
         text = " ".join([line.folded for line in passage])

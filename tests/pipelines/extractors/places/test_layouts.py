@@ -91,6 +91,10 @@ LAYOUTS = {
         "食パン", "パン"
     ).replace("天然酵母", "カフェ"),
     "a name quoted in a slogan": each("<h3>炭火で焼く本格派「{name}」</h3><p>{address}</p><p>{phone}</p>"),
+    "the operator's address too": each(
+        "<h3>{name}</h3><table><tr><th>住所<td>{address}<tr><th>電話<td>{phone}"
+        "<tr><th>本社所在地<td>東京都港区芝2-{number}-1</table>"
+    ),
     "two templates": f"<table>{each('<tr><td>{name}<td>{address}<td>{phone}', PLACES[:2])}</table>"
     + each("<div><h3>{name}</h3><p>{address}</p><p>{phone}</p></div>", PLACES[2:]),
     "under area headings": f"<h2>仙台市</h2>{each('<p>{name}<br>{address}<br>{phone}</p>', PLACES[:2])}"
@@ -190,6 +194,11 @@ def test_an_address_and_a_name_may_each_run_over_lines():
 def test_a_labelled_address_keeps_a_building_that_has_no_mark_of_one():
     body = each("<h3>{name}</h3><p>住所：{address} あおば 本町 <a href=/map>行き方</a></p>")
     assert found(body, ("address",)) == [(f"{address} あおば 本町",) for _, address, _ in PLACES]
+
+
+def test_the_next_name_is_not_taken_for_a_building():
+    places = [PLACES[0], ("みなとタワー", *PLACES[1][1:]), PLACES[2]]
+    assert found(each("{name}<br>{address}<br>", places), ("name", "address")) == [place[:2] for place in places]
 
 
 def test_a_long_list_is_read_to_its_end_with_its_odd_entries():
