@@ -11,7 +11,7 @@ from crawler.render.policy import NO_BROWSER
 from pipelines.items import PageItem
 from pipelines.sites import StopReason
 
-MAX_SETBACKS = 10  # in a row
+MAX_SETBACKS = 10  # in a row, before asking whether the whole site has closed
 
 _REFUSING = (401, 403, 407, 429, 451)
 
@@ -29,18 +29,23 @@ class Budget:
     patience: int
     _pages: int = 0
     _failed: int = 0
-    _readable: int = 0
+    last_readable: str | None = None
     _barren_run: int = 0
     _setback_run: int = 0
     _obstacle: Stop | None = None
+    _doubt: Stop | None = None
     _halt: Stop | None = None
 
     def has_room(self, under_way: int) -> bool:
-        return not self._halt and not 0 < self.max_pages <= self._pages + self._failed + under_way
+        return not (self._halt or self._doubt) and not 0 < self.max_pages <= self._pages + self._failed + under_way
 
     @property
     def has_patience(self) -> bool:
         return not 0 < self.patience <= self._barren_run
+
+    @property
+    def wants_probe(self) -> bool:
+        return bool(self._doubt and not self._halt)
 
     def next_position(self) -> int:
         self._pages += 1
@@ -51,13 +56,14 @@ class Budget:
         status = item.capture.status
         cause = item.skipped or f"answered {status}"
         if status in _REFUSING or item.skipped == BLOCK_PAGE:
-            self._note_setback(Stop(StopReason.BLOCKED, cause))
+            # A block page comes with status 200, so a probe would take it for an answer.
+            self._note_setback(Stop(StopReason.BLOCKED, cause), is_conclusive=status < 300)
         elif status >= 500:
             self._note_setback(Stop(StopReason.UNREACHABLE, cause))
         elif item.skipped or status >= 300:
             self.note_obstacle(Stop(StopReason.NEEDS_BROWSER if cause == NO_BROWSER else StopReason.UNREACHABLE, cause))
         else:
-            self._readable += 1
+            self.last_readable = item.capture.url
             self._setback_run = 0
 
     def note_error(self, error: BaseException) -> None:
@@ -72,12 +78,19 @@ class Budget:
         """What the site ends with, should none of its pages be readable."""
         self._obstacle = self._obstacle or stop
 
-    def _note_setback(self, stop: Stop) -> None:
-        """An obstacle that ends the visit if it keeps coming."""
+    def note_probe(self, *, is_answered: bool) -> None:
+        if self._doubt and not is_answered:
+            self._halt_with(self._doubt)
+        self._doubt, self._setback_run = None, 0
+
+    def _note_setback(self, stop: Stop, *, is_conclusive: bool = False) -> None:
+        """An obstacle that may be the whole site's, or only that of a members' area."""
         self.note_obstacle(stop)
         self._setback_run += 1
         if self._setback_run >= MAX_SETBACKS:
-            self._halt_with(Stop(stop.reason, f"{MAX_SETBACKS} requests in a row failed: {stop.detail}"))
+            self._doubt = Stop(stop.reason, f"{MAX_SETBACKS} requests in a row failed: {stop.detail}")
+            if is_conclusive or not self.last_readable:
+                self._halt_with(self._doubt)
 
     def _halt_with(self, stop: Stop) -> None:
         self._halt = self._halt or stop
@@ -85,7 +98,7 @@ class Budget:
     def stop(self, *, links_are_left: bool) -> Stop:
         if self._halt:
             return self._halt
-        if self._obstacle and not self._readable:
+        if self._obstacle and not self.last_readable:
             return self._obstacle
         if not links_are_left:
             return Stop(StopReason.EXHAUSTED)

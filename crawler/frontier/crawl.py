@@ -18,8 +18,9 @@ from crawler.frontier.budget import Budget, Stop
 from crawler.frontier.guide import Guide
 from crawler.frontier.link import Link, Role
 from crawler.frontier.notes import Refused, SiteNotes
+from crawler.frontier.notices import EMPTY_PAGE
 from crawler.frontier.options import Options
-from crawler.render.policy import RenderPolicy
+from crawler.render.policy import NO_BROWSER, RenderPolicy
 from pipelines.harvest.harvest import Harvest
 from pipelines.harvest.visit import PageResult, Visit, describe_fault
 from pipelines.items import Capture, PageItem
@@ -68,12 +69,16 @@ class SiteCrawl:
     def _next_link(self) -> Link | None:
         if self._second_looks:
             return self._second_looks.pop()
+        if self._budget.wants_probe and self._budget.last_readable and not self._under_way:
+            return Link(self._budget.last_readable, Role.PROBE)
         if not self._budget.has_room(len(self._under_way)):
             return None
         return self._guide.next_link(self._under_way, has_patience=self._budget.has_patience)
 
     def _meta(self, link: Link) -> dict[str, Any]:
-        meta: dict[str, Any] = {"crawl": self, "link": link, "notes": self._notes}
+        meta: dict[str, Any] = {"crawl": self, "link": link, "notes": self._notes, "verbatim_url": True}
+        if link.role is Role.PROBE:
+            return meta | {"first_bytes": 1}
         if link.role is Role.SITEMAP:
             return meta | {"sitemap": True}
         known = None if link.position else self._visit.history.get(link.url)
@@ -86,7 +91,9 @@ class SiteCrawl:
     async def receive(self, response: Response) -> PageItem | None:
         link, item = response.meta["link"], None
         try:
-            if response.status in redirects.STATUSES and (location := response.headers.get(b"Location")):
+            if link.role is Role.PROBE:
+                self._budget.note_probe(is_answered=response.status < 400)
+            elif response.status in redirects.STATUSES and (location := response.headers.get(b"Location")):
                 if obstacle := self._guide.redirect(link, response.status, location):
                     self._budget.note_obstacle(obstacle)
             elif link.role is Role.SITEMAP:
@@ -102,13 +109,15 @@ class SiteCrawl:
     def _fail(self, failure: Failure) -> PageItem | None:
         link, error = failure.request.meta["link"], failure.value  # type: ignore[attr-defined]
         assert error
-        is_page = link.role is not Role.SITEMAP
+        is_page = link.role not in (Role.SITEMAP, Role.PROBE)
         if isinstance(error, Refused) and is_page and not error.verdict and not link.position:
             capture = Capture(link.url, 200, datetime.now(UTC))
             return self._send_on(link, Answer(PageItem(self._visit.site, capture, 0, skipped=error.reason)))
         self._notes.counts[error.reason if isinstance(error, Refused) else "request failed"] += 1
-        self._guide.redirects.note_end(link.url, is_real=False)
-        if is_page and not link.position:
+        if link.role is Role.PROBE:
+            self._budget.note_probe(is_answered=False)
+        elif is_page and not link.position:
+            self._guide.redirects.note_end(link.url, is_real=False)
             self._budget.note_error(error)
         self._done(link)
         return None
@@ -129,14 +138,17 @@ class SiteCrawl:
         try:
             if link.position is None:
                 self._budget.note_page(item, is_candidate=result.is_candidate)
-            self._consider_browser(link, item, result)
+            self._consider_browser(link, answer, result)
             self._guide.learn(link, answer, result)
         except Exception as error:
             self._notes.counts[f"links {describe_fault(error, link.url)}"] += 1
         finally:
             self._done(link)
 
-    def _consider_browser(self, link: Link, item: PageItem, result: PageResult) -> None:
+    def _consider_browser(self, link: Link, answer: Answer, result: PageResult) -> None:
+        item = answer.item
+        if item.skipped in (EMPTY_PAGE, NO_BROWSER):  # a source that has become a shell
+            item, result = replace(item, page=answer.page), result._replace(records=0)
         if link.position or item.capture.rendered:
             if item.reading or link.position:
                 self._render.compare(item)

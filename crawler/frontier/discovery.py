@@ -15,13 +15,14 @@ from crawler.frontier.words import LinkWords, Surroundings, weights
 from crawler.frontier.yields import traits_of
 from pipelines.page.links import label, relations
 from pipelines.page.page import Page
-from pipelines.page.urls import normalize
+from pipelines.page.urls import Base
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
 MAX_EXAMPLES = 3
 MAX_FAMILIAR = 2000
+MAX_LISTED = 50_000  # pages from one site's sitemaps
 _FRAMES = ("frame", "iframe")
 
 
@@ -31,6 +32,7 @@ class Discovery:
         self._frontier = frontier
         self._words = words
         self._counts = counts
+        self._listed = 0
         self._familiar: set[str] = set()  # a short cut past the menu that every page repeats
         self._weights = weights()["link"]
 
@@ -38,11 +40,14 @@ class Discovery:
         odds = self._words.log_odds(url, text, nearby) + bonus + self._weights["twin"] * self._frontier.knows_twin(url)
         return Link(url, role, odds, traits_of(url, text))
 
-    def add_listed(self, urls: Iterable[str]) -> None:
+    def add_listed(self, hrefs: Iterable[str], base: Base) -> None:
         """The pages that a sitemap lists."""
-        for listed in urls:
-            url = without_noise(normalize(listed) or "")
-            if url and self._frontier.is_new(url) and self._is_wanted(url, []):
+        for written in filter(None, map(base.resolve, hrefs)):
+            url = without_noise(written)
+            if self._listed >= MAX_LISTED:
+                self._counts["sitemap entry past the limit"] += 1
+            elif not self._frontier.knows(url) and self._is_wanted(url, []) and self._frontier.is_new(url):
+                self._listed += 1
                 self._frontier.push(self.link_to(self._frontier.scope.preferred(url)))
 
     def links_on(self, source: Link, page: Page, records: list[str]) -> list[Link]:

@@ -76,24 +76,30 @@ class Guide:
         return max(link.prior, self._yields.records.log_odds(link)) >= weights()["odds"]["promising"]
 
     def redirect(self, link: Link, status: int, location: bytes) -> Stop | None:
-        """Follow a redirect. Where a seed's cannot be, give the reason."""
+        """Follow a redirect. Where a seed's is not followed, give the reason."""
         target = Base(link.url).resolve(quote(location, safe=punctuation))
+        is_seed = link.role is Role.SEED
         fault: str | None = "redirect to no web address"
         if target:
-            self.redirects.note_redirect(link.url, status, without_noise(target))
-            if link.role is Role.SEED and target != link.url:
-                self.seeding.moved_to = without_noise(target)
-                if self.seeding.is_anothers_work(target):
-                    return Stop(StopReason.MOVED, "it is crawled under another seed")
-            fault = self._frontier.follow(link, status, target, self.redirects)
+            clean = without_noise(target)
+            is_handed_over = is_seed and self.seeding.is_anothers_work(clean)
+            fault = None if is_handed_over else self._frontier.follow(link, status, target, self.redirects)
+            self.redirects.note_redirect(link.url, status, clean, is_in_scope=not self._frontier.scope.fault(clean))
+            if is_seed:
+                self.seeding.moved_to = None if clean in self.seeding.urls else clean
+            if is_handed_over:
+                return Stop(StopReason.MOVED, "it is crawled under another seed")
         if fault:
             self._notes.counts[fault] += 1
-        return Stop(StopReason.UNREACHABLE, fault) if fault and link.role is Role.SEED else None
+        return Stop(StopReason.UNREACHABLE, fault) if fault and is_seed else None
 
     def read_sitemap(self, response: Response) -> None:
         if response.status == 200:
             urls, is_index = read_sitemap(response.body)
-            (self._frontier.add_sitemaps if is_index else self._discovery.add_listed)(urls)
+            if is_index:
+                self._frontier.add_sitemaps(urls)
+            else:
+                self._discovery.add_listed(urls, Base(response.url))
 
     def learn(self, link: Link, answer: Answer, result: PageResult) -> None:
         item, page = answer.item, answer.page

@@ -11,6 +11,7 @@ class Role(Enum):
     SEED = auto()
     SOURCE = auto()  # a stored record came from it
     SITEMAP = auto()
+    PROBE = auto()  # a page that was readable, asked for again to see whether the site still answers
     PAGE = auto()
 
 

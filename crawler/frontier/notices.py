@@ -9,6 +9,7 @@ from pipelines.page.page import Page
 from pipelines.text import tidy
 
 BLOCK_PAGE = "block page"
+EMPTY_PAGE = "empty page"
 SHORT = 300  # characters: a page this short that has such a phrase has little else
 SHORT_WITH_MENUS = 3000  # where stored records are at stake, a notice inside the site's own frame counts too
 
@@ -37,4 +38,4 @@ def notice_on(page: Page, *, held_records: bool) -> str | None:
     for reason, (phrases, titles) in _signs().items():
         if title in titles or text in titles or phrases.covered(f"{title} {text}"):
             return reason
-    return "empty page" if held_records and not text and not page.json_ld else None
+    return EMPTY_PAGE if held_records and not text and not page.json_ld else None

@@ -21,6 +21,7 @@ class Redirects:
     def __init__(self) -> None:
         self._targets: dict[str, tuple[int, str]] = {}
         self._ends: dict[str, bool] = {}
+        self._departures: set[str] = set()
 
     def __contains__(self, url: object) -> bool:
         """Whether a URL has given an answer other than a redirect."""
@@ -32,8 +33,10 @@ class Redirects:
     def first_real_page(self) -> str | None:
         return next((url for url, is_real in self._ends.items() if is_real), None)
 
-    def note_redirect(self, url: str, status: int, target: str) -> None:
+    def note_redirect(self, url: str, status: int, target: str, *, is_in_scope: bool) -> None:
         self._targets[url] = status, target
+        if status in PERMANENT and not is_in_scope:
+            self._departures.add(target)
 
     def note_end(self, url: str, *, is_real: bool) -> None:
         """An error, a maintenance page or a login form is not real."""
@@ -44,5 +47,4 @@ class Redirects:
         for url, (status, target) in self._targets.items():
             for _ in range(MAX_REDIRECTS):
                 target = self._targets.get(target, (0, target))[1]
-            is_loop = target in self._targets
-            yield Redirect(url, status, self._ends.get(target, status in PERMANENT and not is_loop))
+            yield Redirect(url, status, self._ends.get(target, target in self._departures))

@@ -60,6 +60,7 @@ class Worker:
         self._tasks: set[asyncio.Task[None]] = set()
         self._changed = asyncio.Event()
         self._next_poll = 0.0
+        self._held_until = time.time() + harvest.plan.lease_seconds
         crawler.signals.connect(self._page_read, page_read)
         crawler.signals.connect(self._page_lost, signals.item_error)
 
@@ -78,7 +79,8 @@ class Worker:
                 task.cancel()
 
     def next_request(self) -> Request | None:
-        while self._ready:
+        """None while the leases may have run out, as after a long sleep: another worker could be at the host."""
+        while self._ready and time.time() < self._held_until:
             crawl = next(iter(self._ready))
             del self._ready[crawl]
             if request := crawl.next_request():
@@ -147,7 +149,9 @@ class Worker:
     async def _keep_leases(self) -> None:
         while True:
             await asyncio.sleep(self._harvest.plan.lease_seconds / 3)
+            asked = time.time()
             lost = set(await self._harvest.renew())
+            self._held_until = asked + self._harvest.plan.lease_seconds
             self._waiting = [site for site in self._waiting if site.key not in lost]
             for key in lost:
                 logger.warning("%s: the lease ran out, so the site is left to whoever takes it next", key)

@@ -30,6 +30,8 @@ class Base:
         href = href.partition("#")[0].strip()
         if not href:
             return self.url
+        if href.startswith(self.folders[0]) and not href.startswith("/", len(self.folders[0])):
+            href = href[len(self.folders[0]) - 1 :]
         if plain := _PLAIN_PATH.fullmatch(href):
             start, rest = plain.groups()
             level = 0 if start == "/" else max(0, len(self.folders) - 1 - len(start) // 3)

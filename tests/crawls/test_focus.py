@@ -52,10 +52,13 @@ def test_every_site_ends_with_its_reason(serve, operator):
     closed = serve({"/robots.txt": "User-agent: *\nDisallow: /"})
     forbidding = serve({"/": Reply(status=403)})
     challenging = serve({"/": "<title>Just a moment...</title><p>Checking your browser"})
-    turning = serve({"/": page(shops(1), links(*filler)), "/robots.txt": "", "*": Reply(status=403)})
+    turning = serve(
+        {"/robots.txt": "", "*": lambda _: Reply(status=403) if len(turning.hits) > 2 else page(links(*filler))}
+    )
+    members = serve({"/": page(links(*articles(12))), "/robots.txt": "", "*": Reply(status=403)})
     down = serve({})
     down.close()
-    rows = [f"{site.url}," for site in (whole, barren, closed, forbidding, challenging, turning, down)]
+    rows = [f"{site.url}," for site in (whole, barren, closed, forbidding, challenging, turning, members, down)]
     (operator.folder / "seeds.csv").write_text("\n".join(["url,max_pages", *rows, f"{limited.url},4"]))
     operator.crawl(sites="seeds.csv", settings={"SITE_PATIENCE": 15})
     assert reasons(operator) == {
@@ -66,9 +69,10 @@ def test_every_site_ends_with_its_reason(serve, operator):
         forbidding.key: "blocked",
         challenging.key: "blocked",
         turning.key: "blocked",
+        members.key: "exhausted",
         down.key: "unreachable",
     }
-    assert [len(pages_fetched(site)) for site in (barren, limited, closed, turning)] == [15, 4, 0, 11]
+    assert [len(pages_fetched(site)) for site in (barren, limited, closed, turning)] == [15, 4, 0, 12]
     assert {row["status"] for row in operator.export("pages") if row["url"].endswith("/missing")} == {404}
 
 

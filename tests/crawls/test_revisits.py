@@ -102,3 +102,15 @@ def test_sigterm_does_not_wait_out_a_delay(serve, operator):
         crawl.terminate()
         crawl.communicate(timeout=30)
     assert "/next" not in site.fetched
+
+
+def test_a_source_that_moved_is_not_retired_before_its_new_page_has_been_read(serve, operator):
+    site = serve({"/": page(links("/a", "/b")), "/a": page(shops(0)), "/b": page(shops(1))})
+    operator.crawl(site)
+    site.pages |= {"/": page(link("/new")), "/a": Reply(status=301, headers={"Location": "/new"})}
+    site.pages["/new"] = page(shops(0))
+    operator.crawl(site, settings={"SITE_MAX_PAGES": 2})
+    assert "/new" not in site.fetched
+    assert statuses(operator) == [("a", "current"), ("b", "current")]
+    operator.crawl(site)
+    assert statuses(operator) == [("b", "current"), ("new", "current")]
