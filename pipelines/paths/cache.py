@@ -54,6 +54,11 @@ def topic_of(url: str, template: str) -> str:
     return f"{TOPIC}\t{hierarchy_of(url)}\t{template}"
 
 
+def site_topic_of(template: str) -> str:
+    """For what a template's pages share whatever their URL, as when each shop has a folder of its own."""
+    return f"{TOPIC}\t\t{template}"
+
+
 def lessons_in(tally: Mapping[str, int]) -> dict[Lesson, Counter[str]]:
     """Each lesson of a topic, with its `hits`, `misses` and `pages`.
 
@@ -73,7 +78,7 @@ def lessons_in(tally: Mapping[str, int]) -> dict[Lesson, Counter[str]]:
 
 def learned_paths(site: Tallies) -> Iterator[LearnedPath]:
     """A path that pages also induced has one row. A page that only borrows one counts among its pages, not its hits."""
-    for topic in sorted(topic for topic in site if topic.startswith(f"{TOPIC}\t")):
+    for topic in sorted(topic for topic in site if topic.startswith(f"{TOPIC}\t/")):
         _, hierarchy, template = topic.split("\t")
         lessons = lessons_in(site[topic])
         rows: dict[Path, tuple[str, Counter[str]]] = {}

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from pipelines.extractors.contract import Scene
 
 _CARRIED_OVER = (
+    "known_pair",
     "shared_pair",
     "harvested_pair",
     "declared",

@@ -36,12 +36,12 @@ class Induction:
 
     def rank(self, template: Sequence[Span]) -> list[list[Candidate]]:
         """Each anchor's candidates, best first. In a long list a sample finds the paths, and the rest walk them."""
-        is_subject = len(template) <= FEW
-        if is_subject and len({self._anchors.sightings[anchor].text for anchor in template}) < len(template):
+        subject = 1 / len(template) if len(template) <= FEW else 0
+        if subject and len({self._anchors.sightings[anchor].text for anchor in template}) < len(template):
             return [self.rank([anchor])[0] for anchor in template]  # one address stated twice is no list
         step = max(len(template) // _SAMPLE, 1)
         sample = dict.fromkeys([*template[:2], *template[::step], *template[-2:]])
-        found = {anchor: self._around(anchor, is_subject) for anchor in sample}
+        found = {anchor: self._around(anchor, subject) for anchor in sample}
         ranked = list(found.values())
         _mark_declared_paths(ranked)
         self._scorer.rank(ranked)
@@ -57,10 +57,13 @@ class Induction:
     def candidate_at(self, anchor: Span, name: Span, path: Path) -> Candidate:
         """The candidate that a known path ends at, however far it is."""
         line = self._layout.lines[name.line.index] if name.line.index >= 0 else name.line
-        candidate = self._features.describe(self._near.at(anchor, line, {name: path.part}), is_subject=False)[0]
+        candidate = self._features.describe(self._near.at(anchor, line, {name: path.part}), subject=0)[0]
         candidate.routes = (path.route,)
         candidate.score = candidate.own_score = self._scorer.score(candidate.features)
         return candidate
+
+    def is_page_heading(self, name: Span) -> bool:
+        return any(line.index == name.line.index for line in self._features.subjects[:2])
 
     def below(self, name: Candidate) -> list[Candidate]:
         """The names in the further rows that the address's cell spans."""
@@ -80,21 +83,21 @@ class Induction:
         least = self._scorer.score(self._features.of_text(name.span)) - 1
         return [each for each in found if self._scorer.score(self._features.of_text(each.span)) >= max(least, 1)]
 
-    def _around(self, anchor: Span, is_subject: bool) -> list[Candidate]:
-        lines = self._near.lines_around(anchor, before=10 if is_subject else 7, title=is_subject)
+    def _around(self, anchor: Span, subject: float) -> list[Candidate]:
+        lines = self._near.lines_around(anchor, before=10 if subject else 7, title=bool(subject))
         lines += [
             *self._labelled_near(anchor),
             *self._in_table(anchor),
-            *(self._features.subjects if is_subject else ()),
+            *(self._features.subjects if subject else ()),
         ]
-        return self._features.describe(self._near.on_lines(anchor, dict.fromkeys(lines)), is_subject)
+        return self._features.describe(self._near.on_lines(anchor, dict.fromkeys(lines)), subject)
 
     def _along(self, anchor: Span, routes: Iterable[Path]) -> list[Candidate]:
         lines = dict.fromkeys(filter(None, (self._layout.follow(anchor.line, route) for route in routes)))
-        candidates = self._features.describe(self._near.on_lines(anchor, lines), is_subject=False)
+        candidates = self._features.describe(self._near.on_lines(anchor, lines), subject=0)
         if any(self._scorer.score(each.features) > 2 * weights().least_name_score for each in candidates):
             return candidates
-        return self._around(anchor, is_subject=False)
+        return self._around(anchor, subject=0)
 
     @cached_property
     def _labelled(self) -> list[int]:

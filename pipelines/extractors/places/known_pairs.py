@@ -108,16 +108,15 @@ def choose(paths: Iterable[tuple[Path, int]], rule: str) -> list[Path]:
     return [min(counts, key=lambda path: (_length(path), -counts[path]))]
 
 
-def fault_of(candidate: Candidate, lesson: Lesson, label: str) -> str | None:
-    """Why the text at the end of a taught path is not this address's name, if it is not."""
-    features = candidate.features
-    if "other_entry" in features or "crosses" in features:
-        return "the path leaves the entry"
-    if "other_label" in features and label != lesson.label:
-        return "the path ends under another label"
-    if "is_label" in features or "generic" in features or "directions" in features:
-        return "the path ends at no name"
-    return None
+def leaves_entry(name: Candidate) -> bool:
+    return "other_entry" in name.features or "crosses" in name.features
+
+
+def is_like_lesson(name: Candidate, lesson: Lesson, label: str) -> bool:
+    """Whether the text at the end of a taught path can be a name, and stands under no new label."""
+    if "other_label" in name.features and label != lesson.label:
+        return False
+    return name.features.keys().isdisjoint(("is_label", "generic", "directions"))
 
 
 def best_reading(match: Match, anchors: AddressAnchors, template: Sequence[Span]) -> Path:

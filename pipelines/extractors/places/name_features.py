@@ -35,8 +35,8 @@ class NameFeatures:
         """The wording and labels of a candidate that has been described."""
         return self._looks[name]
 
-    def describe(self, candidates: list[Candidate], is_subject: bool) -> list[Candidate]:
-        """Add the features. `is_subject` says that the page may be about this one place."""
+    def describe(self, candidates: list[Candidate], subject: float) -> list[Candidate]:
+        """Add the features. `subject`, from 0 to 1, is how likely the page is to be about this one place."""
         for candidate in candidates:
             features, name = candidate.features, candidate.span
             address = self._anchors.sightings[candidate.anchor].address
@@ -51,11 +51,11 @@ class NameFeatures:
                 features["names_its_town"] = 1
             if self._declared and name_key(name.text) in self._declared.get(address.keys.local, ()):
                 features["declared"] = 1
-            if is_subject:
-                features["page_subject"] = self._title_share(name) * (0.6 if "title" in features else 1)
+            if subject:
+                features["page_subject"] = subject * self._title_share(name) * (0.6 if "title" in features else 1)
                 if features["page_subject"] and "distance" in features:
                     features["distance"] = min(features["distance"], _FAR)
-                features["page_heading"] = "h1" in features and name.line in self.subjects[:2]
+                features["page_heading"] = subject * ("h1" in features and name.line in self.subjects[:2])
         return candidates
 
     def _look(self, name: Span, part: str) -> Features:

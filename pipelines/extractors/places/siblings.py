@@ -63,7 +63,7 @@ def slots_in(advice: Advice) -> set[str]:
 
 def advise(facts: Facts, site: Tallies) -> Advice:
     advice: Advice = {}
-    for topic, own in facts.items():
+    for topic, own in sorted(facts.items()):  # a hierarchy's paths come after the whole site's, and replace them
         kind, *_, subject = topic.split("\t")
         if kind == _ADDRESSES:
             verdicts = _compare(subject, facts, site)

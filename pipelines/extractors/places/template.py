@@ -8,14 +8,14 @@ from functools import cached_property
 
 from pipelines.extractors.contract import Facts, PathOptions
 from pipelines.extractors.places.induction import FEW, Induction
-from pipelines.extractors.places.known_pairs import Match, best_reading, choose, fault_of
+from pipelines.extractors.places.known_pairs import Match, best_reading, choose, is_like_lesson, leaves_entry
 from pipelines.extractors.places.name_spans import AddressAnchors
 from pipelines.extractors.places.pick import METHODS, Pick
 from pipelines.extractors.places.siblings import MOST_IN_FRAME, Verdicts, comparisons, mark
 from pipelines.extractors.places.weights import weights
 from pipelines.page.lines import Span
 from pipelines.page.page import Page
-from pipelines.paths.cache import BORROWS, HARVESTED_PAIR, PAIR, Lesson, topic_of
+from pipelines.paths.cache import BORROWS, HARVESTED_PAIR, PAIR, Lesson, site_topic_of, topic_of
 from pipelines.paths.candidates import Candidate
 from pipelines.paths.path import Path
 
@@ -75,21 +75,16 @@ class Template:
         counts = facts[topic_of(page.url, self.name)] = dict(BORROWS if self._options.sharing and not results else {})
         for lesson, hits in results:
             counts |= lesson.counts([each.span.text for each in hits], len(self.spans))
+        if self._options.induction:
+            taught = {fact: count for fact, count in counts.items() if fact.startswith(f"{PAIR}\t")}
+            facts = {site_topic_of(self.name): taught} | facts
         return facts
 
     def walk(self, lesson: Lesson) -> dict[Span, Candidate]:
-        """The anchors that a taught path leads to a name, each use checked. `all` is the paper's unchecked baseline."""
+        """The anchors that a taught path leads to a name, each use checked."""
         if lesson not in self._walks:
             found = {span: self._follow(span, lesson.path) for span in self.spans}
-            self._walks[lesson] = {
-                span: candidate
-                for span, candidate in found.items()
-                if candidate
-                and (
-                    self._options.choice == "all"
-                    or not fault_of(candidate, lesson, self._anchors.label_of(candidate.span))
-                )
-            }
+            self._walks[lesson] = {span: each for span, each in found.items() if each and self._passes(each, lesson)}
         return self._walks[lesson]
 
     def taught(self, verdicts: Verdicts) -> list[tuple[Lesson, str]]:
@@ -108,17 +103,21 @@ class Template:
         """Each anchor's name, or none. An address that spans rows has several, and so may any under `all`."""
         taught = [(self.walk(lesson), feature) for lesson, feature in self.taught(verdicts)]
         usual = Lesson.loads(verdicts.usual).path.route if verdicts.usual and self._options.sharing else None
+        # With one address there is no vote to outweigh a title or a heading, so a taught path counts double.
+        bonus = 2 if len(self.spans) == 1 else 1
         for span in self.spans:
             options = {each.span: Pick(each) for each in self.ranked[span]}
             walked = [(walk[span], feature) for walk, feature in taught if span in walk]
             for candidate, feature in (*walked, *self._known.get(span, ())):
-                options.setdefault(candidate.span, Pick(candidate)).evidence[feature] = 1
+                options.setdefault(candidate.span, Pick(candidate)).evidence[feature] = bonus
             for pick in options.values():
                 pick.evidence["usual_path"] = usual in pick.candidate.routes
                 if verdicts.steady:
                     way, text = _way_and_text(pick.candidate)
                     pick.evidence["site_frame"] = mark(way + text) in verdicts.constants
-                    pick.evidence["steady"] = mark(way) in verdicts.steady and not pick.evidence["site_frame"]
+                    pick.evidence["steady"] = (
+                        span is self.spans[0] and mark(way) in verdicts.steady and not pick.has("site_frame")
+                    )
                     pick.evidence["steady_subject"] = pick.has("steady") and pick.has("page_subject")
             if self._options.choice == "all" and walked and walked[0][1] != "harvested_pair":
                 yield span, [options[candidate.span] for candidate, _ in walked]
@@ -136,7 +135,7 @@ class Template:
         if not best or best.score < weights().least_name_score or self._is_another_field(span, best):
             return []
         if best.has("harvested_pair"):
-            unaided = best.score - weights().names.weights["harvested_pair"]
+            unaided = best.score - weights().names.weights["harvested_pair"] * best.evidence["harvested_pair"]
             rival = max((pick.score for pick in options if pick is not best), default=unaided)
             best.leans_on_harvest = not self.ranked[span] or unaided < max(rival, weights().least_name_score)
         below = self._induction.below(best.candidate)
@@ -162,9 +161,16 @@ class Template:
         known: dict[Span, list[tuple[Candidate, str]]] = {}
         for match in self.matches:
             candidate = self._induction.candidate_at(match.anchor, match.name, match.paths[0])
-            if not (match.place.harvested or {"crosses", "other_entry"} & candidate.features.keys()):
+            if not (match.place.harvested or leaves_entry(candidate)):
                 known.setdefault(match.anchor, []).append((candidate, "known_pair"))
         return known
+
+    def _passes(self, name: Candidate, lesson: Lesson) -> bool:
+        if self._options.choice == "all":  # the paper's unchecked baseline
+            return True
+        # A page's subject may stand above other addresses, such as the operator's.
+        strays = leaves_entry(name) and not (len(self.spans) == 1 and self._induction.is_page_heading(name.span))
+        return not strays and is_like_lesson(name, lesson, self._anchors.label_of(name.span))
 
     def _follow(self, span: Span, path: Path) -> Candidate | None:
         name = self._anchors.walk(span, path)

@@ -120,6 +120,15 @@ def test_paths_are_shared_within_a_hierarchy_in_any_order(taught, other, is_shar
     assert sorted(pairs(pages, HOTELS[0])) == sorted(HOTELS + INNS * is_shared)
 
 
+def test_with_induction_a_pairs_path_also_serves_its_template_elsewhere_on_the_site():
+    pages = {
+        f"/{folder}/": f"<title>{name}の女将日記</title><h1>{name}の女将日記</h1><p>{name}</p><p>住所：{address}</p>"
+        for folder, (name, address) in zip("abc", HOTELS, strict=True)
+    }
+    assert pairs(pages, HOTELS[0]) == HOTELS[:1]
+    assert pairs(pages, HOTELS[0], options=PathOptions()) == HOTELS
+
+
 def test_sharing_can_be_turned_off():
     pages = {"/a.html": table(HOTELS), "/b.html": table(INNS)}
     assert pairs(pages, HOTELS[0], options=PathOptions(sharing=False, induction=False)) == HOTELS
@@ -159,8 +168,12 @@ def test_after_a_redesign_the_old_path_gives_nothing_and_a_new_one_is_learned(re
 
 
 def test_each_record_says_how_it_was_found():
-    pages = {"/a.html": table(HOTELS), "/b.html": table(INNS), "/c/": table(INNS, head="<tr><th>名称<th>住所")}
-    readings = read_site({**pages, "/d/": table(INNS)}, known=[known(*HOTELS[0])])
+    pages = {
+        "/a.html": table(HOTELS),
+        "/b.html": table(INNS),
+        "/c/": f"<div>{table(INNS, head='<tr><th>名称<th>住所')}",
+    }
+    readings = read_site({**pages, "/d/": table(INNS, "<tr><td>{0}<td><p>{1}")}, known=[known(*HOTELS[0])])
     found = [reading.observations[-1] for reading in readings.values()]
     assert [each.method for each in found] == ["pair", "shared path", "label", "repetition"]
     assert found[0].confidence > found[-1].confidence > 0.5
