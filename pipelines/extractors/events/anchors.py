@@ -1,33 +1,28 @@
-"""From a page's dates to one anchor for each event: several dates may be one event's, and one date several events'."""
+"""From a page's dates to one anchor for each event: several dates may be one event's."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import replace
 from datetime import timedelta
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.events.draft import Choice, Draft
+from pipelines.extractors.events.draft import Draft
 from pipelines.extractors.events.evidence import is_hopeful
 from pipelines.extractors.events.roles import is_labelled
-from pipelines.extractors.events.sheet import DATE, END, TIME, href_of
-from pipelines.extractors.events.wording import is_name, is_news, trim_name
-from pipelines.page.lines import common_ancestor
-from pipelines.paths.layout import heading_of
+from pipelines.extractors.events.sheet import DATE, END, TIME
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.mentions import Mention
     from pipelines.extractors.events.sheet import Sheet
     from pipelines.page.labelled import Group
-    from pipelines.page.lines import Line, Span
+    from pipelines.page.lines import Span
 
 _LINES_WITH_TIME = 6
 _MAX_TIME_LINE = 60
 _MAX_GAP = 2
 _MIN_OWN_WORDS = 3
-_MAX_LINES_OF_DAY = 80
 
 
 def find_drafts(sheet: Sheet, mentions: list[Mention]) -> list[Draft]:
@@ -46,37 +41,6 @@ def find_drafts(sheet: Sheet, mentions: list[Mention]) -> list[Draft]:
     for draft, following in zip(drafts, [*drafts[1:], None], strict=False):
         _complete(sheet, draft, following.span.line.index if following else len(sheet.lines))
     return drafts if sheet.has_series else [each for draft in drafts for each in _day_by_day(draft)]
-
-
-def with_same_day(sheet: Sheet, drafts: list[Draft], mentions: list[Mention]) -> list[Draft]:
-    """Add the further names under a date that heads them all, as in a calendar."""
-    starts = [mention.line.index for mention in mentions] + [len(sheet.lines)]
-    extended = []
-    for draft in drafts:
-        extended.append(draft)
-        if not draft.rejection and "repeated" in draft.mention.features and "timetable" not in draft.mention.features:
-            stop = min(starts[bisect_right(starts, draft.span.line.index)], draft.mention.stop + _MAX_LINES_OF_DAY)
-            for line in _further_names(sheet, draft, stop):
-                name = Choice(trim_name(sheet, line.text), line.span())
-                if is_name(sheet, name.text) and not is_news(sheet, name.text):
-                    mention = replace(draft.mention, span=name.span, stop=line.index + 1)
-                    extended.append(replace(draft, mention=mention, name=name, time=None))
-                    _complete(sheet, extended[-1], stop)
-    return extended
-
-
-def _further_names(sheet: Sheet, draft: Draft, stop: int) -> list[Line]:
-    """The lines after its name that are made as that one is, each a link or a heading in an entry of its own."""
-    assert draft.name
-    date, name = draft.span.line, draft.name.span.line
-    heads_them = heading_of(date) or date.block.tag in ("dt", "th") or date.folded.isdecimal()
-    if not (heads_them and draft.name.has("link", "heading") and date.index < name.index) or is_labelled(draft.mention):
-        return []
-    scope, slot = common_ancestor(date.block, name.block), sheet.layout.slot(name)[:2]
-    lines = sheet.lines[name.index + 1 : min(stop, scope.stop)]
-    alike = (line for line in lines if sheet.layout.slot(line)[:2] == slot and not line.is_image)
-    is_own_entry = name.block.tag in ("li", "dd") or name.block.parent is not scope or date.folded.isdecimal()
-    return [line for line in alike if is_own_entry and bool(href_of(line)) == bool(href_of(name))]
 
 
 def _draft(mention: Mention) -> Draft:

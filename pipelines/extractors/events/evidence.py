@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from pipelines.extractors.events.glance import titles_of
 from pipelines.extractors.events.roles import LABELLED, OTHER, SURE, UNRELATED, is_labelled, role_of
 from pipelines.extractors.events.sections import Sections
-from pipelines.extractors.events.sheet import DATE, VENUE, flagged, scorer_for
+from pipelines.extractors.events.sheet import DATE, TIME, VENUE, flagged, scorer_for
 from pipelines.extractors.events.wording import is_news
 from pipelines.paths.parts import class_of
 from pipelines.text import fold
@@ -31,7 +31,8 @@ _MAX_SHORT_LINE = 50
 _REACH = 8  # lines to a labelled value of the same entry
 _TIMETABLE_LINES = 16
 _AFTER_VENUE_WORD = 6
-_EVENT_WORDS = (SURE, "show_time", "venue_label", "event_page", "event_section", "hint_event", "will_be_held")
+_ANNOUNCING = {"show_time", "venue_near", "venue_label", "will_be_held"}  # what no headline has under its date
+_EVENT_WORDS = {*_ANNOUNCING, SURE, "time_label", "event_page", "event_section", "hint_event"}
 _SIGNS = {SURE, LABELLED, "weekday", "time", "range", "future", "venue_label", "venue_near", "will_be_held"}
 _OVERRULED_BY_LABEL = ("prose", "was_held", "news_section", "hint_news", "hint_posted")
 _TIME_RANGE = re.compile(r"\d:\d\d ?(?:[ap]m)? ?[~-]", re.IGNORECASE)
@@ -45,6 +46,7 @@ def weigh_dates(sheet: Sheet, mentions: list[Mention]) -> None:
         mention.features = witness.features(mention, previous, following)
         mention.score = scorer.score(mention.features)
     has_certain = any(is_labelled(mention) and mention.score >= _CERTAIN for mention in mentions)
+    has_fuller = any("weekday" in mention.features and mention.score >= _CERTAIN for mention in mentions)
     alike: dict[object, list[Mention]] = defaultdict(list)
     for mention in mentions:
         if not is_labelled(mention):
@@ -54,9 +56,12 @@ def weigh_dates(sheet: Sheet, mentions: list[Mention]) -> None:
         mean, is_list = fmean(mention.score for mention in group), len(group) > 2
         are_stamps = 3 * sum("odd_minute" in mention.features for mention in group) >= len(group)
         for mention in group:
-            is_beside = has_certain and not (is_list and "weekday" in mention.features)
+            is_plain = mention.features.keys().isdisjoint(("weekday", "time", "range"))
+            is_beside = (has_certain and not (is_list and "weekday" in mention.features)) or (
+                has_fuller and is_plain and not is_list
+            )
             mention.features["likes"] = mean - mention.score
-            mention.features |= flagged(repeated=is_list, beside_labelled=is_beside, odd_minute=are_stamps)
+            mention.features |= flagged(repeated=is_list, beside_surer=is_beside, odd_minute=are_stamps)
             mention.score = scorer.score(mention.features)
 
 
@@ -65,7 +70,11 @@ def weigh_names(sheet: Sheet, template: list[Draft]) -> None:
     words, scorer = sheet.words, scorer_for("date")
     named = [(draft, draft.name) for draft in template if draft.name]
     news = {draft for draft, name in named if is_news(sheet, name.text)}
-    notices = {draft for draft, name in named if words.news_wording.search(name.span.folded)}
+    notices = {
+        draft
+        for draft, name in named
+        if words.news_wording.search(name.span.folded) and not _announces(draft.mention.features)
+    }
     events = {draft for draft, name in named if words.event_word.search(fold(name.text))} - news
     signs = [draft.mention.features.keys() & _SIGNS for draft in template]
     has_signs = 2 * sum(map(bool, signs)) >= len(signs) or any("future" in each for each in signs)
@@ -78,6 +87,7 @@ def weigh_names(sheet: Sheet, template: list[Draft]) -> None:
             name_is_news=draft in news,
             weak_name=name.has("sentence", "site_name"),
             no_real_name=name.has("generic"),
+            like_a_schedule=is_schedule,
             like_headlines=not (has_signs or is_schedule),
         )
         if 2 * len(events) >= len(named):
@@ -91,6 +101,10 @@ def is_hopeful(mention: Mention) -> bool:
     return scorer_for("date").score(best | {"names_are_events": 1}) >= 0
 
 
+def _announces(features: Features) -> bool:
+    return "time" in features and not _ANNOUNCING.isdisjoint(features)
+
+
 def _any_within(indexes: list[int], first: int, last: int) -> bool:
     position = bisect_left(indexes, first)
     return position < len(indexes) and indexes[position] <= last
@@ -101,6 +115,7 @@ class _Witness:
         self._sheet = sheet
         self._today = sheet.page.captured.date()
         self._venues = [value.first for value in sheet.labels.of(VENUE)]
+        self._times = [value.first for value in sheet.labels.of(TIME) if DATE not in value.fields]
         self._pay = [value.first for value in sheet.labels.of("job.salary")]
         self._labelled = [each.line.index for each in mentions if each.label and DATE in each.label.fields]
         self._sections = Sections(sheet, mentions[-1].stop if mentions else 0)
@@ -128,6 +143,7 @@ class _Witness:
             image=line.is_image,
             event_page=self._is_event_page,
             venue_label=self._has_venue_near(mention),
+            time_label=role in (SURE, LABELLED) and _any_within(self._times, line.index, line.index + 2),
             in_posting=_any_within(self._pay, line.index - 2 * _REACH, line.index + 2 * _REACH),
         )
         features |= self._from_lines_below(mention, after, following) | self._from_sentence(mention, before)
@@ -135,7 +151,7 @@ class _Witness:
         opens_value = mention.label and mention.label.spans[0].line is line
         if role and (opens_value or role == UNRELATED or "prose" not in features):
             features[role] = 1
-        if opens_value and role in (SURE, LABELLED):
+        if (opens_value and role in (SURE, LABELLED)) or (_announces(features) and "prose" not in features):
             features = {name: value for name, value in features.items() if name not in _OVERRULED_BY_LABEL}
         return features | flagged(no_event_words=features.keys().isdisjoint(_EVENT_WORDS))
 

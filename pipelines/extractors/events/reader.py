@@ -6,12 +6,12 @@ from collections import defaultdict
 from math import exp
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.events.anchors import find_drafts, with_same_day
+from pipelines.extractors.events.anchors import find_drafts
 from pipelines.extractors.events.draft import Draft, Event
 from pipelines.extractors.events.evidence import is_hopeful, weigh_dates, weigh_names
 from pipelines.extractors.events.mentions import find_mentions
 from pipelines.extractors.events.names import choose_names
-from pipelines.extractors.events.repeats import REPEATED, drop_repeats
+from pipelines.extractors.events.repeats import IN_PASSING, REPEATED, drop_repeats
 from pipelines.extractors.events.roles import OTHER, is_labelled
 from pipelines.extractors.events.sheet import Sheet, href_of
 from pipelines.extractors.events.venues import choose_venues
@@ -66,7 +66,6 @@ class TextReading:
             draft.rejection = NO_NAME if not draft.name else NO_SIGN if draft.mention.score < 0 else None
         drop_repeats(self._sheet, self.drafts)
         self._name_again(templates)
-        self.drafts = with_same_day(self._sheet, self.drafts, self.mentions)
 
     def _name_again(self, templates: list[list[Draft]]) -> None:
         """The dates just dropped may have stood between the others and their names.
@@ -78,7 +77,7 @@ class TextReading:
             draft
             for template in lists
             for draft in template
-            if draft.rejection != REPEATED
+            if draft.rejection not in (REPEATED, IN_PASSING)
             or (draft.name and draft.name.has("in_entry") and "repeated" in draft.mention.features)
         ]
         if 0 < len(drafts) <= min(_FEW, len(self.drafts) - 1):

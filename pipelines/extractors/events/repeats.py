@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pipelines.extractors.events.sheet import Sheet
 
 REPEATED = "another date of the same event"
+IN_PASSING = "a date in a sentence, on a page that sets its events out"
 
 _MAX_RIVALS = 4  # the surest few, so that a long list costs no more for each entry
 
@@ -25,9 +26,12 @@ def drop_repeats(sheet: Sheet, drafts: list[Draft]) -> None:
     by_name: dict[str, list[Draft]] = defaultdict(list)
     ranges: list[Draft] = []
     named = [(draft, key(draft.name.text)) for draft in drafts if draft.name and not draft.rejection]
+    is_set_out = any("prose" not in draft.mention.features for draft, _ in named)
     for draft, name in sorted(named, key=lambda each: (not is_labelled(each[0].mention), -each[0].mention.score)):
         rivals = (*by_day[draft.start][:_MAX_RIVALS], *by_name[name][:_MAX_RIVALS], *ranges[:_MAX_RIVALS])
-        if any(_repeats(sheet, draft, other) for other in rivals):
+        if is_set_out and "prose" in draft.mention.features:
+            draft.rejection = IN_PASSING
+        elif any(_repeats(sheet, draft, other) for other in rivals):
             draft.rejection = REPEATED
         else:
             by_day[draft.start].append(draft)

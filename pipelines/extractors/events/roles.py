@@ -31,7 +31,12 @@ def role_of(sheet: Sheet, mention: Mention, before: str, after: str, follows_a_d
         return OTHER
     if not after and next_line and words.nothing_on.fullmatch(next_line[0].folded):
         return OTHER
-    return OTHER if role not in (SURE, LABELLED) and not follows_a_date and _is_led_in(sheet, mention) else role
+    if role in (SURE, LABELLED) or follows_a_date:
+        return role
+    lead = before.strip() or _line_above(sheet, mention)
+    if not before.strip() and words.lead_in.search(lead) and not words.event_word.search(lead):
+        return OTHER
+    return LABELLED if words.date_word.search(lead) and not words.other_date.search(lead) else role
 
 
 def is_labelled(mention: Mention) -> bool:
@@ -56,11 +61,9 @@ def _by_label(sheet: Sheet, mention: Mention, label: Labelled) -> str | None:
     return OTHER if END in label.fields or words.other_date.search(text) else UNRELATED
 
 
-def _is_led_in(sheet: Sheet, mention: Mention) -> bool:
-    """Whether the line above is a label that the label reader does not know, such as 【一次先行】."""
+def _line_above(sheet: Sheet, mention: Mention) -> str:
+    """The line above, if it may be a label that the label reader does not know, such as 【一次先行】."""
     above = sheet.lines[mention.line.index - 1] if mention.line.index else None
-    if not above or len(above.text) > _MAX_LEAD_IN or above.block.tag in ("td", "li") or href_of(above):
-        return False
-    words, text = sheet.words, above.folded
-    is_sibling = (above.block.parent or above.block).holds(mention.line)
-    return bool(is_sibling and words.lead_in.search(text) and not words.event_word.search(text))
+    if not above or len(above.text) > _MAX_LEAD_IN or above.block.tag == "li" or href_of(above):
+        return ""
+    return above.folded if (above.block.parent or above.block).holds(mention.line) else ""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pipelines.extractors.events.prose import venues_beside
 from pipelines.extractors.events.sheet import ADDRESS, flagged, is_within
 from pipelines.extractors.events.split_dates import is_date_piece
-from pipelines.extractors.events.wording import MAX_LENGTH, aside_of, trim_venue
+from pipelines.extractors.events.wording import MAX_LENGTH, aside_of, is_room, trim_venue
 from pipelines.paths.layout import heading_of
 
 if TYPE_CHECKING:
@@ -62,8 +62,16 @@ class VenueFinder:
     def with_an_address(self, line: Line) -> Span | None:
         """The venue on a line that has an address, or that reads as a place and has one under it."""
         features = self._describe(line.span()).keys() if len(line.text) <= MAX_LENGTH else set()
-        is_venue = "address" in features or features >= {"venue_word", "address_below"}
+        is_venue = "address" in features or features >= {"venue_word", "address_below"} or "opens_address" in features
         return trim_venue(self._sheet, line.span()) if is_venue and not features & {"sentence", "event_word"} else None
+
+    def _opens_address(self, span: Span) -> bool:
+        """Whether it is the first of the lines that `<br>` sets above an address."""
+        line = span.line
+        under = [other for other in self.below(line) if other.line.block is line.block]
+        above = self._sheet.lines[line.index - 1]
+        is_first = above.block is not line.block or not self._sheet.words.beside_date.sub("", above.folded)
+        return is_first and span == line.span() and any(map(self._sheet.address_in, under))
 
     def _relation(self, candidate: Candidate, draft: Draft, name: Span) -> Features:
         span, is_marked = candidate.span, candidate.part in _MARKED
@@ -117,6 +125,7 @@ class VenueFinder:
             opens_line=not span.start,
             address=address,
             area=not address and sheet.locale.addresses.find_areas(span.folded),
-            address_below=not address and any(map(sheet.address_in, self.below(span.line))),
+            address_below=not (address or is_room(sheet, text)) and any(map(sheet.address_in, self.below(span.line))),
+            opens_address=not address and self._opens_address(span),
             long=len(text) > MAX_LENGTH / 3,
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.events.sheet import VENUE
+from pipelines.extractors.events.sheet import ADDRESS, VENUE
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.draft import Draft
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pipelines.paths.anchors import Anchors
 
 _MAX_LINES_TO_LABEL = 40
+_MAX_LINES_TO_ADDRESS = 5
 
 
 def assign_venues(sheet: Sheet, anchors: Anchors, drafts: list[Draft]) -> tuple[dict[Draft, Labelled], list[Labelled]]:
@@ -40,6 +41,10 @@ def assign_venues(sheet: Sheet, anchors: Anchors, drafts: list[Draft]) -> tuple[
                 or max(name.line.index, top - _MAX_LINES_TO_LABEL) < starts[position - 1] < top
             ):
                 values[draft] = free[position - 1]
+    for draft in drafts:
+        address = draft.group.get(ADDRESS) if draft.group and draft not in values else None
+        if address and 0 < address.first - draft.span.line.index <= _MAX_LINES_TO_ADDRESS and not free:
+            values[draft] = address
     if len(drafts) == 1 and not values and free:
         values[drafts[0]] = min(free, key=lambda value: abs(value.first - drafts[0].span.line.index))
     return values, _untaken(sheet, values)

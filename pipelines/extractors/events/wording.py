@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.sheet import flagged
+from pipelines.locales.patterns import patterns_of
 from pipelines.text import fold
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def trim_name(sheet: Sheet, text: str) -> str:
 def describe_name(sheet: Sheet, name: str, written: str) -> Features:
     """`written` is the text from which the name was cut."""
     words, folded = sheet.words, fold(name)
-    if words.generic.fullmatch(folded):
+    if words.generic.fullmatch(folded) or words.date_word.search(folded):
         return {"generic": 1}
     if words.subtitle.fullmatch(folded):
         return {"subtitle": 1}
@@ -83,7 +84,7 @@ def is_news(sheet: Sheet, name: str) -> bool:
 
 
 def trim_venue(sheet: Sheet, span: Span) -> Span | None:
-    """A venue without its bullet, or the address and directions after it. An address alone stays whole."""
+    """A venue without its bullet, or the address and directions after it. An address with no name stays."""
     words, line = sheet.words, span.line
     start = min(_after(words.venue_lead, line.folded, span.start), span.end)
     end = min(span.end, start + MAX_LENGTH)
@@ -91,9 +92,18 @@ def trim_venue(sheet: Sheet, span: Span) -> Span | None:
         end = found.start() if (found := cut.search(line.folded, start, end)) else end
     address = sheet.address_in(line.span(start, end))
     if address and address.span.start > start + 2:
-        end = address.span.start
+        end = (
+            min(end, address.span.end)
+            if is_room(sheet, line.folded[start : address.span.start])
+            else address.span.start
+        )
     end = start + len(line.folded[start:end].rstrip(" (/|,、:-"))
     return None if words.no_venue.fullmatch(line.folded, start, end) else line.span(start, end)
+
+
+def is_room(sheet: Sheet, folded: str) -> bool:
+    """Whether a text names a room or a floor, and no building."""
+    return bool(patterns_of(sheet.locale, "whereabouts").room.fullmatch(folded))
 
 
 def without_venue(sheet: Sheet, name: str, venue: str) -> str:

@@ -38,7 +38,7 @@ def test_an_english_address_over_several_lines():
         <h3>Time</h3><p>6:30 pm</p><h3>Venue</h3><p>Grange Hall<br>12 Elm Street<br>Dayton, OH 45402</p>"""
     (event,) = records_of(html, "event")
     assert (event["end"], event["start_time"], event["venue"]) == ("2026-11-09", "18:30", "Grange Hall")
-    assert (event["address"], event["region"]) == ("12 Elm Street Dayton, OH", "OH")
+    assert (event["address"], event["region"]) == ("12 Elm Street, Dayton, OH", "OH")
 
 
 def test_a_month_with_no_day_is_kept():
