@@ -28,9 +28,10 @@ class Crawl(NamedTuple):
 def crawl(seeds: Path, **settings: object) -> Crawl:
     """One request at a time for each site, as by default, into a new store."""
     with scratch() as folder:
-        words = ("crawl", "focused", "-a", f"sites={seeds}", "-O", "records.jsonl")
+        words = ("crawl", "focused", "-a", f"sites={seeds}")
         measure(tadoru(*words, CONCURRENT_REQUESTS_PER_DOMAIN=1, **settings), folder)
         measure(tadoru("export", "pages", "-o", "pages.jsonl"), folder)
+        measure(tadoru("export", "records", "--all", "-o", "records.jsonl"), folder)
         pages = defaultdict(list)
         for page in sorted(rows(folder / "pages.jsonl"), key=lambda page: page["position"]):
             pages[page["site"]].append(page)

@@ -38,6 +38,17 @@ def vocabularies() -> list[dict[str, Any]]:
     return [Locale(language).words("links") for language in LANGUAGES]
 
 
+@cache
+def _region_names() -> frozenset[str]:
+    """With and without their endings."""
+    names = set()
+    for language, words in zip(LANGUAGES, vocabularies(), strict=True):
+        endings = ("", *words["region_endings"])
+        for name in (*Locale(language).addresses.regions().values(), *words["wide_regions"]):
+            names |= {name.lower().removesuffix(old) + new for old in endings for new in endings}
+    return frozenset(names)
+
+
 class Finder:
     def __init__(self, words: Iterable[str]) -> None:
         self._automaton = AhoCorasick([word.lower() for word in words], matchkind=MatchKind.LeftmostLongest)
@@ -98,7 +109,8 @@ class LinkWords:
         weight, label = self._weights, label.lower()
         address = _address_words(url)
         odds = weight["base"]
-        if covered := self._wanted.covered(label):
+        covered = len(label) if label and label in _region_names() else self._wanted.covered(label)
+        if covered:
             odds += weight["label"] + weight["whole_label"] * covered / len(label)
         elif self._signposts.covered(label) * 2 > len(label):
             odds += weight["signpost"]

@@ -87,7 +87,7 @@ def test_a_seed_that_has_moved_is_followed_and_reported(serve, operator):
     assert {row["url"] for row in operator.crawl(old, refreshing)} == {f"{new.url}new/list.html"}
     assert "/elsewhere.html" not in new.fetched
     assert newer.fetched == []  # a meta refresh is only reported
-    assert {(row["stop_reason"], row["moved_to"]) for row in operator.export("sites")} == {
+    assert {(row["stop_reason"], row["detail"].split()[-1]) for row in operator.export("sites")} == {
         ("moved", f"{new.url}new/"),
         ("moved", newer.url),
     }

@@ -22,6 +22,7 @@ def test_words_rank_links_before_anything_is_learned():
     odds = [words.log_odds("http://town.example/a", label) for label in labels]
     assert odds == sorted(set(odds), reverse=True)
     assert words.log_odds("http://town.example/townEvents/") > odds[3]
+    assert {words.log_odds("http://town.example/a", region) for region in ("岩手", "東北地方", "Ohio")} == {odds[0]}
     assert words.log_odds("http://town.example/a", "こちら", "イベントはこちら") > odds[2]
 
 
