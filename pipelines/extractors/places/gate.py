@@ -86,7 +86,7 @@ class Gate:
             "same_name": is_list and pick.has("constant") and not pick.has("spans_row"),
             "list": is_list,
             "long_list": is_list and company.named[template] >= _LONG_LIST,
-            "among_others": not is_list and company.on_page > 1,
+            "among_others": not (is_list or verdicts.vary) and company.on_page > 1,
             "siblings_vary": verdicts.vary or is_tenant,
             "hierarchy_varies": company.hierarchy_varies and is_subject and not verdicts.vary,
             "directory": verdicts.vary and pick.has("steady") and context["address_label"],

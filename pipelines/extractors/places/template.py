@@ -46,7 +46,9 @@ class Template:
     @cached_property
     def lessons(self) -> list[Lesson]:
         """What the page's known pairs teach under `PATH_CHOICE`. The operator's pairs silence harvested ones."""
-        matches = [match for match in self.matches if not match.place.harvested] or self.matches
+        # A menu names every page's place, and a path into it would give each sibling the same one.
+        seen = [match for match in self.matches if "frame" not in self._candidate(match).features]
+        matches = [match for match in seen if not match.place.harvested] or seen
         built = [(best_reading(match, self._anchors, self.spans), match) for match in matches]
         labels = {path: self._anchors.label_of(match.name) for path, match in built}
         method = HARVESTED_PAIR if matches and matches[0].place.harvested else PAIR
@@ -160,7 +162,7 @@ class Template:
         """The operator's own pairs, where they stand together, whichever path was chosen."""
         known: dict[Span, list[tuple[Candidate, str]]] = {}
         for match in self.matches:
-            candidate = self._induction.candidate_at(match.anchor, match.name, match.paths[0])
+            candidate = self._candidate(match)
             if not (match.place.harvested or leaves_entry(candidate)):
                 known.setdefault(match.anchor, []).append((candidate, "known_pair"))
         return known
@@ -171,6 +173,9 @@ class Template:
         # A page's subject may stand above other addresses, such as the operator's.
         strays = leaves_entry(name) and not (len(self.spans) == 1 and self._induction.is_page_heading(name.span))
         return not strays and is_like_lesson(name, lesson, self._anchors.label_of(name.span))
+
+    def _candidate(self, match: Match) -> Candidate:
+        return self._induction.candidate_at(match.anchor, match.name, match.paths[0])
 
     def _follow(self, span: Span, path: Path) -> Candidate | None:
         name = self._anchors.walk(span, path)

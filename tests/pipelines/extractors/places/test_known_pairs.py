@@ -129,6 +129,12 @@ def test_with_induction_a_pairs_path_also_serves_its_template_elsewhere_on_the_s
     assert pairs(pages, HOTELS[0], options=PathOptions()) == HOTELS
 
 
+def test_a_name_in_the_sites_menu_teaches_no_path():
+    menu = "".join(f"<li><a href=/{name}>{name}</a>" for name, _ in HOTELS)
+    pages = {f"/{name}": f"<title>{name}</title><nav>{menu}</nav><p>{address}</p>" for name, address in HOTELS}
+    assert pairs(pages, HOTELS[1]) == HOTELS
+
+
 def test_sharing_can_be_turned_off():
     pages = {"/a.html": table(HOTELS), "/b.html": table(INNS)}
     assert pairs(pages, HOTELS[0], options=PathOptions(sharing=False, induction=False)) == HOTELS
