@@ -79,7 +79,7 @@ def share_looks(lists: list[list[Candidate]]) -> None:
         for candidate in candidates:
             spots[candidate.routes[-1], candidate.part].append(candidate)
     for peers in spots.values():
-        if len(peers) > 2 and (share := fmean(map(_place_likeness, peers))):
+        if len({peer.span for peer in peers}) > 1 and (share := fmean(map(_place_likeness, peers))):
             for peer in peers:
                 peer.features["likes_are_places"] = share
 

@@ -100,8 +100,10 @@ class TextReading:
         assert draft.name
         mention, name, venue, period = draft.mention, draft.name, draft.venue, draft.mention.period
         href = href_of(name.span.line, name.span.node) if base and not name.has("title", "constant") else None
+        # A title with a place in it stays whole; the rest of a date's line is parted into name and venue.
+        shares_text = venue and venue.has("in_name") and not name.has("heading", "hint_title")
         return Event(
-            without_venue(self._sheet, name.text, venue.text) if venue and venue.has("in_name") else name.text,
+            without_venue(self._sheet, name.text, venue.text) if venue and shares_text else name.text,
             draft.start,
             draft.end,
             draft.time,

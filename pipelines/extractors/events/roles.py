@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.sheet import DATE, END, NAME, SUBJECT, TIME, VENUE, href_of, is_within
+from pipelines.paths.layout import heading_of
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.mentions import Mention
@@ -56,6 +57,8 @@ def _by_label(sheet: Sheet, mention: Mention, label: Labelled) -> str | None:
         if words.sure_label.search(text):
             return SURE
         return OTHER if words.other_date.search(text) else LABELLED
+    if heading_of(label.label.line) and words.other_date.search(text):
+        return OTHER
     if not is_inside or label.fields & {NAME, SUBJECT, VENUE} or words.neutral_label.search(text):
         return None
     return OTHER if END in label.fields or words.other_date.search(text) else UNRELATED

@@ -22,7 +22,7 @@ _UNCLOSED = re.compile(r"\([^)]*$")
 _TITLE_SIGNS = tuple("■◆●★◎□◇☆▼【《≪")
 _NO_NAME = frozenset(("sentence", "detail", "generic", "long", "subtitle"))
 _LONG_NAME = 60
-_MAX_AREA = 8
+_MAX_AREA = 6
 
 
 def trim_name(sheet: Sheet, text: str) -> str:
@@ -50,13 +50,13 @@ def describe_name(sheet: Sheet, name: str, written: str) -> Features:
         return {"subtitle": 1}
     is_event = words.event_word.search(folded)
     return flagged(
-        event_word=is_event,
+        event_word=is_event and not words.category.fullmatch(folded),
         numbered=words.numbered.search(folded),
         announced=words.announces.search(written),
         quoted=words.quoted.search(fold(written)),
         all_quoted=words.quoted.fullmatch(fold(written)),
         title_sign=written.startswith(_TITLE_SIGNS),
-        vague=words.vague.search(folded),
+        vague=words.vague.search(folded) or words.category.fullmatch(folded),
         sentence=words.sentence.search(folded) or words.clause.search(fold(written)),
         runs_on=words.runs_on.match(written),
         detail=words.detail.search(folded),

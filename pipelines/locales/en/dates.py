@@ -35,7 +35,7 @@ _NOT_A_DAY = rf"(?![\d%]|[:.,/]\d\d?(?!\d)| ?{_MERIDIEM})"
 
 _TOKEN = re.compile(
     rf"(?<![A-Za-z\d])(?:(?P<weekday>{WEEKDAY})\b\.?,? ?(?:[-|] )?(?:the )?)?(?:"
-    rf"(?P<month>{MONTH})\.? ?(?P<day>\d{{1,2}}){_ORDINAL}?{_NOT_A_DAY}"
+    rf"(?:(?P<year_first>{_YEAR})[ ./])?(?P<month>{MONTH})\.? ?(?P<day>\d{{1,2}}){_ORDINAL}?{_NOT_A_DAY}"
     r"|(?<![$£€#./])(?:"
     r"(?P<iso_year>(?:19|20)\d\d)(?P<iso>[-/.])(?P<iso_month>\d\d?)(?P=iso)(?P<iso_day>\d\d?)(?!\d)"
     r"|(?<!\d-)(?P<one>\d\d?)(?P<mark>[-/.])(?P<other>\d\d?)(?P=mark)(?P<last>(?:19|20)?\d\d)(?!\d|[/.]\d)"
@@ -43,7 +43,7 @@ _TOKEN = re.compile(
     rf"|(?P<day_first>\d\d?){_ORDINAL}?(?: of |[ .-]?)(?P<month_last>{MONTH})(?!\.? \d\d?\b(?![:.]\d| ?{_MERIDIEM}))\.?"
     r"|(?P<short_one>\d\d?)/(?P<short_other>\d\d?)(?![\d/])"
     rf"|(?P<bare>\d\d?){_ORDINAL}?{_NOT_A_DAY}(?=$|[,.;)]| ?(?:{_DASH}|[&|@(]|and\b|at\b|from\b|{_YEAR}))"
-    rf"))(?:(?:, ?|[ -])(?P<year>{_YEAR})|,? '(?P<short_year>\d\d)\b)?"
+    rf"))(?:(?:, ?|[ .-])(?P<year>{_YEAR})|,? '(?P<short_year>\d\d)\b)?"
     rf"(?:,? ?\((?P<weekday_after>{WEEKDAY})\.?\)"
     rf"|,? (?P<weekday_last>{WEEKDAY})\b\.?(?!,? ?(?:\d\d?(?![\d:])|{MONTH})))?"
 )
@@ -151,7 +151,7 @@ def _written_days(text: str, context: DateContext) -> Iterator[WrittenDay]:
 
 
 def _year(found: re.Match[str], context: DateContext) -> int | None:
-    digits = found["iso_year"] or found["last"] or found["year"] or found["short_year"]
+    digits = found["iso_year"] or found["last"] or found["year"] or found["short_year"] or found["year_first"]
     if not digits:
         return None
     return int(digits) if len(digits) == 4 else full_year(int(digits), context.today)

@@ -172,7 +172,7 @@ def _stands_alone(found: re.Match[str], day: WrittenDay) -> bool:
         return bool(found["unit"]) and day.start == 0 and text[day.end : day.end + 1] in " ~・、"
     if found["short_mark"]:
         is_padded = len(found[0]) == 8
-        return is_padded or found["short_mark"] == "/"
+        return is_padded or found["short_mark"] == "/" or text.endswith(("'", "’"), 0, day.start)
     if day.year:
         return True
     is_set_off = day.start == 0 or text[day.start - 1] in _BEFORE_SHORT_DATE
