@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from scrapy.http import Response, TextResponse
 
 from crawler.frontier.notices import notice_on
+from crawler.frontier.stored import StoredPages
 from crawler.render.policy import NO_BROWSER
 from crawler.render.shell import is_shell
-from pipelines.harvest.harvest import Harvest
 from pipelines.harvest.visit import KnownPage, Visit
 from pipelines.items import Capture, PageItem
 from pipelines.page.links import robot_rules
@@ -27,7 +27,7 @@ class Answer:
     may_follow: bool = True
 
 
-async def read_answer(response: Response, known: KnownPage | None, visit: Visit, harvest: Harvest) -> Answer:
+async def read_answer(response: Response, known: KnownPage | None, visit: Visit, stored: StoredPages) -> Answer:
     """The item's position is left to the caller."""
     capture = Capture(response.url, response.status, datetime.now(UTC), rendered="rendered" in response.flags)
     capture.etag, capture.last_modified = _header(response, b"Etag"), _header(response, b"Last-Modified")
@@ -37,9 +37,9 @@ async def read_answer(response: Response, known: KnownPage | None, visit: Visit,
             capture.body = response.body
             item.unchanged = bool(known and known.content_digest == digest(response.body))
             item.page = Page(response.url, response.text, capture.captured, response.encoding)
-        elif known and response.status == 304 and (stored := await harvest.stored_pages([response.url])):
+        elif known and response.status == 304 and (page := await stored.get(response.url)):
             capture.status, capture.rendered = known.status, known.rendered
-            item.page, item.unchanged = stored[0], True
+            item.page, item.unchanged = page, True
         elif response.status not in GONE:
             item.skipped = f"answered {response.status}"
         if item.page:

@@ -20,6 +20,7 @@ from crawler.frontier.link import Link, Role
 from crawler.frontier.notes import Refused, SiteNotes
 from crawler.frontier.notices import EMPTY_PAGE
 from crawler.frontier.options import Options
+from crawler.frontier.stored import StoredPages
 from crawler.render.policy import NO_BROWSER, RenderPolicy
 from pipelines.harvest.harvest import Harvest
 from pipelines.harvest.visit import PageResult, Visit, describe_fault
@@ -44,6 +45,7 @@ class SiteCrawl:
         self._render = RenderPolicy(self._notes, options.render)
         self._budget = Budget(options.max_pages, options.patience)
         self._guide = Guide(visit, options, self._notes, listed)
+        self._stored = StoredPages(harvest)
         self._under_way: set[Link] = set()
         self._reading: dict[int, tuple[Link, Answer]] = {}  # by the item's id
         self._second_looks: list[Link] = []
@@ -99,7 +101,7 @@ class SiteCrawl:
             elif link.role is Role.SITEMAP:
                 self._guide.read_sitemap(response)
             else:
-                answer = await read_answer(response, response.meta["known"], self._visit, self._harvest)
+                answer = await read_answer(response, response.meta["known"], self._visit, self._stored)
                 item = self._send_on(link, answer)
         finally:
             if item is None:

@@ -13,6 +13,7 @@ from typing import Any
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 
+from crawler.frontier.appetite import Appetite
 from crawler.frontier.crawl import SiteCrawl
 from crawler.frontier.options import Options
 from pipelines.errors import TadoruError
@@ -24,29 +25,8 @@ from pipelines.stages.store import page_read
 
 logger = logging.getLogger(__name__)
 
-TICK = 0.05  # seconds
 POLL_WHEN_IDLE, POLL_WHEN_WORKING = 0.15, 2.0  # seconds between looks for sites that others have given up
-BUSY = 0.7  # of one core
 SITES_PER_HOST = 4  # they share its delay, so more would only take other hosts' room
-
-
-class Appetite:
-    """How many sites to have open: more while the process waits, fewer while its core is busy.
-
-    A worker that takes no more than it can work on leaves the rest to the others.
-    """
-
-    def __init__(self, limit: int) -> None:
-        self.sites = 1
-        self._limit = limit
-        self._clock, self._cpu = time.monotonic(), time.process_time()
-
-    def adjust(self) -> None:
-        clock, cpu = time.monotonic(), time.process_time()
-        if clock - self._clock >= TICK:
-            is_busy = cpu - self._cpu > BUSY * (clock - self._clock)
-            self.sites = max(1, self.sites - 1) if is_busy else min(self._limit, self.sites + 1)
-            self._clock, self._cpu = clock, cpu
 
 
 class Worker:
@@ -66,7 +46,6 @@ class Worker:
 
     async def work(self) -> None:
         """Return when every site of the run has ended, here or elsewhere. Cancelled when the spider is closed."""
-        self._spawn(self._keep_leases())
         try:
             with suppress(TadoruError):  # the harvest has failed the run
                 await self._work()
@@ -90,18 +69,18 @@ class Worker:
 
     async def _work(self) -> None:
         appetite = Appetite(self._options.open_sites)
+        self._spawn(appetite.keep_adjusting(self._changed.set))
+        self._spawn(self._keep_leases())
+        chores = set(self._tasks)
         while True:
             self._changed.clear()
-            appetite.adjust()
             self._open_waiting(appetite.sites)
             if (room := appetite.sites - len(self._open)) > 0 and time.monotonic() >= self._next_poll:
                 if await self._lease(room):
                     continue
-                if len(self._tasks) == 1 and await self._run_is_over():
+                if self._tasks <= chores and await self._run_is_over():
                     return
-            with suppress(TimeoutError):
-                async with asyncio.timeout(TICK):
-                    await self._changed.wait()
+            await self._changed.wait()
 
     async def _lease(self, most_hosts: int) -> bool:
         sites = await self._harvest.lease(most_hosts)

@@ -1,21 +1,14 @@
 import signal
-import time
 
 import pytest
 
 from tests.support.markup import article, link, links, page, pages_fetched, shops
+from tests.support.scrapyd import wait_for
 from tests.support.web import Reply
 
 
 def statuses(operator):
     return sorted({(row["url"].split("/")[-1], row["status"]) for row in operator.export("records", "--all")})
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_unchanged_pages_are_not_sent_again_and_their_links_are_followed(serve, operator):
