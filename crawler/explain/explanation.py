@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -75,7 +76,7 @@ def explain(subject: Subject, plan: Plan, store: Store | None) -> Explanation:
     memory = visit.memory if visit else SiteMemory()
     if visit:
         # A new pair or type file changes what the site's other pages teach this one.
-        reread_stale_pages(visit, save=lambda batch: None)
+        deque(reread_stale_pages(visit), maxlen=0)  # for what they teach; nothing is saved
     try:
         reading = visit.survey(page) if visit else reader.survey(page, plan.keep, ListedPlaces(plan.pairs))
         reader.complete(reading, memory)

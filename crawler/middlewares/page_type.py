@@ -22,5 +22,4 @@ class PageTypeMiddleware(Stage):
             yield output
 
     def advance(self, item: PageItem, visit: Visit) -> None:
-        if item.page and visit.needs_reading(item):
-            item.reading = visit.survey(item.page)
+        item.reading = visit.survey_if_needed(item)

@@ -140,9 +140,10 @@ class Harvest:
             self.fail(error)
             raise
 
-    def _save_pages(self, connection: Connection, batches: Mapping[Site, PageBatch]) -> None:
+    def _save_pages(self, connection: Connection, batches: Mapping[Site, PageBatch]) -> set[Site]:
         held = self._held(connection, batches)
         save_pages(connection, [batch for site, batch in batches.items() if site in held])
+        return held
 
     def _held(self, connection: Connection, sites: Collection[Site]) -> set[Site]:
         """A worker that slept through its lease must not write over the one that took the site."""
@@ -152,7 +153,9 @@ class Harvest:
         return {site for site in sites if site.host in hosts}
 
     def _settle(self, visit: Visit, ending: Ending) -> AnyRow | None:
-        reread_stale_pages(visit, lambda batch: self.store.write(self._save_pages, {visit.site: batch}))
+        for batch in reread_stale_pages(visit):
+            if not self.store.write(self._save_pages, {visit.site: batch}):
+                return None  # the lease was lost, or given up by a crawl that is stopping
         return self.store.write_alone(self._settle_once, visit, ending)
 
     def _settle_once(self, connection: Connection, visit: Visit, ending: Ending) -> AnyRow | None:

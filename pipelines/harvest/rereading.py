@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import orjson
@@ -17,13 +17,16 @@ from pipelines.store.schema import AnyRow
 _PAGES_AT_ONCE = 50
 
 
-def reread_stale_pages(visit: Visit, save: Callable[[PageBatch], None]) -> None:
-    """First the pages whose own facts may be out of date; then, with all facts in, those whose advice is."""
+def reread_stale_pages(visit: Visit) -> Iterator[PageBatch]:
+    """First the pages whose own facts may be out of date; then, with all facts in, those whose advice is.
+
+    Each batch is to be saved before the next is asked for.
+    """
     read = _read_pages(visit)
     if outdated := [page.url for page in read if _has_stale_facts(visit, page.basis)]:
-        _reread(visit, outdated, save)
+        yield from _reread(visit, outdated)
         read = _read_pages(visit)
-    _reread(visit, [page.url for page in read if _has_stale_advice(visit, page)], save)
+    yield from _reread(visit, [page.url for page in read if _has_stale_advice(visit, page)])
 
 
 def _read_pages(visit: Visit) -> list[AnyRow]:
@@ -48,7 +51,7 @@ def _has_stale_advice(visit: Visit, page: AnyRow) -> bool:
     return bool(advice_digest(advice) != page.basis["advice"])
 
 
-def _reread(visit: Visit, urls: Iterable[str], save: Callable[[PageBatch], None]) -> None:
+def _reread(visit: Visit, urls: Iterable[str]) -> Iterator[PageBatch]:
     for some in chunks(urls, _PAGES_AT_ONCE):
         batch = PageBatch()
         for stored in visit.store.read(load_bodies, some):
@@ -60,4 +63,4 @@ def _reread(visit: Visit, urls: Iterable[str], save: Callable[[PageBatch], None]
             except Exception as error:  # the page keeps its earlier reading
                 visit.counts[f"skipped: {describe_fault(error, stored.url)}"] += 1
         visit.counts["pages read again"] += len(batch.reread)
-        save(batch)
+        yield batch

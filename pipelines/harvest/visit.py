@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import orjson
@@ -45,6 +46,7 @@ class KnownPage(NamedTuple):
     rendered: bool
     records: int  # above 0 for a record's source
     is_candidate: bool
+    captured: float
     seen: float
     fetched_in_this_run: bool
     needs_reading: bool  # even if it is unchanged
@@ -70,7 +72,7 @@ class Visit:
         self._linked: set[str] = set()
         self.lessons = store.read(load_lessons, site.key)
         self.history: dict[str, KnownPage] = {}
-        columns = ("url", "facts", "basis", "types", "checked_at", "skipped", "seen", *_AS_STORED)
+        columns = ("url", "facts", "basis", "types", "checked_at", "skipped", "captured", "seen", *_AS_STORED)
         for row in store.read(site_pages, site.key, *columns):
             self.history[row.url] = self._known_page(row)
             if row.facts and row.basis["rules"] == self.rules:
@@ -82,9 +84,15 @@ class Visit:
     def survey(self, page: Page) -> Reading:
         return self.reader.survey(page, self.keep, self.known_places(), self.site.region)
 
-    def needs_reading(self, item: PageItem) -> bool:
-        known = self.history.get(item.capture.url)
-        return not item.skipped and not (item.unchanged and known and not known.needs_reading)
+    def survey_if_needed(self, item: PageItem) -> Reading | None:
+        if not item.page or item.skipped:
+            return None
+        if item.unchanged and (known := self.history.get(item.capture.url)):
+            if not known.needs_reading:
+                return None
+            # The page keeps its date, from which the years of its events are inferred.
+            item.page.captured = datetime.fromtimestamp(known.captured, UTC)
+        return self.survey(item.page)
 
     @contextmanager
     def isolating(self, item: PageItem) -> Iterator[None]:
@@ -143,6 +151,7 @@ class Visit:
         return KnownPage(
             **{name: getattr(row, name) for name in _AS_STORED},
             is_candidate=not self.keep.isdisjoint(row.types),
+            captured=row.captured or 0,
             seen=row.seen or 0,
             fetched_in_this_run=row.checked_at >= self.run.started_at and not row.skipped,
             needs_reading=not row.basis or row.basis["rules"] != self.rules,
@@ -157,7 +166,6 @@ def describe_fault(error: Exception, url: str) -> str:
 
 
 def _still_valid(item: PageItem, known: KnownPage) -> dict[str, Any]:
-    """The page keeps its date, from which its events' years were inferred."""
     capture = item.capture
     return {
         "seen": max(known.seen, capture.captured.timestamp()),

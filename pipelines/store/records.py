@@ -42,9 +42,9 @@ def feed_filter(run: Run, *, only_changes: bool = False) -> RecordFilter:
 
 
 def select_records(connection: Connection, wanted: RecordFilter) -> Iterator[Record]:
-    """Flat rows, streamed in the order of their ids. Each has the fields of its own kind."""
+    """Flat rows, streamed by kind and page. Each has the fields of its own kind."""
     query = select(records, _status().label("status"), _change(wanted.since).label("change"))
-    query = query.where(*_conditions(wanted)).order_by(records.c.id)
+    query = query.where(*_conditions(wanted)).order_by(records.c.kind, records.c.url, records.c.id)
     for row in stream(connection, query):
         yield _flatten(row, KIND_FIELDS.get(row["kind"], ()))
 
