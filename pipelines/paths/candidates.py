@@ -160,6 +160,7 @@ class Surroundings:
         neighbour = self.anchors.neighbours(anchor)[line.index > origin.index]
         other_entry = neighbour and self.anchors.entry(neighbour)
         headings = self.layout.headings_over(origin)
+        opener = self.layout.lines[top.first]
         in_cell = "td" in route.down or "th" in route.down
         same_column = in_cell and top.tag in ("tbody", "table") and not route.column
         transposed = same_column and self.anchors.stands_abreast(anchor)
@@ -169,7 +170,7 @@ class Surroundings:
             "other_entry": other_entry and other_entry.holds(line),
             "crosses": self.anchors.count(low + 1, high, self.layout.column(origin) if transposed else None),
             "on_anchor": self.anchors.count(line.index, line.index + 1),
-            "opens_entry": line.index == top.first + (self.layout.lines[top.first].is_image and not line.is_image),
+            "opens_entry": line.index == top.first + (opener.is_image and not (line.is_image or heading_of(opener))),
             "same_row": in_cell and top.tag == "tr",
             "same_column": same_column,
             "transposed": transposed,

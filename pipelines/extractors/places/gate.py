@@ -30,6 +30,8 @@ _CARRIED_OVER = (
     "labelled",
     "labelled_owner",
     "activity",
+    "generic",
+    "sentence",
 )
 _PLACE_NAME = ("place_ending", "place_word", "company")
 _VOUCHES = (
@@ -89,7 +91,7 @@ class Gate:
             "among_others": not (is_list or verdicts.vary) and company.on_page > 1,
             "siblings_vary": verdicts.vary or is_tenant,
             "hierarchy_varies": company.hierarchy_varies and is_subject and not verdicts.vary,
-            "directory": verdicts.vary and pick.has("steady") and context["address_label"],
+            "directory": verdicts.vary and pick.has("steady") and (1 if context["address_label"] else 0.4),
             "only_near": not is_list and not any(map(pick.has, _VOUCHES)),
             "siblings_list": verdicts.lists and pick.has("usual_path"),
             "listing_page": self._is_listing,
@@ -98,6 +100,7 @@ class Gate:
             "site_frame": is_frame and not is_tenant,
             "also_in_frame": not (is_list or is_tenant) and sighting.address.keys.local in company.in_frame,
             "teaser": self._is_teaser(template.spans[0].line),
+            "off_topic": self._is_off_topic(sighting.span.line),
             "no_number": not sighting.address.has_number,
             "event_day": self._dated_share(template) * (1 if is_list else 0.7),
             "other_kinds_page": self._other_kinds,
@@ -114,9 +117,14 @@ class Gate:
         lead = [before, *(each.label.folded for each in labels), above if len(above) <= _SHORT_LINE else ""]
         is_labelled = bool(value and "places.address" in value.fields and first.line.index - value.first <= 2)
         is_prose = any(self._pattern("prose").search(text) for text in (f" {before}", after))
+        others = [
+            min(each.fields) for each in labels if _is_of_other_kind(each.fields) and not self._heads_a_list(each)
+        ]
         return {
             "address_label": is_labelled,
-            "other_kinds_label": any(_is_of_other_kind(each.fields) for each in labels if not self._heads_a_list(each)),
+            # A list of venues with no dates is one of classrooms or halls.
+            "other_kinds_label": bool(others)
+            * (0.3 if is_list and not self._days and all(field.startswith("event.") for field in others) else 1),
             # A remark after an address that opens its line does not make a sentence of it.
             "prose": is_prose * (0.3 if is_labelled or not first.start else 1),
             "history": not is_labelled and any(self._pattern("history").search(text) for text in (before, lead[-1])),
@@ -126,6 +134,9 @@ class Gate:
 
     def _heads_a_list(self, value: Labelled) -> bool:
         return bool(heading_of(value.label.line) and self._pattern("listing").search(value.label.folded))
+
+    def _is_off_topic(self, line: Line) -> bool:
+        return any(self._pattern("off_topic").search(each.folded) for each in self._anchors.layout.headings_over(line))
 
     def _is_teaser(self, line: Line) -> bool:
         if line not in self._teasers:
@@ -137,7 +148,8 @@ class Gate:
     def _dated_share(self, template: Template) -> float:
         """A shop may give its opening day, but in a list of events every entry has one."""
         sample = template.spans[:_SAMPLE]
-        return sum(self._is_near_a_day(span.line) for span in sample) / len(sample) if self._days else 0
+        dated = sum(self._is_near_a_day(span.line) for span in sample) if self._days else 0
+        return min(dated / max(len(sample) - 1, 1), 1)  # one of the addresses may be the organiser's
 
     def _is_near_a_day(self, line: Line) -> bool:
         return bisect_left(self._days, line.index - _DAY_REACH) < bisect_left(self._days, line.index + _DAY_REACH // 2)

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.places.name_features import NAME_LABELS, NameFeatures
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from pipelines.extractors.contract import Scene
 
 FEW = 3  # a template with no more anchors than this may be about the page's own subject
+_SUBJECT_ODDS = {1: 1, 2: 0.8, FEW: 0.5}
 _SAMPLE = 16
 _CELLS = 6
 
@@ -36,7 +38,7 @@ class Induction:
 
     def rank(self, template: Sequence[Span]) -> list[list[Candidate]]:
         """Each anchor's candidates, best first. In a long list a sample finds the paths, and the rest walk them."""
-        subject = 1 / len(template) if len(template) <= FEW else 0
+        subject = _SUBJECT_ODDS.get(len(template), 0)
         if subject and len({self._anchors.sightings[anchor].text for anchor in template}) < len(template):
             return [self.rank([anchor])[0] for anchor in template]  # one address stated twice is no list
         step = max(len(template) // _SAMPLE, 1)
@@ -50,7 +52,7 @@ class Induction:
             ranked = [found.get(anchor) or self._along(anchor, routes) for anchor in template]
             _mark_declared_paths(ranked)
             self._scorer.rank(ranked)
-        if len(template) > 1 and self._mark_address_first(ranked):
+        if len(template) > 1 and any([self._mark_address_first(ranked), _mark_usual_part(ranked)]):
             self._scorer.rank(ranked)
         return ranked
 
@@ -149,3 +151,14 @@ def _mark_declared_paths(ranked: list[list[Candidate]]) -> None:
     paths = {(route, each.part) for each in everyone if "declared" in each.features for route in each.routes}
     for each in everyone if paths else ():
         each.features["declared_path"] = any((route, each.part) in paths for route in each.routes)
+
+
+def _mark_usual_part(ranked: list[list[Candidate]]) -> bool:
+    """Where most entries' names are one part of their line, the others' are too."""
+    winners = Counter((each[0].routes[0], each[0].part) for each in ranked if each)
+    (route, part), count = winners.most_common(1)[0] if winners else ((Path(), ""), 0)
+    if not part or not len(ranked) > count > len(ranked) / 2:
+        return False
+    for candidate in chain.from_iterable(ranked):
+        candidate.features["usual_part"] = candidate.part == part and route in candidate.routes
+    return True

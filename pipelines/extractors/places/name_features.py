@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from pipelines.extractors.places.name_spans import HEAD, JOINED, AddressAnchors
+from pipelines.extractors.places.name_spans import HEAD, JOINED, QUOTED, TAIL, AddressAnchors
 from pipelines.extractors.places.names import name_key
 from pipelines.page.grids import Grids
 from pipelines.page.lines import Line, Span
@@ -14,7 +15,12 @@ from pipelines.paths.layout import heading_of
 from pipelines.text import key
 
 NAME_LABELS = {"places.name": "labelled", "places.owner": "labelled_owner"}
-_NOISE = frozenset("generic genre sentence wordy directions area person reading foreign listing_of_things".split())
+_NOISE = frozenset(
+    "generic genre region blurb sentence wordy directions area person reading foreign listing_of_things".split()
+)
+_ENDING = "place_ending"
+_BARE_DATE = re.compile(r"20\d\d\D\d\d?\D\d\d?.{0,10}")
+_SUBTITLE = re.compile("[~-].+[~-]")
 _LINES_OF_A_NAME = 3
 _FAR = 2.5  # the subject of a page is no less so for being further from its address
 
@@ -40,7 +46,7 @@ class NameFeatures:
         for candidate in candidates:
             features, name = candidate.features, candidate.span
             address = self._anchors.sightings[candidate.anchor].address
-            features |= self._look(name, candidate.part)
+            features |= self._look(candidate)
             if "other_label" in features and self._shares_value(candidate):
                 del features["other_label"]
             if "tr" in candidate.routes[0].up and "tr" in candidate.routes[0].down and self._spans_row(candidate):
@@ -58,38 +64,57 @@ class NameFeatures:
                 features["page_heading"] = subject * ("h1" in features and name.line in self.subjects[:2])
         return candidates
 
-    def _look(self, name: Span, part: str) -> Features:
+    def _look(self, candidate: Candidate) -> Features:
+        name = candidate.span
         if name not in self._looks:
-            features = self._looks[name] = self._anchors.wording.traits(name.folded) | self._label_features(name)
-            line = self._layout.lines[name.line.index]
-            whole = self._anchors.names_on(line).get("")
-            # Trimming is not cutting: a line's whole name is no part of it.
-            features["part"] = name.line.index >= 0 and part not in ("", "before", "after", JOINED)
-            features[HEAD] = part.endswith(HEAD)
-            if part == JOINED:
-                halves = (line, self._layout.lines[line.index + 1])
-                is_one = line.block is halves[1].block and not any(self._is_noise(half.span(), name) for half in halves)
-                features["joined" if is_one else "joined_badly"] = 1
-            elif features["part"] and whole and whole != name:
-                rest = (line.span(whole.start, name.start), line.span(name.end, whole.end))
-                shed = [each for each in rest if key(each.text)]
-                features["sheds_noise"] = bool(shed) and all(self._is_noise(each, name) for each in shed)
+            self._looks[name] = self._anchors.wording.traits(name.folded)
+            if name.line.index >= 0:
+                line = self._layout.lines[name.line.index]
+                self._looks[name] = self._looks[name] | self._label_features(name, line) | self._cut(candidate, line)
         return self._looks[name]
+
+    def _cut(self, candidate: Candidate, line: Line) -> Features:
+        """How it was cut from its line. Trimming is not cutting: a line's whole name is no part of it."""
+        name, part = candidate.span, candidate.part
+        if part == JOINED:
+            halves = (line.span(), self._layout.lines[line.index + 1].span())
+            if line.block is not halves[1].line.block or any(self._is_noise(half, name) for half in halves):
+                return {"joined_badly": 1}
+            return {"joined": 1} | {each: 1 for each in self._anchors.wording.traits(line.folded) if each == _ENDING}
+        features: Features = {
+            "subtitle": bool(_SUBTITLE.fullmatch(line.folded)),
+            "post_title": heading_of(line) is not None and self._is_dated(line),
+            "heading_image": line.is_image and heading_of(line) is not None,
+        }
+        side = part.split(" ")[0] if line is candidate.anchor.line else ""
+        whole = self._anchors.parts(candidate.anchor, line).get(side)
+        if part != side and whole != name:
+            rest = (line.span(whole.start, name.start), line.span(name.end, whole.end)) if whole else ()
+            shed = [each for each in rest if key(each.text)]
+            features["sheds_noise"] = bool(shed) and all(self._is_noise(each, name) for each in shed)
+            features["bracketed"] = line.folded[: name.start].endswith("(")
+            features["split"] = part.endswith((HEAD, TAIL, QUOTED))
+        return features | {"part": "split" in features}
+
+    def _is_dated(self, heading: Line) -> bool:
+        return any(
+            _BARE_DATE.fullmatch(line.folded) for line in self._layout.lines[heading.index + 1 : heading.index + 2]
+        )
 
     def _is_noise(self, beside: Span, name: Span) -> bool:
         """Whether a text beside a name is no part of it, by its wording or its markup."""
         wording, text = self._anchors.wording, beside.folded
-        if beside.node is not name.node and "hint_other" in self._near.look(beside).keys() - self._near.look(name):
+        markup = self._near.look(beside).keys() - self._near.look(name) if beside.node is not name.node else set()
+        if "hint_other" in markup:
             return True
+        is_own_text = beside.node is name.node or markup & {"emphasis", "link"}
         traits = set(wording.traits(text.strip(" ()/|:-~")))
-        if "foreign" in wording.traits(name.folded) or "place_word" in traits:
+        if "foreign" in wording.traits(name.folded) or "place_word" in traits or is_own_text:
             traits.discard("foreign")
         return bool(traits & _NOISE) or bool(wording.pattern("never").search(text.strip()))
 
-    def _label_features(self, name: Span) -> Features:
-        if name.line.index < 0:
-            return {}
-        labels, line = self._anchors.labels, self._layout.lines[name.line.index]
+    def _label_features(self, name: Span, line: Line) -> Features:
+        labels = self._anchors.labels
         value = labels.at(line, name.start)
         if labels.is_label(line) or ((last := labels.at(line)) and last.label.line is line and not value):
             return {"is_label": 1}
@@ -97,7 +122,8 @@ class NameFeatures:
             return {}
         if named := [feature for field, feature in NAME_LABELS.items() if field in value.fields]:
             return {named[0]: 1} if len(value.spans) <= _LINES_OF_A_NAME else {}
-        return {} if heading_of(value.label.line) else {"other_label": 1}
+        is_flow = value.form not in ("row", "column")
+        return {} if heading_of(value.label.line) or (is_flow and heading_of(line)) else {"other_label": 1}
 
     def _shares_value(self, candidate: Candidate) -> bool:
         """Whether the label is over the name and the address both, as 事業所 is over a list of offices."""

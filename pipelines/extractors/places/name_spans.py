@@ -18,12 +18,12 @@ from pipelines.text import key
 if TYPE_CHECKING:
     from pipelines.extractors.contract import Scene
 
-HEAD, QUOTED, JOINED = "head", "quoted", "two lines"
+HEAD, TAIL, QUOTED, JOINED = "head", "tail", "quoted", "two lines"
 GAP = "⋯"  # in a part that a known pair taught, between the texts that stand around the name
 
 
 class AddressAnchors(Anchors):
-    """A line has three more parts: its `head` before a bracket, what is `quoted`, and `two lines` joined."""
+    """A line has more parts: `head` and `tail` around a separator, what is `quoted`, and `two lines` joined."""
 
     def __init__(self, scene: Scene, sightings: Sequence[Sighting]) -> None:
         self.sightings = {sighting.span: sighting for sighting in sightings}
@@ -72,8 +72,9 @@ class AddressAnchors(Anchors):
         for part, span in parts.items():
             if name := self.wording.name_in(self._without_label(span)):
                 names[part] = name
-                if (part in ("", "before") or span.line.index < 0) and (head := self.wording.head_of(name)):
-                    names[f"{part} {HEAD}".lstrip()] = head
+                sides = self.wording.sides_of(name) if part in ("", "before") or span.line.index < 0 else ()
+                for side, piece in zip((HEAD, TAIL), sides, strict=False):
+                    names |= {f"{part} {side}".lstrip(): piece} if piece else {}
                 if not part and (quoted := self.wording.quoted_in(span)):
                     names[QUOTED] = quoted
         return names

@@ -22,6 +22,7 @@ _REASONS = {
     "history": "address in a history",
     "mail_to": "address for letters",
     **dict.fromkeys(("other_kinds_label", "other_kinds_page", "activity", "event_day"), _OTHER_KIND),
+    "off_topic": "address in a legal notice or a history",
     "teaser": "address in a margin or a teaser",
 }
 

@@ -127,21 +127,31 @@ class _Finder:
             for address in self._reader.find_addresses(text[start:end], near)
         ]
 
-    def _read_again(self, passage: Sequence[Line], common: list[Area], slots: set[object]) -> list[Sighting]:
+    def _read_again(self, passage: Sequence[Line], common: list[Area], slots: dict[object, float]) -> list[Sighting]:
         line = passage[0]
         text = " ".join([each.folded for each in passage])
         value = self._labels.at(line)
         start = value.spans[0].start if value and value.spans[0].line is line else None
         is_labelled = value and start is not None and "places.address" in value.fields
-        if not (is_labelled or _DIGIT.search(text)):
+        share = slots.get(self._layout.slot(line), 0)
+        if not (is_labelled or share or _DIGIT.search(text)):
             return []
         near = list(dict.fromkeys([*self._areas_over(line), *common]))
         found = self._read(passage, near) if near else []
         is_partial = len(found) == 1 and not found[0].address.region
-        if (is_partial or not found) and (is_labelled or self._layout.slot(line) in slots):
-            address = self._reader.read_address(text[start or 0 :], near)
-            found = [_sighting(passage, start or 0, address, self._joint)] if address and address.has_number else found
+        if (is_partial or not found) and (is_labelled or share):
+            text = text[start or 0 :]
+            address = self._reader.read_address(text, near)
+            if address and self._is_credible(address, text, is_vouched_for=bool(is_labelled) or share > 1 / 2):
+                return [_sighting(passage, start or 0, address, self._joint)]
         return found
+
+    def _is_credible(self, address: Address, text: str, is_vouched_for: bool) -> bool:
+        """One with no number must name its municipality. Among other texts, it must also be all of its line."""
+        if address.has_number:
+            return is_vouched_for
+        is_named = any(area.municipality and area.region == address.region for area in self._reader.find_areas(text))
+        return is_named and (is_vouched_for or (address.start <= 2 and address.end == len(text)))
 
     def _to_the_values_end(self, sighting: Sighting) -> Sighting:
         """What follows an address in a value labelled as one is its building, even with no word such as ビル."""
@@ -168,11 +178,11 @@ class _Finder:
                 self._areas[heading] = self._reader.find_areas(heading.folded)[:_MOST_AREAS]
         return [area for heading in over for area in self._areas[heading]]
 
-    def _address_slots(self, sightings: list[Sighting]) -> set[object]:
-        """The slots of a list in which most lines are addresses."""
-        filled = Counter(self._layout.slot(each.span.line) for each in sightings if not each.span.start)
-        sizes = Counter(self._layout.slot(line) for line in self._lines) if len(sightings) > 1 else Counter()
-        return {slot for slot, count in filled.items() if count > 1 and 2 * count > sizes[slot]}
+    def _address_slots(self, sightings: list[Sighting]) -> dict[object, float]:
+        """The share of addresses among the lines of each slot that has one. A single address is no majority."""
+        filled = Counter(self._layout.slot(each.span.line) for each in sightings if each.span.start <= 2)
+        sizes = Counter(self._layout.slot(line) for line in self._lines) if filled else Counter()
+        return {slot: count / (sizes[slot] + (count == 1)) for slot, count in filled.items()}
 
     def _with_dittos(self, found: dict[tuple[Line, ...], list[Sighting]]) -> Iterator[Sighting]:
         previous = None

@@ -20,7 +20,7 @@ _NUMBERING = re.compile(r"(?:No\.? ?\d{1,3}[.: ]?|\d{1,3}(?:[.):、](?!\d)|\. )|
 _END_ORNAMENT = re.compile(rf"[^\w{re.escape(_CLOSING)}.!?'\"+。㈱㈲]|[①-⑳_]")
 _BADGE = re.compile(r"[【\[《≪〔<][^】\]》≫〕>]{1,20}[】\]》≫〕>] ?")
 _ASIDE = re.compile(r" ?(?:\([^()]*\)|【[^【】]*】|\[[^\[\]]*\])$")
-_HEAD_END = re.compile(r"(?<=\w\w) ?(?:\(|[/|:]| - |~)")
+_HEAD_END = re.compile(r"(?<=\w[\w】」)]) ?(?:\(|[/|:]| - |~)")
 _ITEM_END = re.compile(r"(?:[、。;|]|(?<!\d)\d{3,4}[-.]\d{4}\)?)(?=\W*[^\W\d])")
 _QUOTED = re.compile("[「『“][^「『“”』」]+[”』」]")
 _NEVER = re.compile(r"^[\W\d_]*$|https?:|www\.|\w@\w+\.\w|\d:\d\d|\d{2,4}[-.)/] ?\d{3,4}[-.]\d{4}")
@@ -50,10 +50,12 @@ class Wording:
         bounds = self._bounds(span.folded) if span.end - span.start <= 2 * LONGEST_NAME else None
         return Span(span.line, span.start + bounds[0], span.start + bounds[1]) if bounds else None
 
-    def head_of(self, name: Span) -> Span | None:
-        """What stands before a bracket or a separator inside a name."""
-        end = _HEAD_END.search(name.folded)
-        return self.name_in(Span(name.line, name.start, name.start + end.start())) if end else None
+    def sides_of(self, name: Span) -> tuple[Span | None, ...]:
+        """What stands before the first bracket or separator inside a name, and after it if it is a separator."""
+        if not (joint := _HEAD_END.search(name.folded)):
+            return ()
+        head = self.name_in(Span(name.line, name.start, name.start + joint.start()))
+        return head, None if "(" in joint[0] else self.name_in(Span(name.line, name.start + joint.end(), name.end))
 
     def quoted_in(self, span: Span) -> Span | None:
         quoted = _QUOTED.search(span.folded)

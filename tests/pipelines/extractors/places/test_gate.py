@@ -77,7 +77,8 @@ def test_a_list_on_every_page_is_the_frame():
 @pytest.mark.parametrize(
     ("body", "reason"),
     [
-        (f"<h2>沿革</h2><table>{each('<tr><th>平成2年4月<td>{name}店開設（{address}）')}</table>", "in a history"),
+        (f"<h2>沿革</h2><table>{each('<tr><th>平成2年4月<td>{name}店（{address}）')}</table>", "history"),
+        ("<h1>個人情報保護方針</h1>" + each("<p>{name}窓口<br>{address}</p>"), "in a legal notice"),
         (each("<p>{name}店を{address}に移転しました。</p>"), "in a sentence"),
         (each("<h3>{name}の夕べ</h3><p>11月7日(土) 18時から</p><p>{address}</p>"), "of a job or an event"),
         (

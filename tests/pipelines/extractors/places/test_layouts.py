@@ -95,6 +95,19 @@ LAYOUTS = {
         "<h3>{name}</h3><table><tr><th>住所<td>{address}<tr><th>電話<td>{phone}"
         "<tr><th>本社所在地<td>東京都港区芝2-{number}-1</table>"
     ),
+    "an image as the heading": each(
+        "<div><h3><img alt={name}></h3><p><b>創業{number}0年の味</b><p>{address}<p>{phone}</div>"
+    ),
+    "a subtitle": each("<div><h4>{name}</h4><h5>～{number}番人気の味～</h5><p>{address}<p>{phone}</div>"),
+    "one line, prefecture first": each("<p>宮城 / {name} / {address} / {phone}</p>"),
+    "blog posts": each(
+        "<div><h2>寄り道 その{number}</h2><p>2026.05.0{number}<p>おいしかったです。"
+        "<p><a href=/s>{name}</a>（パン / 杜駅）<br>{address}<br>{phone}</div>"
+    ),
+    "one label in every entry": each("<h2>{name}</h2><table><tr><th>本店<td>{address}<tr><th>電話<td>{phone}</table>"),
+    "a member over the shop": each("<div><h3>佐藤 {number}郎</h3><p><a href=/s>{name}</a><p>{address}<p>{phone}</div>"),
+    "a blurb under the name": each("<p>{name}<br>{genre}のお店<br>{address}<br>{phone}</p>"),
+    "a ranking": each("<h2>第{number}位：{name}【駅近】｜{genre}が最高</h2><p>{address}<p>{phone}"),
     "two templates": f"<table>{each('<tr><td>{name}<td>{address}<td>{phone}', PLACES[:2])}</table>"
     + each("<div><h3>{name}</h3><p>{address}</p><p>{phone}</p></div>", PLACES[2:]),
     "under area headings": f"<h2>仙台市</h2>{each('<p>{name}<br>{address}<br>{phone}</p>', PLACES[:2])}"
@@ -199,6 +212,21 @@ def test_a_labelled_address_keeps_a_building_that_has_no_mark_of_one():
 def test_the_next_name_is_not_taken_for_a_building():
     places = [PLACES[0], ("みなとタワー", *PLACES[1][1:]), PLACES[2]]
     assert found(each("{name}<br>{address}<br>", places), ("name", "address")) == [place[:2] for place in places]
+
+
+def test_a_labelled_address_needs_no_number():
+    places = [("ほたるの湯", "大分県玖珠郡九重町田野", None), ("かじか庵", "竹田市直入町長湯", None)]
+    assert found(each("<h3>{name}</h3><p>所在地：{address}</p>", places)) == places
+
+
+def test_an_address_with_no_number_is_found_among_those_that_have_one():
+    places = [*PLACES[:1], ("青の池", "北海道上川郡美瑛町白金", None), ("岬の灯台", "北海道勇払郡占冠村中トマム", None)]
+    assert found(each("<h3>{name}</h3><p>{address}</p>", places), ("name", "address")) == [p[:2] for p in places]
+
+
+def test_the_venues_of_weekly_classes_are_places():
+    body = each("<h3>{name}教室</h3><p>日時：毎週火曜<br>会場：{address}</p>")
+    assert found(body, ("name", "address")) == [(f"{name}教室", address) for name, address, _ in PLACES]
 
 
 def test_a_long_list_is_read_to_its_end_with_its_odd_entries():
