@@ -33,7 +33,7 @@ class Frontier:
         self._counts = counts
         self._urgent: deque[Link] = deque()
         self._seen: set[int] = set()
-        self._sitemaps = 0
+        self._sitemaps: set[str] = set()
 
     @property
     def has_urgent(self) -> bool:
@@ -76,10 +76,10 @@ class Frontier:
         for url in filter(None, map(normalize, urls)):
             if not self.scope.has_site_of(url):
                 self._counts["sitemap on another site"] += 1
-            elif self._sitemaps >= MAX_SITEMAPS:
+            elif len(self._sitemaps) >= MAX_SITEMAPS:
                 self._counts["sitemap past the limit"] += 1
-            elif self.is_new(url):
-                self._sitemaps += 1
+            elif identity(url) not in self._sitemaps:
+                self._sitemaps.add(identity(url))
                 self.push(Link(self.scope.preferred(url), Role.SITEMAP))
 
     def follow(self, link: Link, status: int, target: str, answered: Container[str]) -> str | None:
@@ -96,7 +96,9 @@ class Frontier:
         elif fault := self._fault(link, target):
             return fault.replace("link", "redirect")
         is_same_page = any(identity(hop.url) == identity(without_noise(target)) for hop in hops)
-        if (self.is_new(target) or is_same_page or link.role is Role.SEED) and target not in answered:
+        # Seeds and sitemaps are few, and a sitemap that redirects to a page must not use that page up.
+        is_due = link.role in (Role.SEED, Role.SITEMAP) or self.is_new(target) or is_same_page
+        if is_due and target not in answered:
             self._urgent.appendleft(replace(link, url=target, hops=hops, position=None))
         return None
 

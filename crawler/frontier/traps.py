@@ -42,7 +42,7 @@ class Traps:
         self._closed_on = {family: day for family, day in lessons.items() if self._today - day < CLOSED_DAYS}
         self._stale_runs = Counter({family: STALE_RUN[_kind(family)] for family in self._closed_on})
         self._seen: set[int] = set()
-        self._skeletons: set[int] = set()
+        self._met: set[int] = set()
 
     def suspect(self, link: Link, parts: Parts, source: Parts, *, is_paging: bool) -> None:
         """Name the family that a link may belong to, by how it differs from the page that it is on."""
@@ -52,8 +52,10 @@ class Traps:
             is_later = _numbers(parts) > _numbers(source)
             link.trap, link.vouched = f"calendar {pattern(parts)} {is_later}", True
         elif parts.query and parts.path == source.path:
-            changed = min(parts.parameters.items() - source.parameters.items(), default=("", ""))[0]
-            link.trap, link.vouched = f"permutation {mask(parts.path)} {changed}", is_paging
+            changed = min(parts.parameters.items() - source.parameters.items(), default=("", ""))
+            # Each value is tried once, however many before it were empty. Only their combinations are endless.
+            is_untried = self._is_first(parts.path, *changed)
+            link.trap, link.vouched = f"permutation {mask(parts.path)} {changed[0]}", is_paging or is_untried
         elif is_paging or mask(parts.path) == mask(source.path):
             link.trap, link.vouched = f"sequence {pattern(parts)}", True
         elif parts.path.count("/") > max(3, source.path.count("/")):
@@ -63,12 +65,14 @@ class Traps:
         """Where a URL has random-looking tokens, if it is a known URL but for them."""
         address = identity(url).partition("/")[2]
         skeleton = _MAY_BE_TOKEN.sub(_hide_token, address)
-        if skeleton == address:
-            return []
-        if hash(skeleton) not in self._skeletons:
-            self._skeletons.add(hash(skeleton))
+        if skeleton == address or self._is_first(skeleton):
             return []
         return [re.split("[?&;]", before)[-1] for before in skeleton.split("\0")[:-1]]
+
+    def _is_first(self, *key: str) -> bool:
+        known = len(self._met)
+        self._met.add(hash(key))
+        return len(self._met) > known
 
     def closed_kind(self, link: Link) -> str | None:
         """The kind of trap that keeps a link from being fetched."""

@@ -143,3 +143,9 @@ def test_a_bounded_number_of_sites_is_open_and_a_slow_one_holds_up_nobody(serve,
     spans = [(site.hits[0].time, site.hits[-1].time) for site in (slow, *quick)]
     assert max(end for _, end in spans[1:]) < spans[0][1]
     assert max(sum(start <= moment <= end for start, end in spans) for moment, _ in spans) <= 3
+
+
+def test_every_choice_of_a_search_is_tried_however_many_are_empty(serve, operator):
+    choices = links(*(f"/find?area={number}" for number in range(30)))
+    site = serve({"/": page(link("/find")), "/find?area=29": page(shops()), "*": page("該当なし", choices)})
+    assert len(operator.crawl(site)) == 3

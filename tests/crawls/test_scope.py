@@ -131,3 +131,10 @@ def test_a_seeds_login_is_sent_to_its_own_site_alone_and_shown_nowhere(serve, op
     assert "sesame" not in done.stdout + done.stderr + str(exported)
     assert target.hits
     assert not any("authorization" in hit.headers for hit in target.hits)
+
+
+def test_a_page_that_a_sitemap_redirects_to_is_still_crawled(serve, operator):
+    site = serve(
+        {"/": page(link("/a")), "/a": page(link("/map")), "/map": page(shops()), "/sitemap.xml": redirect("/map")}
+    )
+    assert len(operator.crawl(site)) == 3
