@@ -85,7 +85,7 @@ class Gate:
             "place_name": any(map(pick.has, _PLACE_NAME)),
             "pair": pick.has("pair") or pick.has("known_pair"),
             # As 本社 is, where every shop's entry also gives its operator's address.
-            "same_name": is_list and pick.has("constant") and not pick.has("spans_row"),
+            "same_name": is_list and pick.has("constant") and not any(map(pick.has, ("spans_row", "steady"))),
             "list": is_list,
             "long_list": is_list and company.named[template] >= _LONG_LIST,
             "among_others": not (is_list or verdicts.vary) and company.on_page > 1,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from pipelines.extractors.places.siblings import Verdicts, mark
 from pipelines.extractors.places.weights import weights
 from pipelines.paths.cache import HARVESTED_PAIR, PAIR
 from pipelines.paths.candidates import Candidate, Features
@@ -40,3 +41,19 @@ class Pick:
 
     def has(self, feature: str) -> bool:
         return bool(self.evidence.get(feature) or self.candidate.features.get(feature))
+
+    def compare(self, verdicts: Verdicts, is_first: bool) -> None:
+        """Add what sibling pages show. Only a page's first address can be its subject's."""
+        way, text = way_and_text(self.candidate)
+        self.evidence["site_frame"] = is_frame = mark(way + text) in verdicts.constants
+        self.evidence["steady"] = is_steady = is_first and not is_frame and mark(way) in verdicts.steady
+        if is_steady and self.has("page_subject"):
+            self.evidence["steady_subject"] = 1
+            # It differs from page to page, so it is no fault that the page's other addresses lead to it too.
+            self.evidence["subject_of_all"] = self.has("constant")
+
+
+def way_and_text(candidate: Candidate) -> tuple[str, str]:
+    """Roughly where a text is, whatever lies between. One page's name may be in every page's menu."""
+    route = candidate.routes[0]
+    return " ".join((*route.down[-2:], route.mark, candidate.part)), candidate.span.folded

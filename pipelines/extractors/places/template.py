@@ -10,8 +10,8 @@ from pipelines.extractors.contract import Facts, PathOptions
 from pipelines.extractors.places.induction import FEW, Induction
 from pipelines.extractors.places.known_pairs import Match, best_reading, choose, is_like_lesson, leaves_entry
 from pipelines.extractors.places.name_spans import AddressAnchors
-from pipelines.extractors.places.pick import METHODS, Pick
-from pipelines.extractors.places.siblings import MOST_IN_FRAME, Verdicts, comparisons, mark
+from pipelines.extractors.places.pick import METHODS, Pick, way_and_text
+from pipelines.extractors.places.siblings import MOST_IN_FRAME, Verdicts, comparisons
 from pipelines.extractors.places.weights import weights
 from pipelines.page.lines import Span
 from pipelines.page.page import Page
@@ -69,7 +69,7 @@ class Template:
         if len(self.addresses) <= MOST_IN_FRAME:
             rivals = self.ranked.values() if len(self.spans) <= FEW else ()
             facts = comparisons(
-                page, self.name, self.addresses, (_way_and_text(each) for some in rivals for each in some)
+                page, self.name, self.addresses, (way_and_text(each) for some in rivals for each in some)
             )
         results = [(lesson, list(self.walk(lesson).values())) for lesson in self.lessons]
         if self.induced and not (results and results[0][0].method == PAIR) and self._is_vouched_for(self.induced[1]):
@@ -115,12 +115,7 @@ class Template:
             for pick in options.values():
                 pick.evidence["usual_path"] = usual in pick.candidate.routes
                 if verdicts.steady:
-                    way, text = _way_and_text(pick.candidate)
-                    pick.evidence["site_frame"] = mark(way + text) in verdicts.constants
-                    pick.evidence["steady"] = (
-                        span is self.spans[0] and mark(way) in verdicts.steady and not pick.has("site_frame")
-                    )
-                    pick.evidence["steady_subject"] = pick.has("steady") and pick.has("page_subject")
+                    pick.compare(verdicts, is_first=span is self.spans[0])
             if self._options.choice == "all" and walked and walked[0][1] != "harvested_pair":
                 yield span, [options[candidate.span] for candidate, _ in walked]
             else:
@@ -189,9 +184,3 @@ class Template:
         """After a redesign an old path ends nowhere, or at something that every entry has."""
         names = [each.span.text for each in self.walk(lesson).values()]
         return 2 * len(names) >= len(self.spans) and (len(names) == 1 or len(set(names)) > 1)
-
-
-def _way_and_text(candidate: Candidate) -> tuple[str, str]:
-    """Roughly where a text is, whatever lies between. One page's name may be in every page's menu."""
-    route = candidate.routes[0]
-    return " ".join((*route.down[-2:], route.mark, candidate.part)), candidate.span.folded
