@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -13,7 +12,7 @@ from pipelines.page.labelled import Group, Labelled
 from pipelines.page.labelled.looks import is_choice, is_control, look
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from pipelines.extractors.jobs.titles import Title
     from pipelines.page.lines import Line, Span
@@ -65,29 +64,9 @@ def find_blocks(sheet: Sheet) -> list[Block]:
     if any("job.salary" in value.fields for block in blocks for value in block.values):
         # Beside a proper salary, a lone 年収 is an example.
         blocks = [block for block in blocks if [value.fields for value in block.values] != [_RATE]]
-    elif sheet.is_recruiting:
+    elif sheet.is_recruiting or sheet.is_board:
         blocks += _bare_pay(sheet)
     return sorted(blocks, key=lambda block: block.first)
-
-
-def main_heading(sheet: Sheet) -> list[Block]:
-    """A page with neither labels nor a line of pay may still be one posting in prose."""
-    if not sheet.is_recruiting:
-        return []
-    lines = (line for line in sheet.lines if sheet.may_name_page(line) and sheet.words.is_occupation(line.folded))
-    line = min(lines, key=lambda line: sheet.levels.get(line.index, 9), default=None)
-    return [Block(line.span(), heading=line.span())] if line else []
-
-
-def occupation_headings(sheet: Sheet) -> list[Block]:
-    """The largest set of headings that name occupations and look alike, if there are several."""
-    peers = defaultdict(list)
-    for index in sheet.levels:
-        line = sheet.lines[index]
-        if len(line.text) <= MAX_HEADING and sheet.words.is_occupation(line.folded) and not sheet.is_label(line):
-            peers[look(line)].append(Block(line.span(), heading=line.span()))
-    largest = max(peers.values(), key=len, default=[])
-    return largest if len(largest) > 1 else []
 
 
 def _entries(sheet: Sheet, groups: list[Group]) -> Iterator[Block]:
@@ -108,7 +87,9 @@ def _entries(sheet: Sheet, groups: list[Group]) -> Iterator[Block]:
 
 
 def _is_leaf(value: Labelled) -> bool:
-    return not fields_of(value) & {"title", "duties"}
+    """Whether what it holds is only its own detail. A heading such as 待遇 may have a table of postings."""
+    names = fields_of(value)
+    return not names & {"title", "duties"} and (value.is_boxed or names != {"terms"})
 
 
 def _lines_of(values: list[Labelled]) -> set[int]:
@@ -127,11 +108,21 @@ def _split(sheet: Sheet, group: Group) -> Iterator[Block]:
             if is_section or is_detail or not (lead := sheet.labels.lead(value)):
                 continue
             value = replace(value, spans=lead)
-        between = sheet.lines[block.values[-1].stop : value.first] if block else []
-        if block and not any(_divides(sheet, line, value.label.line) for line in between):
+        between: Sequence[Line] = sheet.lines[block.values[-1].stop : value.first] if block else []
+        is_divided = any(_divides(sheet, line, value.label.line) for line in between)
+        if block and not is_divided and not _opens_section(sheet, value, block):
             block.values.append(value)
         else:
             yield (block := Block(value.spans[0] if value.form == "column" else value.label, [value]))
+
+
+def _opens_section(sheet: Sheet, value: Labelled, block: Block) -> bool:
+    """Whether a label is a heading above the one that a block stands under, as 待遇 after the last occupation is."""
+    level = sheet.levels.get(value.first)
+    if not level:
+        return False
+    over = [block.anchor.line] if block.first in sheet.levels else sheet.layout.headings_over(block.anchor.line)
+    return bool(over) and level < sheet.levels[over[0].index]
 
 
 def _divides(sheet: Sheet, line: Line, next_label: Line) -> bool:

@@ -107,7 +107,7 @@ class TitleCandidates:
     def _announced(self, line: Line) -> Span | None:
         if not self._words.find("announcing", sentence := line.folded[:_MAX_SENTENCE]):
             return None
-        found = self._words.announcement.search(sentence)
+        found = self._words.patterns.announcement.search(sentence)
         return line.span(*found.span("title")) if found and self._words.is_occupation(found["title"]) else None
 
     def _is_declared(self, text: str) -> bool:

@@ -31,7 +31,7 @@ class Decoys:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
         title = fold(sheet.page.title)
-        self._is_story = bool(sheet.words.find("stories", title)) and not sheet.words.find("title_prefixes", title[:8])
+        self._is_story = sheet.words.is_story(title) and not sheet.words.find("title_prefixes", title[:8])
 
     @cached_property
     def teasers(self) -> set[int]:
@@ -41,7 +41,8 @@ class Decoys:
     @cached_property
     def _stories(self) -> set[int]:
         sheet = self._sheet
-        return self._sections(line for line in sheet.lines_with("stories") if line.index in sheet.levels)
+        headings = (line for line in sheet.lines_with("stories") if line.index in sheet.levels)
+        return self._sections(line for line in headings if sheet.words.is_story(line.folded))
 
     @cached_property
     def _profiles(self) -> set[int]:

@@ -14,8 +14,10 @@ if TYPE_CHECKING:
     from pipelines.extractors.jobs.sheet import Sheet
 
 _MAX_TERMS = 2
-# A posting shows one of these signs, and one of the sets below. An athlete has a position and a salary too.
+# A posting shows one of each of the first two sets, and all of one below. An athlete has a position and a salary too.
 _OF_HIRING = frozenset({"declared", "recruiting", "occupation", "terms", "employment_type"})
+# A page of benefits has the labels too, but none of these.
+_OF_ONE_JOB = frozenset({"title", "figures", "location", "employment_type", "duties", "declared"})
 _ESSENTIALS = (
     {"declared"},
     {"salary"},
@@ -47,7 +49,7 @@ def evidence_of(
         "declared": is_declared,
     }
     shown = {name for name, count in signs.items() if count}
-    if not (shown & _OF_HIRING and any(essential <= shown for essential in _ESSENTIALS)):
+    if not (shown & _OF_HIRING and shown & _OF_ONE_JOB and any(essential <= shown for essential in _ESSENTIALS)):
         return 0
     weights: dict[str, float] = table()["evidence"]
     return sum(weights.get(name, 0) * count for name, count in signs.items())

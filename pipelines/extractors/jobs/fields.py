@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 from urllib.parse import urldefrag, urljoin
 
+from pipelines.extractors.jobs import unlabelled
 from pipelines.extractors.jobs.pay import written_salary
 from pipelines.extractors.jobs.tags import MAX_COMPANY, is_company, is_place, tags_by_pay, tags_by_title, unadorned
 from pipelines.extractors.jobs.trimming import trim
@@ -42,7 +43,7 @@ class Fields:
             "salary": written_salary(self._sheet, posting),
             "employment_type": self._employment_type(posting),
             "deadline": self._deadline(posting),
-            DUTIES: text_of(spans_of(posting, "duties")[:1]),
+            DUTIES: text_of(spans_of(self._sheet, posting, "duties")[:1]),
             SALARY_LABEL: salary.label.text if salary else None,
         }
 
@@ -59,7 +60,7 @@ class Fields:
 
     def _title(self, posting: Posting) -> str | None:
         """Brief duties stand in for a missing title, and for a doubtful one if they name an occupation."""
-        title, duties = posting.title, spans_of(posting, "duties")
+        title, duties = posting.title, spans_of(self._sheet, posting, "duties")
         span = trim(duties[0], self._words) if duties else None
         if span and len(span.text) <= _MAX_DUTY_TITLE and not self._words.find("prose", span.folded):
             is_doubtful = title and title.is_doubtful
@@ -71,7 +72,7 @@ class Fields:
 
     def _employer(self, posting: Posting) -> str | None:
         """On a job board the name often stands by the title with no label."""
-        for span in spans_of(posting, "employer")[:1]:
+        for span in spans_of(self._sheet, posting, "employer")[:1]:
             if len(span.text) <= MAX_COMPANY and not self._words.is_generic(span.folded):
                 return span.text
         tags = tags_by_title(self._sheet, posting, lines_before=2) if self._sheet.is_board else ()
@@ -79,11 +80,13 @@ class Fields:
 
     def _location(self, posting: Posting) -> str | None:
         sheet = self._sheet
-        if spans := spans_of(posting, "location"):
+        if spans := spans_of(self._sheet, posting, "location"):
             if not self._words.locations_have_notes:
                 return text_of([spans[0], *takewhile(lambda span: is_place(sheet, span), spans[1:])])
             # A link that names no place leads to a map.
             return text_of([span for span in spans if not is_control(span.line) or is_place(sheet, span)] or spans)
+        if spans := unlabelled.workplace(sheet, posting):
+            return text_of(spans)
         tags = chain(tags_by_title(sheet, posting), tags_by_pay(sheet, posting))
         tag = next((tag for tag in tags if is_place(sheet, tag)), None)
         return unadorned(tag).text if tag else self._workplace_address(posting)
@@ -106,11 +109,12 @@ class Fields:
         return values, len({value.spans[0].text for value in values}) > 1
 
     def _requirements(self, posting: Posting) -> str | None:
-        if spans := spans_of(posting, "requirements"):
+        if spans := spans_of(self._sheet, posting, "requirements"):
             return text_of(spans)
         # 条件 is what is asked of the applicant only where it is not the terms of work.
-        spans = spans_of(posting, "profile")
-        return None if any(map(self._sheet.has_pay, spans)) else text_of(spans)
+        spans = spans_of(self._sheet, posting, "profile")
+        is_asked = spans and not any(map(self._sheet.has_pay, spans))
+        return text_of(spans if is_asked else unlabelled.requirements(self._sheet, posting))
 
     def _employment_type(self, posting: Posting) -> str | None:
         stated = [value.spans[0] for value in posting.values.get("employment_type", ())]
@@ -125,7 +129,7 @@ class Fields:
         return None
 
     def _deadline(self, posting: Posting) -> str | None:
-        for span in spans_of(posting, "deadline"):
+        for span in spans_of(self._sheet, posting, "deadline"):
             if dates := self._sheet.locale.dates.find_dates(span.folded, self._date_context):
                 last = dates[-1] if "~" in span.folded[dates[0].end : dates[-1].start] else dates[0]
                 is_open_ended = not last.last and span.folded[last.end :].lstrip().startswith("~")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from pipelines.extractors.jobs.tags import MAX_TAG_LINE, is_place, tags_of, unadorned
 from pipelines.extractors.jobs.values import spans_of, text_of, value_of
+from pipelines.text import key
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -28,7 +29,18 @@ def written_salary(sheet: Sheet, posting: Posting) -> str | None:
     extent = range(0) if posting.own.is_entry else range(max(posting.first, posting.start), posting.stop)
     # Away from a label, an amount is the salary only if its own words say so.
     named = (index for index in extent if index in sheet.pay_lines and _is_named(sheet.pay_lines[index]))
-    return text_of(_first_pay(sheet, (span.line.index for span in spans)) or _first_pay(sheet, named))
+    paid = _first_pay(sheet, (span.line.index for span in spans)) or _first_pay(sheet, named)
+    return text_of(paid or _among_terms(sheet, posting))
+
+
+def _among_terms(sheet: Sheet, posting: Posting) -> list[Span]:
+    """待遇：当社規定による speaks of pay, though it has no figures."""
+    openings = (
+        value.spans[0]
+        for value in posting.values.get("terms", ())
+        if sheet.words.find("treatment", key(value.label.text))
+    )
+    return [span for span in openings if sheet.words.patterns.unstated_pay.search(span.folded)][:1]
 
 
 def _is_named(salary: Salary) -> bool:
@@ -36,16 +48,17 @@ def _is_named(salary: Salary) -> bool:
 
 
 def _labelled(sheet: Sheet, posting: Posting) -> list[Span]:
-    value, spans = value_of(posting, "salary"), spans_of(posting, "salary")
+    value, spans = value_of(posting, "salary"), spans_of(sheet, posting, "salary")
     if not value:
         return []
     if "job.employment_type" in value.fields:  # 雇用形態／賃金 has a part for each
         return list(filter(sheet.has_pay, spans)) or spans
     if not value.label.text:
         return _alone(sheet, posting, spans)
-    # Among labels in the same kind of markup, 時給 is one of them.
-    is_one_of_many = sum(other.form == "markup" for block in posting.blocks for other in block.values) > 1
-    spans = spans if value.form == "markup" and is_one_of_many else _with_rate(value, spans)
+    # Among labels that are marked in the same way, 時給 is one of them.
+    is_marked = value.form != "space" or spans[0].start > value.label.end + 1
+    is_one_of_many = sum(other.form == value.form for block in posting.blocks for other in block.values) > 1
+    spans = spans if is_marked and is_one_of_many else _with_rate(value, spans)
     for rate in posting.values["salary"]:
         if "job.rate" in rate.fields and rate.first == spans[-1].line.index + 1 and not rate.is_boxed:
             spans += _with_rate(rate, rate.spans)

@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.jobs.blocks import Block, fields_of
+from pipelines.extractors.jobs.sharing import share_terms
 from pipelines.page.labelled.looks import look
-from pipelines.page.lines import common_ancestor
 from pipelines.text import key
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 _TELLING = frozenset({"title", "salary", "location", "employment_type"})
 _CORE = _TELLING | {"duties", "requirements"}
 _LIST_SEPARATOR = re.compile("[・、,，/／\n]")
-_SHARED = ("location", "salary", "requirements", "employment_type", "deadline", "terms")
 
 
 @dataclass(slots=True, eq=False)
@@ -66,7 +65,7 @@ def join_blocks(sheet: Sheet, blocks: list[Block], teasers: Collection[int]) -> 
         key(block.title.text) for block in blocks if block.title and block.title.candidate and block.title.is_sure
     }
     for block in blocks:
-        if not postings or _starts_another(postings[-1], block):
+        if not postings or _starts_another(sheet, postings[-1], block):
             postings.append(Posting(block))
         postings[-1].add(block)
         if _is_first_listed(postings[-1], block, headings):
@@ -77,8 +76,7 @@ def join_blocks(sheet: Sheet, blocks: list[Block], teasers: Collection[int]) -> 
     if postings:
         postings[-1].stop = min((index for index in teasers if index > postings[-1].first), default=len(sheet.lines))
     if len(postings) > 1:
-        _share(sheet, postings[::-1], after=True)
-        _share(sheet, postings, after=False)
+        share_terms(sheet, postings)
     return _join_namesakes(postings)
 
 
@@ -107,22 +105,31 @@ def _stated(posting: Posting) -> set[str]:
     return (posting.values.keys() & _CORE) - posting.shared - {"title"}
 
 
-def _starts_another(posting: Posting, block: Block) -> bool:
-    repeated = block.fields & _CORE & posting.values.keys()
-    differing = {name for name in repeated if not _is_restated(posting, block, name)}
-    old, new = posting.title, block.title
+def _starts_another(sheet: Sheet, posting: Posting, block: Block) -> bool:
     if block.is_entry and posting.blocks[-1].is_entry:
         return True
+    repeated = block.fields & _CORE & posting.values.keys()
+    differing = {name for name in repeated if not _is_restated(posting, block, name)}
+    parallel = {name for name in repeated if _is_parallel(posting.values[name][0], _first(block, name))}
+    old, new = posting.title, block.title
     if old and new and new.line is not old.line and (not new.candidate or new.line.index > posting.blocks[-1].first):
         is_peer = old.line.index >= 0 and look(old.line) == look(new.line)
         if key(old.text) == key(new.text):
             return bool(differing - {"duties"}) or (is_peer and len(repeated) > 1)
         if is_peer and (repeated or (old.is_sure and new.is_sure)):
             return True
-        if new.is_sure and (differing & _TELLING or len(differing) > 1):
+        if new.is_sure and differing and (differing & _TELLING or len(differing | parallel) > 1):
             return True
-    parallel = {name for name in repeated if _is_parallel(posting.values[name][0], _first(block, name))}
-    return "title" in differing or (len(parallel) > 1 and bool(parallel & differing & _TELLING))
+    if "title" in differing:
+        return True
+    # With no new title, it takes the same labels again and other terms under them.
+    return bool(parallel & differing & _TELLING) and (len(parallel) > 1 or _is_under_track(sheet, block))
+
+
+def _is_under_track(sheet: Sheet, block: Block) -> bool:
+    """Whether a block has a line such as パート above it, as one way of hiring for an occupation does."""
+    above = sheet.lines[max(block.first - 1, 0)]
+    return not sheet.value_at(above) and bool(sheet.words.find("tracks", above.folded))
 
 
 def _is_first_listed(posting: Posting, block: Block, headings: set[str]) -> bool:
@@ -146,34 +153,3 @@ def _is_restated(posting: Posting, block: Block, name: str) -> bool:
     """Whether a summary and the details below it say the same."""
     old, new = posting.values[name][0], _first(block, name)
     return key(old.spans[0].text) in key(new.text) or key(new.spans[0].text) in key(old.text)
-
-
-def _share(sheet: Sheet, postings: list[Posting], after: bool) -> None:
-    """Pass terms that stand apart from a posting on to the next postings that lack them."""
-    common: dict[str, list[Labelled]] = {}
-    for posting in postings:
-        for block in posting.blocks:
-            if (
-                block is not posting.own
-                and (block.first > posting.own.first) == after
-                and _is_apart(sheet, posting, block)
-            ):
-                for name in block.fields.intersection(_SHARED):
-                    common[name] = [value for value in block.values if name in fields_of(value)]
-        for name in common.keys() - posting.values.keys():
-            posting.values[name] = common[name]
-            posting.shared.add(name)
-
-
-def _is_apart(sheet: Sheet, posting: Posting, block: Block) -> bool:
-    """Whether a block is outside the section of the posting that it follows or leads."""
-    title = posting.title
-    if not title or block.first < posting.first or posting.own.is_entry:
-        return True
-    before = sheet.lines[max(block.first - 3, 0) : block.first]
-    if any(sheet.words.find("common", line.folded) for line in before):
-        return True
-    if title.line.index in sheet.levels and block.first >= sheet.section_end(title.line):
-        return True
-    own = common_ancestor(title.line.block, sheet.lines[posting.own.stop - 1].block)
-    return not own.holds(block.anchor.line) and not title.candidate

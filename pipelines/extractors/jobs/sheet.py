@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from pipelines.extractors.jobs.words import lowered, words_for
 from pipelines.page.labelled import labels_of
+from pipelines.page.labelled.looks import is_control
 from pipelines.paths.layout import heading_of, layout_of
 from pipelines.text import fold
 
@@ -50,9 +51,13 @@ class Sheet:
 
     @cached_property
     def is_recruiting(self) -> bool:
-        """Whether its address, title or main heading speaks of hiring; a lesser heading, if it also invites."""
-        deepest = 3 if self.invites else 1
-        headings = [self.lines[index].folded for index, level in self.levels.items() if level <= deepest]
+        """Whether its address, title or main heading speaks of hiring; a lesser one, if it says no more or invites."""
+        lines = ((self.lines[index], level) for index, level in self.levels.items() if level <= 3)
+        headings = [
+            line.folded
+            for line, level in lines
+            if level == 1 or self.invites or (self.words.is_only_staff(line.folded) and not is_control(line))
+        ]
         return bool(self.words.find("recruiting", " ".join([unquote(self.page.url), self.page.title, *headings])))
 
     @cached_property

@@ -84,7 +84,10 @@ def _stated(block: Block, words: JobWords) -> Title | None:
             names_work = any(words.is_occupation(span.folded) or words.category(span.folded) for span in spans)
             return Title(spans, _STATED if names_work else table()["title"]["labelled"])
     span = trim(block.heading, words) if block.heading else None
-    return Title([span], _STATED) if span and words.is_occupation(span.folded) else None
+    if span and words.is_occupation(span.folded):
+        return Title([span], _STATED)
+    names = [value.spans[0] for value in block.values if value.form == "column" and "job.name" in value.fields]
+    return Title(names[:1], table()["title"]["labelled"]) if names else None
 
 
 def _title_lines(value: Labelled, words: JobWords) -> list[Span]:

@@ -33,7 +33,7 @@ def trim(span: Span, words: JobWords) -> Span | None:
             start, end = inner.span(1)
         for pattern in (_TRAILER, words.title_suffix):
             end = found.start() if (found := pattern.search(text, start, end)) else end
-        ending = words.after_occupation.search(text, start, end)
+        ending = words.patterns.after_occupation.search(text, start, end)
         if ending and words.is_occupation(text[start : ending.start()]):
             end = ending.start()
         if (start, end) == before:

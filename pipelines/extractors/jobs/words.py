@@ -28,8 +28,7 @@ class JobWords:
         self.longest_salary: int = table["longest_salary"]
         self.longest_place: int = table["longest_place"]
         self.locations_have_notes: bool = table["locations_have_notes"]
-        self._before_name = patterns_of(locale, "jobs").before_name
-        self.announcement = patterns_of(locale, "jobs").announcement
+        self.patterns = patterns_of(locale, "jobs")
         self._plurals = tuple(table["plurals"])
         self._patterns: dict[str, re.Pattern[str]] = {}
         self._categories: dict[str, str] = {
@@ -38,9 +37,8 @@ class JobWords:
         self._category = re.compile(any_of(self._categories))
         self._occupation = re.compile(
             f"(?:(?P<no>{self._any('not_occupations')})|{self._category.pattern}|{self._any('occupation_endings')})"
-            + _AFTER_OCCUPATION
+            f"(?: ?(?:{self._any('employment_types')}))?{_AFTER_OCCUPATION}"
         )
-        self.after_occupation = patterns_of(locale, "jobs").after_occupation
         self.title_prefix = re.compile(rf"(?:{self._any('title_prefixes')})(?: ?[:|!-] ?| |(?=[(【\[]))")
         self.title_suffix = re.compile(rf"[ :|/-]*(?:{self._any('title_suffixes')})[!。]*$")
 
@@ -56,22 +54,30 @@ class JobWords:
     def is_generic(self, text: str) -> bool:
         return not any(map(str.isalpha, self.pattern("generic").sub("", lowered(text))))
 
+    def is_story(self, heading: str) -> bool:
+        """Whether a heading only talks of work. 仕事紹介・募集要項 has postings too."""
+        rest, stories = self.pattern("stories").subn(" ", lowered(heading))
+        return bool(stories) and not self.find("terms_headings", rest)
+
     def bare_name(self, name: str) -> str:
         """A site's name without a description before it, or an ending such as 採用サイト or "Careers"."""
         folded = fold(name)
-        start = lead.end() if (lead := self._before_name.match(folded)) else 0
+        start = lead.end() if (lead := self.patterns.before_name.match(folded)) else 0
         ending = self.pattern("site_words").search(lowered(folded), start + 1)
         return name[start : ending.start() if ending else None]
 
     def is_occupation(self, text: str) -> bool:
         """Whether a text, or a phrase of it, ends in an occupation."""
         bare = _ASIDE.sub("", text := lowered(text)).strip()
+        if self.patterns.company.fullmatch(bare):
+            return False
         endings = (self._occupation.search(self._singular(phrase)[-30:]) for phrase in _QUALIFIER.split(bare or text))
         return any(ending and not ending["no"] for ending in endings)
 
     def is_only_staff(self, text: str) -> bool:
         """Whether an occupation says no more than that someone is wanted, as パートスタッフ does."""
-        return self.is_generic(self.pattern("staff").sub("", self.pattern("tracks").sub("", lowered(text))))
+        rest = self.pattern("staff").sub("", self.pattern("tracks").sub("", lowered(text)))
+        return self.is_generic(rest) and not self._category.fullmatch(rest)
 
     def category(self, text: str) -> str | None:
         """By the last word that has one, in the main phrase before any other."""

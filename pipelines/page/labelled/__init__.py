@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import cache, cached_property
 from itertools import zip_longest
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from pipelines.page.grids import Grids, grids_of
@@ -42,6 +44,11 @@ class Labels:
     def of(self, field: str) -> list[Labelled]:
         """The values of a field, such as "event.venue"."""
         return [value for value in self.values if field in value.fields]
+
+    def between(self, start: int, stop: int) -> list[Labelled]:
+        """The values that start on these lines."""
+        first, last = (bisect_left(self.values, index, key=attrgetter("first")) for index in (start, stop))
+        return self.values[first:last]
 
     def at(self, line: Line, offset: int | None = None) -> Labelled | None:
         """The innermost value that covers an offset of a line; with no offset, the last on the line."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from pipelines.page.grids import ancestor_at
@@ -14,10 +15,12 @@ if TYPE_CHECKING:
 
     from pipelines.page.lines import Line, Node, Span
 
+_NUMBER = re.compile(r"(\(?)(\d{1,2})([.)、 ])(?!\d)")
 _NOTE_SIGNS = ("※", "(", "*")
 _LIST_BULLETS = ("", "・", "-", "•", *_NOTE_SIGNS)
 _BULLETED = 2  # a rank
-_MIN_PARAGRAPH = 90
+_MIN_PARAGRAPH = 90  # characters
+_MAX_PARAGRAPH = 8  # lines
 
 
 class Flow:
@@ -52,6 +55,8 @@ class Flow:
         if not container:
             return []
         first = self._lines[mark.stop]
+        if any(node.tag in ("dl", "form") and not node.holds(first) for node in line.block.lineage()):
+            return []  # its value is empty, or a form's field
         box = ancestor_at(first.block, container.depth + 1)
         if box.tag == "dd":
             return self._descriptions(mark.stop, container)
@@ -60,8 +65,11 @@ class Flow:
         if is_boxed and box.stop - box.first > 1:
             return self._lines[mark.stop : limit]
         is_distinct = look(first) != look(line)
+        paragraph = first.block if is_distinct and _is_paragraph_of(line, first.block) else None
         for index in range(mark.stop, limit):
             other, has_text = self._lines[index], index > mark.stop
+            if has_text and other.block is paragraph:
+                continue
             if (
                 self._starts_another(mark, other, has_text)
                 or _is_heading_after(line, other, has_text)
@@ -81,6 +89,8 @@ class Flow:
         """Whether a line starts a peer of `mark`, and not a part of its value."""
         other = self._marks[line.index][0] if line.index in self._marks else None
         sign = bullet(mark.label.line)
+        if has_text and _is_next_in_number(mark.label.line, line):
+            return True
         if not other or other.start:
             return has_text and sign not in _LIST_BULLETS and bullet(line) == sign
         is_alike = look(line) == look(mark.label.line)
@@ -93,6 +103,18 @@ class Flow:
         if mark.is_alone and not other.is_alone and not sign:
             return has_text and is_alike and mark.label.folded.endswith(":")
         return is_alike or (has_text and _rank(other) >= _rank(mark))
+
+
+def _is_paragraph_of(label: Line, block: Node) -> bool:
+    """Whether a short block is all one value. A label with a bullet may have its peers inside it."""
+    is_short = block.stop - block.first <= _MAX_PARAGRAPH
+    return is_short and block is not label.block and block.first >= label.index and not bullet(label)
+
+
+def _is_next_in_number(label: Line, line: Line) -> bool:
+    """Under 4. 給与, a line that starts with 5. is the next item, whatever its words."""
+    own = _NUMBER.match(label.folded)
+    return bool(own and line.folded.startswith(f"{own[1]}{int(own[2]) + 1}{own[3]}"))
 
 
 def _trimmed(line: Line, start: int, end: int) -> Span:

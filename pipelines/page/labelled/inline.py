@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from pipelines.page.labelled.looks import BULLET, CLOSING, EMPHASIS_TAGS, OPENING
+from pipelines.page.labelled.looks import BULLET, CLOSING, EMPHASIS_TAGS, HEADING_LEVELS, OPENING
 from pipelines.page.labelled.value import Form, Mark
 from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH, Vocabulary
 
@@ -21,7 +21,7 @@ _FURTHER_ON = re.compile(
 )
 _WORD_AT_START = re.compile(
     rf"{BULLET}(?:\(?\d{{1,2}}[.) ] ?|[①-⑳] ?)?"
-    r"(?P<word>\w(?: \w){1,4}|[^\W\d]{2,10})(?: ?(?:[/|…‥→⇒=]+|[・.]{2,}) ?| )"
+    r"(?P<word>\w(?: \w){1,4}|[^\W\d]{2,10}(?:・[^\W\d]{2,6})?)(?: ?(?:[/|…‥→⇒=]+|[・.]{2,}) ?| )"
 )
 _SEPARATOR = re.compile(r"[ :|/…]*")
 _LABEL_SIGN = re.compile(r"[:【\[]")
@@ -76,13 +76,16 @@ def _marked_up(line: Line, vocabulary: Vocabulary) -> Mark | None:
         is_own = run.node.tag != "a" and (run.node is not line.block or line.runs[-1].node is not line.block)
         if is_own and (fields := vocabulary.match(line.folded[run.start : run.end])) is not None:
             is_in_sentence = line.runs[-1].node is line.block and line.folded.startswith(vocabulary.particles, run.end)
-            return None if is_in_sentence else _in_run(line, run, fields, 0)
+            is_gloss = vocabulary.borrows and line.block.tag in HEADING_LEVELS and line.folded[: run.end].isascii()
+            return None if is_in_sentence or is_gloss else _in_run(line, run, fields, 0)
     return None
 
 
 def _spaced(line: Line, vocabulary: Vocabulary) -> Mark | None:
     found = _WORD_AT_START.match(line.folded) if vocabulary.spaces_end_labels else None
-    if not found or found["word"].isascii() or (fields := vocabulary.exactly(found["word"])) is None:
+    if not found or found["word"].isascii():
+        return None
+    if not (fields := vocabulary.match(found["word"])) and vocabulary.exactly(found["word"]) is None:
         return None
     return Mark(line.span(*found.span("word")), fields, "space", 0, found.end(), line.index + 1)
 

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from pipelines.page.labelled.inline import has_value, inline_marks
-from pipelines.page.labelled.looks import HEADING_LEVELS, is_control, is_emphasised, own_nodes
+from pipelines.page.labelled.looks import HEADING_LEVELS, is_control, is_emphasised, look, own_nodes
 from pipelines.page.labelled.value import Mark
 from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH, Vocabulary
 from pipelines.page.lines import common_ancestor
@@ -26,6 +26,7 @@ _AFTERTHOUGHT = re.compile(r"[(※].*|[A-Za-z &/]+")
 def find_marks(lines: Sequence[Line], vocabulary: Vocabulary) -> dict[int, list[Mark]]:
     """The labels of each line that has any."""
     marks: dict[int, list[Mark]] = {}
+    unlisted: list[Mark] = []
     stop = 0
     for line in lines:
         if line.index < stop:
@@ -34,7 +35,27 @@ def find_marks(lines: Sequence[Line], vocabulary: Vocabulary) -> dict[int, list[
             marks[line.index], stop = [mark], mark.stop
         elif found := inline_marks(line, vocabulary):
             marks[line.index] = found
-    return marks
+        elif (fields := vocabulary.by_ending(line.folded)) is not None and _stands_out(line, lines):
+            unlisted.append(Mark(line.span(), fields, "block", 0, len(line.text), line.index + 1))
+    return _with_peers(marks, unlisted) if unlisted else marks
+
+
+def _with_peers(marks: dict[int, list[Mark]], unlisted: list[Mark]) -> dict[int, list[Mark]]:
+    """A text that only ends as a label does is one if it is styled as a listed label of the page is."""
+    styles = {look(first.label.line) for first, *_ in marks.values() if first.is_alone and first.fields}
+    marks |= {mark.label.line.index: [mark] for mark in unlisted if look(mark.label.line) in styles}
+    return dict(sorted(marks.items()))
+
+
+def _stands_out(line: Line, lines: Sequence[Line]) -> bool:
+    """Whether a line is set apart from the next as a label is from its value."""
+    if line.index + 1 == len(lines) or line.block.tag in ("h1", "h2", "dd", "li") or _is_menu_item(line):
+        return False
+    row = next((node for node in line.block.lineage() if node.stop > line.index + 1), line.block)
+    if row.tag == "tr":
+        return row.first == line.index
+    is_styled = line.block.tag in _LABEL_TAGS or line.block.get("class") or is_emphasised(line)
+    return bool(is_styled or row.first == line.index) and look(line) != look(lines[line.index + 1])
 
 
 def _alone(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> Mark | None:

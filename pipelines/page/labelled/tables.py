@@ -155,7 +155,9 @@ class Table:
             for line in self._lines[cell.first : min(cell.stop, cell.first + MAX_VALUE_LINES)]
             if line.folded != ":"
         ]
-        if len(self._grid.rows[label.row]) > label.column + label.width:
+        is_last = len(self._grid.rows[label.row]) <= label.column + label.width
+        # In 賃金形態|月給 the last cell is a value, and the lines below are none of its.
+        if not is_last or (label.column and self._grid.at(label.row, label.column - 1) in self._labels):
             self.used.add(mark)
         return [Labelled(mark.label, mark.fields or frozenset(), spans[:MAX_VALUE_LINES], form)] if spans else []
 

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 MAX_LABEL_LENGTH = 48
 GENERAL: frozenset[str] = frozenset()
 
-_NUMBERING = re.compile(r"^\W{0,2}(?:\d{1,2}[.)、 ]|[①-⑳])")
+_MAX_ENDED = 16
+_NUMBERING = re.compile(r"^\W{0,2}(?:\d{1,2}[.)、 ]|0\d|[①-⑳])")
 _ASIDE = re.compile(r"(?<=\w) ?(?:\([^()]*\)|※.*)")
 _GLOSS = re.compile(r"^[A-Za-z][A-Za-z &'/-]{2,}(?=[^\x00-\x7f])|(?<=[^\x00-\x7f])[A-Za-z &'/-]{3,}$")
 _NOT_IN_LABEL = re.compile(r"[\d。!]")
@@ -31,9 +32,12 @@ class Vocabulary:
         words = locale.words("labels")
         self._fields: dict[str, frozenset[str]] = {}
         self._phrases: dict[str, frozenset[str]] = {}
+        self._heads: dict[str, frozenset[str]] = {}
         for language in (*words["borrows"], locale.language):
             self._learn(language, types)
         self._phrase = re.compile(any_of(self._phrases))
+        self._head = re.compile(rf"({any_of(self._heads)})(?:{any_of(words['suffixes'])})?\W?$")
+        self._diverting = re.compile(any_of(words["diverting"]))
         self._prefixes = tuple(map(key, words["prefixes"]))
         self._suffixes = tuple(map(key, words["suffixes"]))
         self._endings = tuple(map(key, words["endings"]))
@@ -52,11 +56,20 @@ class Vocabulary:
     def mentioned(self, heading: str) -> frozenset[str] | None:
         """The fields of the first label written as `*phrase*` that a heading contains."""
         found = self._phrase.search(heading.lower().replace("’", "'"))
-        return self._phrases[found[0]] if found else None
+        is_gloss = found and self.borrows and found[0].isascii() and not key(heading).isascii()
+        return self._phrases[found[0]] if found and not is_gloss else None
+
+    def by_ending(self, folded: str) -> frozenset[str] | None:
+        """The fields of a label written as `*ending` that a short text ends in."""
+        found = self._head.search(folded) if len(folded) <= _MAX_ENDED else None
+        if not found or _NOT_IN_LABEL.search(folded) or "?" in folded:
+            return None
+        return GENERAL if self._diverting.search(folded) else self._heads[found[1]]
 
     def _add(self, label: str, fields: frozenset[str]) -> None:
-        is_phrase = label.startswith("*") and label.endswith("*")
-        known, word = (self._phrases, fold(label).strip("*").lower()) if is_phrase else (self._fields, key(label))
+        known, word = self._fields, key(label)
+        if label.startswith("*"):
+            known, word = self._phrases if label.endswith("*") else self._heads, fold(label).strip("*").lower()
         if word:
             known[word] = known.get(word, GENERAL) | fields
 
