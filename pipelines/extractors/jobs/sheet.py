@@ -52,13 +52,15 @@ class Sheet:
     @cached_property
     def is_recruiting(self) -> bool:
         """Whether its address, title or main heading speaks of hiring; a lesser one, if it says no more or invites."""
+        if self.words.find("recruiting", f"{unquote(self.page.url)} {self.page.title}"):
+            return True
         lines = ((self.lines[index], level) for index, level in self.levels.items() if level <= 3)
         headings = [
             line.folded
             for line, level in lines
             if level == 1 or self.invites or (self.words.is_only_staff(line.folded) and not is_control(line))
         ]
-        return bool(self.words.find("recruiting", " ".join([unquote(self.page.url), self.page.title, *headings])))
+        return bool(self.words.find("recruiting", " ".join(headings)))
 
     @cached_property
     def is_board(self) -> bool:

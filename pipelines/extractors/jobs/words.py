@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from pipelines.locales.patterns import patterns_of
@@ -39,6 +39,7 @@ class JobWords:
             f"(?:(?P<no>{self._any('not_occupations')})|{self._category.pattern}|{self._any('occupation_endings')})"
             f"(?: ?(?:{self._any('employment_types')}))?{_AFTER_OCCUPATION}"
         )
+        self.is_occupation = lru_cache(maxsize=4096)(self._is_occupation)
         self.title_prefix = re.compile(rf"(?:{self._any('title_prefixes')})(?: ?[:|!-] ?| |(?=[(【\[]))")
         self.title_suffix = re.compile(rf"[ :|/-]*(?:{self._any('title_suffixes')})[!。]*$")
 
@@ -66,7 +67,7 @@ class JobWords:
         ending = self.pattern("site_words").search(lowered(folded), start + 1)
         return name[start : ending.start() if ending else None]
 
-    def is_occupation(self, text: str) -> bool:
+    def _is_occupation(self, text: str) -> bool:
         """Whether a text, or a phrase of it, ends in an occupation."""
         bare = _ASIDE.sub("", text := lowered(text)).strip()
         if self.patterns.company.fullmatch(bare):
