@@ -72,9 +72,9 @@ class Catalog:
             rows = spool.execute("SELECT tags, line FROM entries ORDER BY place")
             count = 0
             while batch := rows.fetchmany(SHARD_SIZE):
-                self._write_script(
-                    folder / f"{count}.js", b"tadoru.shard(%d,[\n%b\n])", count, b",\n".join(line for _, line in batch)
-                )
+                # As one string, which a search can rule out without parsing it.
+                text = orjson.dumps(f"[{b','.join(line for _, line in batch).decode()}]")
+                self._write_script(folder / f"{count}.js", b"tadoru.shard(%d,%b)", count, text)
                 for number in {number for tags, _ in batch for number in orjson.loads(tags)}:
                     shards[number] |= 1 << count
                 count += 1

@@ -25,7 +25,7 @@ const tadoru = (() => {
     if (!loading.has(number)) {
       const script = element("script", { src: `data/${number}.js?${edition}` });
       const shard = {};
-      shard.entries = new Promise((resolve, reject) => {
+      shard.json = new Promise((resolve, reject) => {
         shard.resolve = resolve;
         script.onload = script.onerror = () => {
           script.remove();
@@ -33,28 +33,36 @@ const tadoru = (() => {
           reject(new Error(`data/${number}.js is missing or damaged`));
         };
       });
-      shard.entries.catch(() => {}); // reported by whoever awaits it
+      shard.json.catch(() => {}); // reported by whoever awaits it
       loading.set(number, shard);
       document.head.append(script);
     }
-    return loading.get(number).entries;
+    return loading.get(number).json;
   }
 
   // Matching
 
-  // One width, one case, one kana and one dash, and no spaces.
-  function fold(text) {
-    return text
-      .normalize("NFKC")
-      .toLowerCase()
-      .replace(/[ぁ-ゖ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) + 0x60))
-      .replace(/[‐-―−]/g, "-")
-      .replace(/ /g, "");
+  // A pattern for one word of a query, in NFKC text: any case, either kana, any dash, with or without spaces.
+  function wordPattern(word) {
+    const parts = [...word.normalize("NFKC")].map((character) => {
+      const code = character.codePointAt(0);
+      if (/[ぁ-ゖ]/.test(character)) return `[${character}${String.fromCharCode(code + 0x60)}]`;
+      if (/[ァ-ヶ]/.test(character)) return `[${character}${String.fromCharCode(code - 0x60)}]`;
+      if (/[-‐-―−]/.test(character)) return "[\\-‐-―−]";
+      // In a shard's JSON, a quotation mark or a backslash has a backslash in front.
+      return `${/["\\]/.test(character) ? "\\\\?" : ""}\\u{${code.toString(16)}}`;
+    });
+    return new RegExp(parts.join(" ?"), "iu");
   }
 
-  function hasWords([, title, area, details], words) {
-    const text = fold(`${title}\n${area}\n${Object.values(details).join("\n")}`);
-    return words.every((word) => text.includes(word));
+  function hasWords(text, words) {
+    const plain = words.length ? text.normalize("NFKC") : text;
+    return words.every((word) => word.test(plain));
+  }
+
+  function isMatch([own, title, area, details], { wanted, words }) {
+    if (!wanted.every((tag) => own.includes(tag.number))) return false;
+    return !words.length || hasWords([title, area, ...Object.values(details)].join("\n"), words);
   }
 
   // The matches of each shard that may have some, in order.
@@ -65,8 +73,8 @@ const tadoru = (() => {
     const ahead = [];
     while (numbers.length || ahead.length) {
       ahead.push(...numbers.splice(0, LOAD_AHEAD - ahead.length).map(load));
-      const tagged = (await ahead.shift()).filter(([own]) => wanted.every((tag) => own.includes(tag.number)));
-      yield words.length ? tagged.filter((entry) => hasWords(entry, words)) : tagged;
+      const json = await ahead.shift();
+      if (hasWords(json, words)) yield JSON.parse(json).filter((entry) => isMatch(entry, { wanted, words }));
     }
   }
 
@@ -158,7 +166,7 @@ const tadoru = (() => {
     const query = choices.get("q") ?? "";
     const view = (current = {
       wanted: [...choices].filter(([facet]) => facet !== "q").map((choice) => tagsByName.get(choice.join("="))),
-      words: query.split(/\s+/).filter(Boolean).map(fold),
+      words: query.split(/\s+/).filter(Boolean).map(wordPattern),
       waiting: [],
     });
     view.feed = matches(view);
@@ -185,10 +193,11 @@ const tadoru = (() => {
       addEventListener("hashchange", open);
       searchForm.addEventListener("submit", searchWithin);
       more.addEventListener("click", () => showMore(current).catch(fail));
-      open();
+      // Any sooner, and the shards would keep the page itself loading.
+      addEventListener("load", open);
     },
-    shard(number, entries) {
-      loading.get(number)?.resolve(entries);
+    shard(number, json) {
+      loading.get(number)?.resolve(json);
     },
   };
 })();
