@@ -1,6 +1,7 @@
 """The base of the project's commands. It is not in `commands/`, where Scrapy would take it for one."""
 
 import argparse
+import io
 import logging
 import os
 import sys
@@ -30,6 +31,8 @@ class TadoruCommand(ScrapyCommand):
         """Do the work. Raise `TadoruError` for a cause that the operator can act on."""
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # as stderr has it, for a locale without Japanese
         try:
             self.execute(args, opts)
         except BrokenPipeError:

@@ -1,3 +1,4 @@
+import io
 import logging
 import sys
 
@@ -35,3 +36,11 @@ def test_a_logged_traceback_is_masked_too():
     shown = SafeFormatter(Settings()).format(record)
     assert r"At \x1b[2J" in shown
     assert shown.endswith("KeyError: 'postgresql://app:***@db/tadoru'")
+
+
+def test_text_that_the_locale_lacks_is_escaped(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
+    command = Buggy()
+    command.execute = lambda *_: print("本店", flush=True)
+    command.run([], None)
+    assert sys.stdout.buffer.getvalue() == b"\\u672c\\u5e97\n"
