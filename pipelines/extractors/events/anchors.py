@@ -71,9 +71,10 @@ def _of_one_label(sheet: Sheet, mentions: list[Mention]) -> list[Draft]:
         last, other_last = head.end or head.start, other.end or other.start
         gap = mention.line.index - previous.line.index
         is_plain = not gap or (gap <= _MAX_GAP and not _has_words(sheet, mention))
+        is_session = not gap or sheet.words.session.search(mention.line.folded, 0, mention.span.start)
         if head.start <= other.start <= last and (head.end or is_plain):
             head.time = head.time or (other.time if other.start == head.start else None)
-        elif is_plain and (sheet.has_series or other.start - last == timedelta(1)):
+        elif is_plain and ((sheet.has_series and is_session) or other.start - last == timedelta(1)):
             head.end = other_last if other_last > last else head.end
         else:
             drafts.append(other)

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.events.glance import titles_of
-from pipelines.extractors.events.roles import LABELLED, OTHER, SURE, UNRELATED, is_labelled, role_of
-from pipelines.extractors.events.sections import Sections
-from pipelines.extractors.events.sheet import DATE, TIME, VENUE, flagged, scorer_for
+from pipelines.extractors.events.roles import LABELLED, OTHER, SURE, UNRELATED, is_labelled
+from pipelines.extractors.events.sheet import flagged, scorer_for
+from pipelines.extractors.events.witness import ANNOUNCING, Witness, announces
 from pipelines.extractors.events.wording import is_news
 from pipelines.paths.parts import class_of
 from pipelines.text import fold
@@ -20,49 +17,37 @@ if TYPE_CHECKING:
     from pipelines.extractors.events.draft import Draft
     from pipelines.extractors.events.mentions import Mention
     from pipelines.extractors.events.sheet import Sheet
-    from pipelines.paths.candidates import Features
 
 _CERTAIN = 3.0
-_MIN_PROSE = 15
-_BEFORE = 40
-_AFTER = 150
-_LINES_AFTER = 4
-_MAX_SHORT_LINE = 50
-_REACH = 8  # lines to a labelled value of the same entry
-_TIMETABLE_LINES = 16
-_AFTER_VENUE_WORD = 6
-_ANNOUNCING = {"show_time", "venue_near", "venue_label", "will_be_held"}  # what no headline has under its date
-_EVENT_WORDS = {*_ANNOUNCING, SURE, "time_label", "event_page", "event_section", "hint_event"}
-_SIGNS = {SURE, LABELLED, "weekday", "time", "range", "future", "venue_label", "venue_near", "will_be_held"}
-_OVERRULED_BY_LABEL = ("prose", "was_held", "news_section", "hint_news", "hint_posted")
-_TIME_RANGE = re.compile(r"\d:\d\d ?(?:[ap]m)? ?[~-]", re.IGNORECASE)
-_SESSION = re.compile(r"\W?\d\d?:\d\d")
+_MOST_STACKED = 3  # days of one event, each on a line of its own
+_SIGNS = {"billed", SURE, LABELLED, "weekday", "time", "range", "future", "venue_label", "venue_near", "will_be_held"}
 
 
-def weigh_dates(sheet: Sheet, mentions: list[Mention]) -> None:
+def weigh_dates(sheet: Sheet, mentions: list[Mention], is_billed: bool) -> None:
     """Give each mention its features and its score, in which its likes on the page have a share."""
-    witness, scorer = _Witness(sheet, mentions), scorer_for("date")
+    witness, scorer = Witness(sheet, mentions), scorer_for("date")
     for previous, mention, following in zip([None, *mentions], mentions, [*mentions[1:], None], strict=False):
         mention.features = witness.features(mention, previous, following)
         mention.score = scorer.score(mention.features)
+    if is_billed:
+        _bill_first(sheet, mentions)
     has_certain = any(is_labelled(mention) and mention.score >= _CERTAIN for mention in mentions)
     has_fuller = any("weekday" in mention.features and mention.score >= _CERTAIN for mention in mentions)
     alike: dict[object, list[Mention]] = defaultdict(list)
     for mention in mentions:
         if not is_labelled(mention):
-            slot = (sheet.template(mention.span), class_of(mention.line.block), not mention.span.start)
-            alike[slot if mention.features.keys().isdisjoint((OTHER, UNRELATED, "prose")) else mention].append(mention)
+            is_apart = not mention.features.keys().isdisjoint((OTHER, UNRELATED, "prose", "billed"))
+            alike[mention if is_apart else _slot(sheet, mention)].append(mention)
     for group in alike.values():
         mean, is_list = fmean(mention.score for mention in group), len(group) > 2
         are_stamps = 3 * sum("odd_minute" in mention.features for mention in group) >= len(group)
         for mention in group:
-            is_plain = mention.features.keys().isdisjoint(("weekday", "time", "range"))
-            is_beside = (has_certain and not (is_list and "weekday" in mention.features)) or (
-                has_fuller and is_plain and not is_list
-            )
-            mention.features["likes"] = mean - mention.score
-            mention.features |= flagged(repeated=is_list, beside_surer=is_beside, odd_minute=are_stamps)
-            mention.score = scorer.score(mention.features)
+            features = mention.features
+            is_plain = not is_list and features.keys().isdisjoint(("weekday", "time", "range"))
+            is_beside = (has_certain and not (is_list and "weekday" in features)) or (has_fuller and is_plain)
+            features["likes"] = mean - mention.score
+            features |= flagged(repeated=is_list, beside_surer=is_beside, odd_minute=are_stamps)
+            mention.score = scorer.score(features)
 
 
 def weigh_names(sheet: Sheet, template: list[Draft]) -> None:
@@ -73,7 +58,7 @@ def weigh_names(sheet: Sheet, template: list[Draft]) -> None:
     notices = {
         draft
         for draft, name in named
-        if words.news_wording.search(name.span.folded) and not _announces(draft.mention.features)
+        if words.news_wording.search(name.span.folded) and not announces(draft.mention.features)
     }
     events = {draft for draft, name in named if words.event_word.search(fold(name.text))} - news
     signs = [draft.mention.features.keys() & _SIGNS for draft in template]
@@ -87,6 +72,9 @@ def weigh_names(sheet: Sheet, template: list[Draft]) -> None:
             name_is_news=draft in news,
             weak_name=name.has("sentence", "site_name"),
             no_real_name=name.has("generic"),
+            only_billed=name.has("billed")
+            and "repeated" in features
+            and features.keys().isdisjoint((*ANNOUNCING, "time")),
             like_a_schedule=is_schedule,
             like_headlines=not (has_signs or is_schedule),
         )
@@ -101,98 +89,19 @@ def is_hopeful(mention: Mention) -> bool:
     return scorer_for("date").score(best | {"names_are_events": 1}) >= 0
 
 
-def _announces(features: Features) -> bool:
-    return "time" in features and not _ANNOUNCING.isdisjoint(features)
+def _slot(sheet: Sheet, mention: Mention) -> object:
+    return sheet.template(mention.span), class_of(mention.line.block), not mention.span.start
 
 
-def _any_within(indexes: list[int], first: int, last: int) -> bool:
-    position = bisect_left(indexes, first)
-    return position < len(indexes) and indexes[position] <= last
-
-
-class _Witness:
-    def __init__(self, sheet: Sheet, mentions: list[Mention]) -> None:
-        self._sheet = sheet
-        self._today = sheet.page.captured.date()
-        self._venues = [value.first for value in sheet.labels.of(VENUE)]
-        self._times = [value.first for value in sheet.labels.of(TIME) if DATE not in value.fields]
-        self._pay = [value.first for value in sheet.labels.of("job.salary")]
-        self._labelled = [each.line.index for each in mentions if each.label and DATE in each.label.fields]
-        self._sections = Sections(sheet, mentions[-1].stop if mentions else 0)
-        self._is_event_page = bool(sheet.words.event_page.search(titles_of(sheet.page)))
-
-    def features(self, mention: Mention, previous: Mention | None, following: Mention | None) -> Features:
-        sheet, (line, start, end), dates = self._sheet, mention.span, mention.dates
-        floor = previous.span.end if previous and previous.line is line else 0
-        ceiling = following.span.start if following and following.line is line else end + _AFTER
-        before = sheet.words.full_stop.split(line.folded[max(floor, start - _BEFORE) : start])[-1]
-        after = line.folded[end:ceiling]
-        role = role_of(sheet, mention, before, after, bool(previous and previous.stop >= line.index and floor))
-        if role == OTHER:
-            return flagged(bias=1, other_date=1)
-        features = flagged(
-            bias=1,
-            no_day=not dates,
-            weekday=dates and dates.has_weekday,
-            range=dates and dates.last,
-            future=dates and dates.first > self._today,
-            odd_minute=dates and dates.time and dates.time[-1] not in "05",
-            until=(sheet.words.until.match(after) or sheet.words.up_to.search(before))
-            and not (dates and (dates.last or dates.time)),
-            later_on_line=floor,
-            image=line.is_image,
-            event_page=self._is_event_page,
-            venue_label=self._has_venue_near(mention),
-            time_label=role in (SURE, LABELLED) and _any_within(self._times, line.index, line.index + 2),
-            in_posting=_any_within(self._pay, line.index - 2 * _REACH, line.index + 2 * _REACH),
-        )
-        features |= self._from_lines_below(mention, after, following) | self._from_sentence(mention, before)
-        features |= dict.fromkeys(self._sections.features_at(line, mention.span.node), 1)
-        opens_value = mention.label and mention.label.spans[0].line is line
-        if role and (opens_value or role == UNRELATED or "prose" not in features):
-            features[role] = 1
-        if (opens_value and role in (SURE, LABELLED)) or (_announces(features) and "prose" not in features):
-            features = {name: value for name, value in features.items() if name not in _OVERRULED_BY_LABEL}
-        return features | flagged(no_event_words=features.keys().isdisjoint(_EVENT_WORDS))
-
-    def _from_lines_below(self, mention: Mention, after: str, following: Mention | None) -> Features:
-        sheet, stop = self._sheet, mention.stop + _TIMETABLE_LINES
-        below = [
-            line.folded for line in sheet.lines[mention.stop : min(following.line.index, stop) if following else stop]
-        ]
-        short = [after[:_MAX_SHORT_LINE], *(text for text in below[:_LINES_AFTER] if len(text) < _MAX_SHORT_LINE)]
-        nearby = " ".join(short)
-        return flagged(
-            time=(mention.dates and mention.dates.time) or sheet.locale.dates.find_time(nearby),
-            time_range=_TIME_RANGE.search(nearby),
-            show_time=sheet.words.show_time.search(nearby),
-            venue_near=any(map(self._is_venue, short)),
-            timetable=sum(bool(_SESSION.match(text)) for text in below) > 3,
-        )
-
-    def _is_venue(self, text: str) -> bool:
-        """Whether a text ends as the name of a venue does."""
-        words = self._sheet.words
-        last = max((found.end() for found in words.venue_word.finditer(text)), default=None)
-        return last is not None and len(text) - last <= _AFTER_VENUE_WORD and not words.sentence.search(text)
-
-    def _from_sentence(self, mention: Mention, before: str) -> Features:
-        """A sentence that a `<br>` breaks goes on in the next line."""
-        sheet, words, line = self._sheet, self._sheet.words, mention.line
-        rest = line.folded[mention.span.end : sheet.sentence_around(mention.span)[1]]
-        is_prose = len(line.text) > len(mention.span.text) + _MIN_PROSE and bool(words.sentence.search(line.folded))
-        if words.unfinished.search(rest) and mention.stop < len(sheet.lines):
-            rest, is_prose = rest + words.full_stop.split(sheet.lines[mention.stop].folded[:_AFTER])[0], True
-        return flagged(
-            prose=is_prose,
-            will_be_held=words.will_be_held.search(rest) or (is_prose and words.will_be_held.search(before)),
-            was_held=words.was_held.search(rest),
-        )
-
-    def _has_venue_near(self, mention: Mention) -> bool:
-        """Whether a labelled venue is near, and no labelled date nearby has a better claim to it."""
-        first, last = mention.line.index - _REACH // 2, mention.line.index + _REACH
-        has_rival = not (mention.label and DATE in mention.label.fields) and _any_within(
-            self._labelled, first - 2, last + 2
-        )
-        return _any_within(self._venues, first, last) and not has_rival
+def _bill_first(sheet: Sheet, mentions: list[Mention]) -> None:
+    """Under a title that bills an event, the first likely date is that event's, unless it is one of a list."""
+    sizes = Counter(_slot(sheet, mention) for mention in mentions)
+    for mention in mentions:
+        features = mention.features
+        is_bare = features.keys().isdisjoint(("weekday", "range", "time", "future"))
+        if not is_bare and features.keys().isdisjoint((OTHER, UNRELATED, "was_held", "news_section", "hint_posted")):
+            if "range" in features or sizes[_slot(sheet, mention)] <= _MOST_STACKED:
+                features.pop("no_event_words", None)
+                features["billed"] = 1
+                mention.score = scorer_for("date").score(features)
+            return

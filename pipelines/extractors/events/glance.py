@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from pipelines.locales.patterns import patterns_of
+from pipelines.text import fold
 
 if TYPE_CHECKING:
     from pipelines.locales import Locale
@@ -23,6 +24,8 @@ def may_announce(page: Page, locale: Locale) -> bool:
     if not words.any_date.search(text):
         return False
     if words.telling_date.search(text) or words.telling_label.search(text):
+        return True
+    if words.edition.search(fold(page.title).split("|")[0].strip()):
         return True
     if words.event_page.search(titles) and words.date_and_place.search(text):
         return True

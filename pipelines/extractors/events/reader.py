@@ -7,11 +7,12 @@ from math import exp
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.anchors import find_drafts
+from pipelines.extractors.events.billing import billing_of
 from pipelines.extractors.events.draft import Draft, Event
 from pipelines.extractors.events.evidence import is_hopeful, weigh_dates, weigh_names
 from pipelines.extractors.events.mentions import find_mentions
 from pipelines.extractors.events.names import choose_names
-from pipelines.extractors.events.repeats import IN_PASSING, REPEATED, drop_repeats
+from pipelines.extractors.events.repeats import IN_PASSING, REPEATED, drop_repeats, join_days
 from pipelines.extractors.events.roles import OTHER, is_labelled
 from pipelines.extractors.events.sheet import Sheet, href_of
 from pipelines.extractors.events.venues import choose_venues
@@ -31,18 +32,25 @@ _BATCH = 400  # of a longer list, so that not all its candidates are held at onc
 _MOST_CONFIDENT = 0.97
 
 
+def _is_billed_range(mention: Mention) -> bool:
+    """The dates of a whole festival, which are no entry of the programme below them."""
+    return mention.features.keys() >= {"billed", "range"} and not is_labelled(mention)
+
+
 class TextReading:
     """`mentions` are all the dates, and `drafts` those that were tried as events."""
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
         self.mentions = find_mentions(sheet)
-        weigh_dates(sheet, self.mentions)
+        self._billing = billing_of(sheet) if self.mentions else None
+        weigh_dates(sheet, self.mentions, bool(self._billing))
         self.drafts = find_drafts(sheet, self.mentions)
         if self.drafts:
             self._name_and_judge()
         if kept := self.kept():
             choose_venues(sheet, *self._arrange(kept))
+            join_days(kept)
 
     def kept(self) -> list[Draft]:
         return [draft for draft in self.drafts if not draft.rejection]
@@ -59,7 +67,7 @@ class TextReading:
 
     def _name_and_judge(self) -> None:
         anchors, templates = self._arrange(self.drafts)
-        choose_names(self._sheet, anchors, templates)
+        choose_names(self._sheet, self._billing, anchors, templates)
         for template in templates:
             weigh_names(self._sheet, template)
         for draft in self.drafts:
@@ -82,7 +90,9 @@ class TextReading:
         ]
         if 0 < len(drafts) <= min(_FEW, len(self.drafts) - 1):
             names = [draft.name for draft in drafts]
-            choose_names(self._sheet, *self._arrange(sorted(drafts, key=lambda draft: draft.span.line.index)))
+            choose_names(
+                self._sheet, self._billing, *self._arrange(sorted(drafts, key=lambda draft: draft.span.line.index))
+            )
             for draft, name in zip(drafts, names, strict=True):
                 draft.name = draft.name or name
 
@@ -92,7 +102,7 @@ class TextReading:
         for draft in drafts:
             mention, label = draft.mention, draft.mention.label
             place = label.label.text if label and label.form == "column" else self._sheet.template(draft.span)
-            templates[place, is_labelled(mention), "prose" in mention.features].append(draft)
+            templates[place, is_labelled(mention), "prose" in mention.features, _is_billed_range(mention)].append(draft)
         batches = [each[start : start + _BATCH] for each in templates.values() for start in range(0, len(each), _BATCH)]
         return Anchors(self._sheet.layout, dict.fromkeys(draft.span for draft in drafts)), batches
 

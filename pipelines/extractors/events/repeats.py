@@ -29,7 +29,7 @@ def drop_repeats(sheet: Sheet, drafts: list[Draft]) -> None:
     is_set_out = any("prose" not in draft.mention.features for draft, _ in named)
     for draft, name in sorted(named, key=lambda each: (not is_labelled(each[0].mention), -each[0].mention.score)):
         rivals = (*by_day[draft.start][:_MAX_RIVALS], *by_name[name][:_MAX_RIVALS], *ranges[:_MAX_RIVALS])
-        if is_set_out and "prose" in draft.mention.features:
+        if is_set_out and "prose" in draft.mention.features and not _is_named_in_prose(draft):
             draft.rejection = IN_PASSING
         elif any(_repeats(sheet, draft, other) for other in rivals):
             draft.rejection = REPEATED
@@ -39,6 +39,27 @@ def drop_repeats(sheet: Sheet, drafts: list[Draft]) -> None:
             ranges += [draft] if draft.end else []
 
 
+def join_days(drafts: list[Draft]) -> None:
+    """Days in a row under one name and at one venue are one event: 1日目 and 2日目, or a play's run."""
+    head = drafts[0]
+    for draft in drafts[1:]:
+        assert head.name and draft.name
+        last = head.end or head.start
+        is_next_day = last and draft.start and (draft.start - last).days in (0, 1) and draft.group is head.group
+        venues = {each.venue.text for each in (head, draft) if each.venue}
+        if is_next_day and head.name.span == draft.name.span and len(venues) < 2:
+            head.end, draft.rejection = max(filter(None, (last, draft.end, draft.start))), REPEATED
+            head.end = None if head.end == head.start else head.end
+            if not head.venue:
+                head.venue, head.where, head.address = draft.venue, draft.where, draft.address
+        else:
+            head = draft
+
+
+def _is_named_in_prose(draft: Draft) -> bool:
+    return bool(draft.name and draft.name.has("in_prose") and draft.name.has("numbered"))
+
+
 def _repeats(sheet: Sheet, draft: Draft, surer: Draft) -> bool:
     assert draft.name and surer.name
     shares_name = draft.name.span == surer.name.span
@@ -46,7 +67,7 @@ def _repeats(sheet: Sheet, draft: Draft, surer: Draft) -> bool:
     is_same_time = draft.start == surer.start or is_during
     if _are_peers(sheet, draft, surer):
         # Two entries of one list are two events, as when a tour plays twice in a day.
-        return shares_name and is_same_time and (is_during or draft.group is surer.group)
+        return shares_name and is_same_time and draft.group is surer.group
     one, other = key(draft.name.text), key(surer.name.text)
     features, has_label = draft.mention.features, is_labelled(draft.mention)
     is_an_aside = (

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.prose import venues_beside
@@ -20,7 +22,17 @@ LINES_OF_ADDRESS = 4
 
 _REACH = (2, 4)  # lines before and after
 _REACH_ALONE = (4, 10)
+_MAX_PIECES = 6
+_PIECE = re.compile(r"[^/|]{3,}")
+_PIN = re.compile(r"map|marker|location|place|\bpin\b")
 _MARKED = ("sign", "aside", "prose", "piece")
+
+
+def _has_pin(line: Line) -> bool:
+    """Whether the icon of a map pin stands before it."""
+    icon = next(iter(line.block.element), None)
+    is_icon = icon is not None and not icon.text and not len(icon) and line.block.stop - line.block.first == 1
+    return line.text.startswith("📍") or bool(is_icon and icon is not None and _PIN.search(icon.get("class", "")))
 
 
 class VenueFinder:
@@ -34,7 +46,7 @@ class VenueFinder:
         sheet, anchor, name = self._sheet, draft.span, draft.name.span
         index, (before, after) = anchor.line.index, _REACH_ALONE if is_alone else _REACH
         last = max(draft.mention.stop - 1, min(name.line.index, index + after))
-        entry = self._near.anchors.entry(anchor)
+        entry = None if is_alone else self._near.anchors.entry(anchor)
         lines = [
             line
             for line in sheet.lines[max(index - before, 0) : last + after + 1]
@@ -64,6 +76,15 @@ class VenueFinder:
         features = self._describe(line.span()).keys() if len(line.text) <= MAX_LENGTH else set()
         is_venue = "address" in features or features >= {"venue_word", "address_below"} or "opens_address" in features
         return trim_venue(self._sheet, line.span()) if is_venue and not features & {"sentence", "event_word"} else None
+
+    def under_its_heading(self) -> Span | None:
+        """The place that opens a section such as アクセス, if an address follows it."""
+        for heading, line in pairwise(self._sheet.lines):
+            if heading_of(heading) and self._sheet.words.venue_section.fullmatch(heading.folded):
+                features = self._describe(line.span()) if len(line.text) <= MAX_LENGTH else {}
+                if "address_below" in features and "sentence" not in features:
+                    return trim_venue(self._sheet, line.span())
+        return None
 
     def _opens_address(self, span: Span) -> bool:
         """Whether it is the first of the lines that `<br>` sets above an address."""
@@ -101,6 +122,9 @@ class VenueFinder:
             marked[line.span(*sign.span("venue"))] = "sign"
         elif has_name and (piece := words.venue_at_end.search(line.folded, start + 2)):
             marked[line.span(*piece.span("venue"))] = "piece"
+        elif line is anchor.line:
+            pieces = _PIECE.finditer(line.folded, start)
+            marked |= {line.span(*piece.span()): "piece" for piece in islice(pieces, _MAX_PIECES)}
         return marked
 
     def _describe(self, span: Span) -> Features:
@@ -119,9 +143,10 @@ class VenueFinder:
         return flagged(
             venue_word=is_place,
             event_word=event_word and not words.venue_word.search(text, event_word.end()),
-            generic=not is_place and words.generic.fullmatch(text),
+            generic=words.venue_heading.fullmatch(text) or (not is_place and words.generic.fullmatch(text)),
             sentence=words.sentence.search(text) or words.full_stop.match(span.line.folded, venue.end, span.end),
             detail=not address and (words.detail.search(text) or words.directions.search(text)),
+            pin=not span.start and _has_pin(span.line),
             opens_line=not span.start,
             address=address,
             area=not address and sheet.locale.addresses.find_areas(span.folded),

@@ -54,7 +54,7 @@ _JOINT = re.compile(
     rf"(?:(?P<range>{_DASH})|[・、,&/･+と]|および|及び|) ?(?:翌|同年?)?"
 )
 _AFTER_SHORT_DATE = re.compile(rf"$|[ )\]】~・、]|{_CLOCK}|まで|迄|から|より|開催|締|〆|必着")
-_BEFORE_SHORT_DATE = " :([【~・、"
+_BEFORE_SHORT_DATE = " :([【~・、日時は"
 _TIME = re.compile(
     r"(?:(?P<half>午前|午後|夜|夕方|(?<![A-Za-z])[AaPp]\.?[Mm]\.?) ?)?"
     rf"(?<![\d:+{_KANJI}])(?!一時[^半から~\d十])(?P<hour>{_SMALL})"
