@@ -31,8 +31,11 @@ def check_settings(settings: Settings) -> None:
             except ValueError:
                 raise TadoruError(f"{name} must be {expected}, not '{settings[name]}'") from None
     for uri in settings.getdict("FEEDS"):
-        if not urlsplit(str(uri)).scheme:
+        scheme = urlsplit(str(uri)).scheme
+        if not scheme or Path(uri).drive:
             _check_writable(Path(uri))
+        elif scheme not in settings.getwithbase("FEED_STORAGES"):
+            raise TadoruError(f"cannot write the feed {uri}: there is no storage for '{scheme}:'")
     _warn_of_misspellings(given, [str(name) for name in defaults])
 
 

@@ -11,10 +11,10 @@ from dataclasses import replace
 
 from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess
-from scrapy.extensions.feedexport import FeedSlot
 from scrapy.settings import Settings
 
 from crawler.console import summary
+from crawler.console.feeds import FeedWatch
 from crawler.console.listing import counted
 from crawler.console.screen import Line, Progress, Screen, Tally
 from pipelines.errors import TadoruError
@@ -35,10 +35,9 @@ class Crawl:
         self._began = time.monotonic()
         self._total = Tally()
         self._by_site: defaultdict[str, Tally] = defaultdict(Tally)
-        self._feeds: list[FeedSlot] = []
+        self._feeds = FeedWatch(self._crawler)
         self._watching: asyncio.Task[None] | None = None
         self._crawler.signals.connect(self._count_page, page_read)
-        self._crawler.signals.connect(self._note_feed, signals.feed_slot_closed)
 
     @property
     def harvest(self) -> Harvest:
@@ -94,33 +93,28 @@ class Crawl:
             tally.pages += 1
             tally.found += result.records
 
-    def _note_feed(self, slot: FeedSlot) -> None:
-        self._feeds.append(slot)
-
     def _log_counts(self) -> Iterator[Line]:
         count = {level: self._stat(f"log_count/{level.upper()}") for level in ("error", "warning")}
         if logged := [counted(number, level) for level, number in count.items() if number]:
             yield Line("Log", f"{' and '.join(logged)}, {self._crawler.settings['LOG_FILE'] or 'above'}")
 
     def _outputs(self, result: RunSummary) -> Iterator[Line]:
-        if result.outcome == "failed":
+        if result.outcome == "failed" or self._feeds.error:
             return
-        for slot in self._feeds:
+        for slot in self._feeds.written:
             yield Line("Output", f"{slot.uri} ({counted(slot.itemcount, 'record')})")
-        if not self._feeds:
+        if not self._feeds.written:
             yield Line("Output", "in the store: see it with `scrapy export records -o FILE` or `scrapy report`")
 
     def _fault(self) -> str | None:
-        settings = self._crawler.settings
-        is_unwritten = self._stat("feedexport/success_count") < len(settings.getdict("FEEDS"))
-        if self._stat("feedexport/failed_count") or (is_unwritten and self._stat("log_count/ERROR")):
-            return "a feed could not be written; the records are in the store"
+        if self._feeds.error:
+            return f"a feed could not be written, but its records are in the store: {self._feeds.error}"
         if self._stat("finish_reason_error"):
             return f"the crawl was stopped: {self._crawler.stats.get_value('finish_reason')}"
         return None
 
-    def _stat(self, prefix: str) -> int:
-        return sum(value for name, value in self._crawler.stats.get_stats().items() if name.startswith(prefix))
+    def _stat(self, name: str) -> int:
+        return int(self._crawler.stats.get_value(name, 0))
 
 
 def _shortfall(result: RunSummary) -> str | None:

@@ -74,6 +74,7 @@ def test_on_a_terminal_progress_replaces_the_log_and_input_stays_text(operator, 
         ("focused", "no sites to crawl"),
         ("focused -a sites={url} -s DOWNLOAD_DELAY=slow", "DOWNLOAD_DELAY must be a number"),
         ("focused -a sites={url} -L LOUD", "LOG_LEVEL must be"),
+        ("focused -a sites={url} -O nowhere:out.csv", "there is no storage for 'nowhere:'"),
         ("focused -a sites={url} -O taken/out.csv", "cannot write the feed taken/out.csv"),
         ("focused -a sites={url} -s DATABASE_URL=postgresql://app@127.0.0.1:{port}/x", "cannot use the store"),
     ],
@@ -97,6 +98,15 @@ def test_a_run_in_which_every_request_failed_ends_with_its_cause(operator, serve
     assert line.startswith(f"error: no page could be read; {site.key}: blocked")
     assert "ERROR: no page could be read" in log
     assert "did you mean PATH_SHARING?" in log
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("kind", ["csv", "jsonl"])
+def test_a_feed_on_a_full_disk_fails_the_crawl_in_one_line(operator, serve, kind):
+    words = operator.crawl_words(serve(chain_pages(1)))[:-2]
+    done = operator.run(*words, "-o", f"/dev/full:{kind}", "-L", "WARNING", check=False)
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1), done.stderr
+    assert "No space left on device" in done.stderr
 
 
 def test_no_password_reaches_even_the_debug_log(tmp_path, postgres, serve):
