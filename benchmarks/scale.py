@@ -77,9 +77,7 @@ def start_up(_: argparse.Namespace) -> None:
         with scratch() as folder:
             rounds.append([first_request(command, folder) for command in (bare, ours, ours)])
     theirs, new, used = map(median, zip(*rounds, strict=True))
-    print(
-        f"first request: bare Scrapy {theirs:.2f} s; Tadoru {used - theirs:+.2f} s, on a new store {new - theirs:+.2f} s"
-    )
+    print(f"first request: bare Scrapy {theirs:.2f} s; Tadoru {used - theirs:+.2f} s, new store {new - theirs:+.2f} s")
 
 
 def reading(args: argparse.Namespace) -> None:

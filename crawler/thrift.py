@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.extensions.corestats import CoreStats
 from scrapy.logformatter import LogFormatter, LogFormatterResult
 
 OBJECTS_BETWEEN_COLLECTIONS = 20_000
@@ -16,6 +17,16 @@ class PageLogFormatter(LogFormatter):
     def dropped(self, *_: Any, **__: Any) -> LogFormatterResult | None:  # type: ignore[override]
         """Every page is dropped once it is stored. The entry would also tie its response into a cycle."""
         return None
+
+
+class RecordStats(CoreStats):
+    """Scrapy's stats, but with no count of dropped items: those are the stored pages."""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        stats = super().from_crawler(crawler)
+        crawler.signals.disconnect(stats.item_dropped, signals.item_dropped)
+        return stats
 
 
 class FewerCollections:

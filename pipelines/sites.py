@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -51,7 +52,12 @@ class Site:
 
 
 def site_key(url: str) -> str:
-    parts = urlsplit(url)
+    return _key_of_origin("/".join(url.split("/", 3)[:3]))
+
+
+@lru_cache(maxsize=1024)
+def _key_of_origin(origin: str) -> str:
+    parts = urlsplit(origin)
     host = (parts.hostname or "").removeprefix("www.")
     if ":" in host:
         host = f"[{host}]"

@@ -11,6 +11,7 @@ _INVISIBLE = (
 _HALF_WIDTH_KANA = "\uff61-\uff9f"
 _UNCLEAN = re.compile(f"[{_INVISIBLE}{_HALF_WIDTH_KANA}]+")
 _IS_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
+_MAY_FOLD = re.compile("[^\x00-\x7f、。々「」【】ぁ-ゖァ-ヾ一-鿿]+")  # skipping the rest is quicker than translating it
 _NOT_IN_KEY = re.compile(r"[\W_]+")
 
 
@@ -39,6 +40,10 @@ def clean(text: str) -> str:
     return _UNCLEAN.sub(lambda run: unicodedata.normalize("NFKC", _IS_INVISIBLE.sub("", run[0])), text)
 
 
+def is_clean(text: str) -> bool:
+    return not _UNCLEAN.search(text)
+
+
 def tidy(text: str) -> str:
     """Clean text on one line, with single spaces."""
     return " ".join(clean(text).split())
@@ -46,7 +51,11 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """One width, one dash and one wave dash. Every character keeps its offset."""
-    return text if text.isascii() else text.translate(_FOLDS)
+    return text if text.isascii() else _MAY_FOLD.sub(_fold_run, text)
+
+
+def _fold_run(run: re.Match[str]) -> str:
+    return run[0].translate(_FOLDS)
 
 
 def key(text: str) -> str:

@@ -20,8 +20,8 @@ from crawler.console.screen import Line, Progress, Screen, Tally
 from pipelines.errors import TadoruError
 from pipelines.harvest.harvest import Harvest
 from pipelines.harvest.visit import PageResult
+from pipelines.items import PageItem
 from pipelines.stages.stage import harvest_of
-from pipelines.stages.store import page_read
 from pipelines.store.summary import RunSummary, summarize_run
 
 
@@ -37,7 +37,6 @@ class Crawl:
         self._by_site: defaultdict[str, Tally] = defaultdict(Tally)
         self._feeds = FeedWatch(self._crawler)
         self._watching: asyncio.Task[None] | None = None
-        self._crawler.signals.connect(self._count_page, page_read)
 
     @property
     def harvest(self) -> Harvest:
@@ -48,6 +47,7 @@ class Crawl:
 
         def opened() -> None:
             on_open()
+            self.harvest.page_listeners.append(self._count_page)
             self._watching = asyncio.create_task(self._keep_showing())
 
         self._crawler.signals.connect(opened, signals.spider_opened)
@@ -88,7 +88,7 @@ class Crawl:
         if self._watching:
             self._watching.cancel()
 
-    def _count_page(self, result: PageResult) -> None:
+    def _count_page(self, _: PageItem, result: PageResult) -> None:
         for tally in (self._total, self._by_site[result.site]):
             tally.pages += 1
             tally.found += result.records

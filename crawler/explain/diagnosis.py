@@ -84,7 +84,7 @@ def _of_the_page(explanation: Explanation) -> Iterator[Cause]:
     page = explanation.subject.page
     inner = [href for href, nodes in page.links.anchors.items() if nodes[0].tag == "frame"]
     if hrefs := [page.links.refresh] if page.links.refresh else inner:
-        urls = filter(None, map(page.links.base(page.encoding).resolve, hrefs))
+        urls = filter(None, map(page.links.base.resolve, hrefs))
         yield Cause("The page leads on to others, by frames or a refresh.", f"explain {' or '.join(urls)}")
     elif has_scripts(page) and is_shell(page) and not explanation.subject.is_rendered:
         yield Cause(

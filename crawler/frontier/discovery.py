@@ -33,7 +33,7 @@ class Discovery:
         self._words = words
         self._counts = counts
         self._listed = 0
-        self._familiar: set[str] = set()  # a short cut past the menu that every page repeats
+        self._familiar: set[int] = set()  # a short cut past the menu that every page repeats
         self._weights = weights()["link"]
 
     def link_to(self, url: str, role: Role = Role.PAGE, text: str = "", nearby: str = "", bonus: float = 0) -> Link:
@@ -75,16 +75,16 @@ class Discovery:
         link.prior = max(link.prior, weights()["odds"]["more_of_a_list"] if records else source.prior)
 
     def _new_urls(self, page: Page) -> Iterator[tuple[str, list[LexborNode]]]:
-        frontier, base = self._frontier, page.links.base(page.encoding)
+        frontier, base = self._frontier, page.links.base
         if len(self._familiar) > MAX_FAMILIAR:
             self._familiar.clear()
         for href, nodes in page.links.anchors.items():
-            written = base.resolve(href)
-            if not written or written in self._familiar:
+            mention = hash((base.scope_of(href), href))
+            if mention in self._familiar:
                 continue
-            url = without_noise(written)
-            if frontier.knows(url) or not frontier.scope.has_site_of(url):
-                self._familiar.add(written)
+            url = without_noise(base.resolve(href) or "")
+            if not url or frontier.knows(url) or not frontier.scope.has_site_of(url):
+                self._familiar.add(mention)
             elif "nofollow" in relations(nodes):
                 self._counts["nofollow link"] += 1
             elif frontier.is_new(url) and self._is_wanted(url, nodes):

@@ -124,7 +124,7 @@ class Guide:
 
     def _follow_refresh(self, link: Link, page: Page) -> None:
         """A meta refresh never leaves the site. A seed's that would is reported as a move."""
-        target = page.links.refresh and page.links.base(page.encoding).resolve(page.links.refresh)
+        target = page.links.refresh and page.links.base.resolve(page.links.refresh)
         if not target or identity(target) == identity(link.url):
             return
         if link.role is Role.SEED and not self._frontier.scope.has_site_of(target):

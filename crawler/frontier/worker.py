@@ -21,7 +21,6 @@ from pipelines.harvest.harvest import Harvest
 from pipelines.harvest.visit import PageResult
 from pipelines.items import PageItem
 from pipelines.sites import Site
-from pipelines.stages.store import page_read
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +40,7 @@ class Worker:
         self._changed = asyncio.Event()
         self._next_poll = 0.0
         self._held_until = time.time() + harvest.plan.lease_seconds
-        crawler.signals.connect(self._page_read, page_read)
+        harvest.page_listeners.append(self._page_read)
         crawler.signals.connect(self._page_lost, signals.item_error)
 
     async def work(self) -> None:

@@ -113,5 +113,5 @@ def _has_records(item: PageItem) -> bool:
 def _hrefs(page: Page) -> set[str]:
     """The page's links within its site."""
     links = page.links
-    base = links.base()
+    base = links.base
     return {url for href in links.anchors if (url := base.resolve(href)) and url not in links.outside} - {page.url}

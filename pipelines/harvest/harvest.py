@@ -47,6 +47,7 @@ class Harvest:
         self.outcome = "running"
         self.failure: TadoruError | None = None
         self.on_failure: Callable[[], object] = lambda: None
+        self.page_listeners: list[Callable[[PageItem, PageResult], object]] = []  # told of every page once it is read
         self._leased: dict[str, Site] = {}
         self._unsaved = 0
         self._saving = asyncio.Lock()

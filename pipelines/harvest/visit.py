@@ -69,7 +69,7 @@ class Visit:
         self.memory = SiteMemory()
         self.batch = PageBatch()
         self.counts: Counter[str] = Counter()
-        self._linked: set[str] = set()
+        self._linked: set[int] = set()
         self.lessons = store.read(load_lessons, site.key)
         self.history: dict[str, KnownPage] = {}
         columns = ("url", "facts", "basis", "types", "checked_at", "skipped", "captured", "seen", *_AS_STORED)
@@ -142,10 +142,11 @@ class Visit:
         """For `seeds suggest`. A link in the site's frame is stored with one page only."""
         if not item.page or not item.reading:
             return {}
-        links = item.page.links.outside
-        wanted = links if "links" in item.reading.types else links.keys() - self._linked
-        self._linked.update(wanted)
-        return {url: label(links[url]) for url in wanted}
+        hrefs = item.page.links.absolute_hrefs()
+        if not item.reading.scores["links"].matched:
+            hrefs = [href for href in hrefs if hash(href) not in self._linked]
+        self._linked.update(map(hash, hrefs))
+        return {url: label(nodes) for url, nodes in item.page.links.outside_among(hrefs).items()}
 
     def _known_page(self, row: AnyRow) -> KnownPage:
         return KnownPage(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from lxml import etree
 
 from pipelines.errors import UnreadablePageError
-from pipelines.text import fold
+from pipelines.text import clean, fold
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -184,7 +184,7 @@ class _LineWriter:
     def end_line(self) -> None:
         if self.image:
             if not self.runs:
-                self.add_run(self.image.get("alt"), self.image)
+                self.add_run(clean(self.image.get("alt")), self.image)
             self.image = None
         if self.runs:
             text = "".join(self.pieces)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -17,61 +17,60 @@ if TYPE_CHECKING:
 ROBOT_NAMES = ("robots", "tadoru")
 MAX_LABEL = 120
 
-_RARE_ELEMENTS = "area,frame,iframe,base,link[rel=next i],meta[http-equiv=refresh i]," + ",".join(
-    f"meta[name={name} i]" for name in ROBOT_NAMES
-)
 _REFRESH = re.compile(r"\s*+([\d.]*+)\s*+[;,]\s*+(?:url\s*+=\s*+)?['\"]?([^'\"]+)", re.IGNORECASE)
 _ABSOLUTE = ("http://", "https://", "//")
 _NOT_A_PAGE = ("#", "mailto:", "tel:", "javascript:")
 
 
 class Links:
-    def __init__(self, url: str, dom: LexborHTMLParser) -> None:
+    def __init__(self, url: str, dom: LexborHTMLParser, encoding: str = "utf-8") -> None:
         self.url = url
         self.anchors: dict[str, list[LexborNode]] = {}  # by href, in the page's order; frames too
         self.robots: set[str] = set()  # such as noindex and nofollow
         self.refresh: str | None = None  # the href of a meta refresh
-        self._base_href = ""
-        for anchor in dom.tags("a"):
-            if href := anchor.attrs.get("href"):
-                self.anchors.setdefault(href, []).append(anchor)
-        for element in dom.css(_RARE_ELEMENTS):
-            self._read(element)
+        self._encoding = encoding
+        self._base_href = next(filter(None, (base.attrs.get("href") for base in dom.tags("base"))), None)
+        for tag, attribute in (("a", "href"), ("area", "href"), ("frame", "src"), ("iframe", "src"), ("link", "href")):
+            for node in dom.tags(tag):
+                if (tag != "link" or _lower(node, "rel") == "next") and (href := node.attrs.get(attribute)):
+                    self.anchors.setdefault(href, []).append(node)
+        for meta in dom.tags("meta"):
+            if _lower(meta, "name") in ROBOT_NAMES:
+                self.robots |= robot_rules(_lower(meta, "content"))
+            elif _lower(meta, "http-equiv") == "refresh" and (found := _REFRESH.match(meta.attrs.get("content") or "")):
+                self.refresh = found[2]
 
-    def _read(self, element: LexborNode) -> None:
-        attributes = element.attributes
-        content = attributes.get("content") or ""
-        if element.tag == "base":
-            self._base_href = self._base_href or attributes.get("href") or ""
-        elif element.tag != "meta":
-            if href := attributes.get("src") or attributes.get("href"):
-                self.anchors.setdefault(href, []).append(element)
-        elif "http-equiv" not in attributes:
-            self.robots |= robot_rules(content)
-        elif refresh := _REFRESH.match(content):
-            self.refresh = refresh[2]
-
-    def base(self, encoding: str = "utf-8") -> Base:
-        own = Base(self.url, encoding)
+    @cached_property
+    def base(self) -> Base:
+        own = Base(self.url, self._encoding)
         declared = self._base_href and own.resolve(self._base_href)
-        return Base(declared, encoding) if declared else own
+        return Base(declared, self._encoding) if declared else own
 
     @cached_property
     def outside(self) -> dict[str, list[LexborNode]]:
         """The links to other sites, by URL."""
-        base, site = self.base(), site_key(self.url)
-        urls = ((base.resolve(href), nodes) for href, nodes in self.anchors.items() if href.startswith(_ABSOLUTE))
-        return {url: nodes for url, nodes in urls if url and site_key(url) != site}
+        return self.outside_among(self.absolute_hrefs())
+
+    def absolute_hrefs(self) -> list[str]:
+        return [href for href in self.anchors if href.startswith(_ABSOLUTE)]
+
+    def outside_among(self, hrefs: Iterable[str]) -> dict[str, list[LexborNode]]:
+        urls = ((self.base.resolve(href), href) for href in hrefs)
+        return {url: self.anchors[href] for url, href in urls if url and site_key(url) != site_key(self.url)}
 
     @cached_property
     def inside_count(self) -> int:
         """How many different hrefs lead to the page's own site."""
-        base, site = self.base(), site_key(self.url)
+        base, site = self.base, site_key(self.url)
         return sum(
             site_key(base.resolve(href) or "") == site if href.startswith(_ABSOLUTE) else True
             for href in self.anchors
             if not href.startswith(_NOT_A_PAGE)
         )
+
+
+def _lower(node: LexborNode, attribute: str) -> str:
+    return (node.attrs.get(attribute) or "").lower()
 
 
 def robot_rules(content: str) -> set[str]:
@@ -91,7 +90,7 @@ def robot_rules(content: str) -> set[str]:
 
 def relations(nodes: list[LexborNode]) -> set[str]:
     """A link's `rel` values. It is `nofollow` only when every mention of it says so."""
-    each = [(node.attrs.get("rel") or "").lower().split() for node in nodes]
+    each = [_lower(node, "rel").split() for node in nodes]
     found = {relation for relations in each for relation in relations}
     return found if all("nofollow" in relations for relations in each) else found - {"nofollow"}
 

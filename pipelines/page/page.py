@@ -12,7 +12,7 @@ from pipelines.locales import Locale, locale_for
 from pipelines.locales.language import detect_language
 from pipelines.page.lines import Line, read_lines
 from pipelines.page.links import Links
-from pipelines.text import clean, tidy
+from pipelines.text import clean, is_clean, tidy
 
 _NOT_READ = ["script", "style", "svg", "template", "select", "textarea", "rt", "rp", "noembed"]
 
@@ -57,11 +57,12 @@ class Page:
 
     @cached_property
     def links(self) -> Links:
-        return Links(self.url, self.dom)
+        return Links(self.url, self.dom, self.encoding)
 
     @cached_property
     def selector(self) -> Selector:
-        return Selector(text=clean(self.dom.html or ""), type="html")
+        html = self.dom.html or ""
+        return Selector(text=html if is_clean(self.text) else clean(html), type="html")
 
     @cached_property
     def lines(self) -> list[Line]:

@@ -20,10 +20,15 @@ class Base:
     def __init__(self, url: str, encoding: str = "utf-8") -> None:
         self.url = url
         self.encoding = encoding
-        parts = urlsplit(url)
-        folder = f"{parts.scheme}://{parts.netloc}"
-        self.folders = [folder := f"{folder}/"]
-        self.folders += [folder := f"{folder}{name}/" for name in parts.path.split("/")[1:-1]]
+        scheme, _, host, *names = url.partition("?")[0].split("/")
+        self.folders = [folder := f"{scheme}//{host}/"]
+        self.folders += [folder := f"{folder}{name}/" for name in names[:-1]]
+
+    def scope_of(self, href: str) -> str:
+        """As much of this URL as an href depends on. Within one scope, equal hrefs lead to the same page."""
+        if href.startswith(("/", "http://", "https://")):
+            return self.folders[0]
+        return self.folders[-1] if href[0] not in "?#" and not href[0].isspace() else self.url
 
     def resolve(self, href: str) -> str | None:
         """An absolute URL with no fragment or password, or None where it is not a valid http(s) one."""
@@ -36,9 +41,7 @@ class Base:
             start, rest = plain.groups()
             level = 0 if start == "/" else max(0, len(self.folders) - 1 - len(start) // 3)
             return self.folders[level] + rest
-        if href.startswith(("/", "http://", "https://")):
-            return _join(self.folders[0], href, self.encoding)
-        return _join(self.url if href[0] == "?" else self.folders[-1], href, self.encoding)
+        return _join(self.scope_of(href), href, self.encoding)
 
 
 def normalize(url: str) -> str | None:

@@ -16,8 +16,6 @@ from pipelines.items import PageItem
 from pipelines.stages.stage import harvest_of
 from pipelines.store.records import feed_filter, select_records
 
-page_read = object()  # a signal, sent for every page with `item` and `result`
-
 _SAVE_EVERY_SECONDS = 2
 
 
@@ -42,7 +40,8 @@ class StorePages:
     async def process_item(self, item: PageItem) -> None:
         visit = None if self.harvest.failure else self.harvest.visits.get(item.site.key)
         result = self.harvest.add(visit, item) if visit else PageResult(item.site.key, item.capture.url, 0, False)
-        self.crawler.signals.send_catch_log(page_read, item=item, result=result)
+        for listener in self.harvest.page_listeners:
+            listener(item, result)
         # The exception below keeps the item alive in a cycle until the collector runs.
         item.page, item.reading, item.capture.body = None, None, b""
         if self.harvest.has_full_batch:

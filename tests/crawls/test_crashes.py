@@ -56,17 +56,23 @@ def wait_for_requests(sites, count, process):
 def test_kills_at_random_moments(sites, undisturbed, tmp_path, database_url):
     operator, moments, kills = Operator(tmp_path, database_url), random.Random(6), 0
     words = operator.crawl_words(*sites, settings={"OPEN_SITES": 2})
-    for _ in itertools.takewhile(lambda _: kills < KILLS, range(3 * KILLS)):
+
+    def feed():
+        # A run that ends before its kill is followed by a second one, to which nothing is new.
+        return content(row | {"change": "new"} for row in read_rows(tmp_path / "feed.jsonl"))
+
+    while kills < KILLS:
         with operator.start(*words) as process:
             # Some die while the store is being created, the rest among saves and merges.
             wait_for_requests(sites, moments.randrange(22) if kills > 2 else 0, process)
             time.sleep(moments.uniform(0, 0.1 if kills > 2 else 1.2))
             process.kill()
-        kills += process.returncode == -signal.SIGKILL
-    assert kills == KILLS
+        if process.returncode == -signal.SIGKILL:
+            kills += 1
+        else:
+            assert (process.returncode, feed()) == (0, undisturbed)
     operator.run(*words)
-    without_change = [row | {"change": "new"} for row in read_rows(tmp_path / "feed.jsonl")]
-    assert content(without_change) == undisturbed
+    assert feed() == undisturbed
 
 
 def test_sigterm_saves_what_was_fetched(sites, undisturbed, operator):

@@ -83,7 +83,10 @@ def test_one_bad_page_costs_only_itself(operator):
     )
     assert sum("http://b.example/" in row["sources"] for row in rows) == 3
     assert {page["url"].rpartition("/")[2]: page["skipped"] for page in operator.export("pages")} == {
-        **{"deep": "nested too deeply", "undated": "no capture date", "large": "too large", "cut": "truncated"},
+        "deep": "nested too deeply",
+        "undated": "no capture date",
+        "large": "too large",
+        "cut": "truncated",
         **dict.fromkeys(("noise", "odd", "")),
     }
 

@@ -58,7 +58,7 @@ class ValueReader:
     def _link(self, spans: Sequence[Span]) -> str | None:
         runs = (run for span in spans for run in span.line.runs if run.start < span.end and run.end > span.start)
         hrefs = (node.get("href") for run in runs for node in run.node.lineage() if node.tag == "a")
-        base = self._page.links.base(self._page.encoding)
+        base = self._page.links.base
         return next(filter(None, map(base.resolve, filter(None, hrefs))), None)
 
     def _dates(self, spans: Sequence[Span]) -> list[Dates]:

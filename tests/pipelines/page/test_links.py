@@ -27,7 +27,7 @@ def test_tells_inside_from_outside():
 
 
 def test_the_first_base_counts():
-    assert links_of('<base href="/b/"><base href="/c/">').base().resolve("x") == "http://shop.example/b/x"
+    assert links_of('<base href="/b/"><base href="/c/">').base.resolve("x") == "http://shop.example/b/x"
 
 
 @pytest.mark.parametrize("content", ["0;url=next.html", "5; URL='next.html'", "0, next.html"])
