@@ -102,14 +102,20 @@ ITEM_PIPELINES = {
 }
 CONCURRENT_ITEMS = 1  # a response gives one item
 WARN_ON_GENERATOR_RETURN_VALUE = False
-EXTENSIONS = {
-    "crawler.thrift.FewerCollections": 0,
-    "crawler.thrift.RecordStats": 0,
-    "scrapy.extensions.corestats.CoreStats": None,
-    # Left out altogether, since they are slow to import even when disabled.
-    "scrapy.extensions.remote_control.RemoteControl": None,
-    "scrapy.extensions.telnet.TelnetConsole": None,
-}
+EXTENSIONS_BASE: dict[str, int] = {}
+EXTENSIONS = dict.fromkeys(
+    (
+        "crawler.thrift.FewerCollections",
+        "crawler.thrift.RecordStats",
+        "scrapy.extensions.closespider.CloseSpider",
+        "scrapy.extensions.feedexport.FeedExporter",
+        "scrapy.extensions.logcount.LogCount",
+        "scrapy.extensions.logstats.LogStats",
+        "scrapy.extensions.memusage.MemoryUsage",
+        "scrapy.extensions.throttle.AutoThrottle",
+    ),
+    0,
+)
 
 LOG_LEVEL = "INFO"
 LOG_FORMATTER = "crawler.thrift.PageLogFormatter"

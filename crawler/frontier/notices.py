@@ -30,11 +30,9 @@ def _signs() -> dict[str, tuple[Finder, set[str]]]:
 def notice_on(page: Page, *, held_records: bool) -> str | None:
     """Why the page is not the real one, if it is not."""
     limit = SHORT_WITH_MENUS if held_records else SHORT
-    if len(page.text) > 5 * limit:
+    if len(page.text) > 5 * limit or len(spaced := " ".join(page.text.split())) > limit:
         return None
-    text, title = tidy(page.text).lower(), page.title.lower().strip(".!…")
-    if len(text) > limit:
-        return None
+    text, title = tidy(spaced).lower(), page.title.lower().strip(".!…")
     for reason, (phrases, titles) in _signs().items():
         if title in titles or text in titles or phrases.covered(f"{title} {text}"):
             return reason
