@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from lxml import etree
 
 from pipelines.errors import UnreadablePageError
+from pipelines.page.nesting import MAX_DEPTH, TOO_DEEP
 from pipelines.text import clean, fold
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from lxml.etree import _Element
-
-MAX_DEPTH = 2000  # libxml2 silently drops the rest of a page past 2,048 levels
 
 INLINE_TAGS = frozenset(
     "a abbr acronym b bdi bdo big blink cite code data del dfn em font i img ins kbd label mark nobr picture "
@@ -143,7 +142,7 @@ class _LineWriter:
             return
         node = self.node = Node(element, self.node)
         if node.depth > MAX_DEPTH:
-            raise UnreadablePageError("nested too deeply")
+            raise UnreadablePageError(TOO_DEEP)
         if node.tag not in INLINE_TAGS:
             self.end_line()
             self.blocks.append(node)

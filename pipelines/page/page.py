@@ -12,6 +12,7 @@ from pipelines.locales import Locale, locale_for
 from pipelines.locales.language import detect_language
 from pipelines.page.lines import Line, read_lines
 from pipelines.page.links import Links
+from pipelines.page.nesting import check_nesting
 from pipelines.text import clean, is_clean, tidy
 
 _NOT_READ = ["script", "style", "svg", "template", "select", "textarea", "rt", "rp", "noembed"]
@@ -23,6 +24,7 @@ class Page:
         self.html = html
         self.captured = captured
         self.encoding = encoding  # as served: a browser encodes the queries of the page's links with it
+        check_nesting(html)
         # Lexbor repairs markup as a browser does; libxml2 alone loses cells after an unclosed <font>.
         self.dom = LexborHTMLParser(html)
         self.json_ld = [

@@ -37,6 +37,24 @@ def test_a_page_nested_past_the_limit_is_refused_and_not_cut_short():
         texts("<div>" * 2100 + "底")
 
 
+@pytest.mark.parametrize(
+    "html",
+    ["<div>" * 20_000 + "</div>" * 20_000, "<font>" * 20_000, "".join(f"<b id={n}><p>x" for n in range(2000))],
+    ids=["blocks", "formatting", "formatting that each block reopens"],
+)
+def test_nesting_that_would_stall_the_parser_is_refused_before_it(html):
+    with pytest.raises(UnreadablePageError, match="nested"):
+        make_page(html)
+
+
+@pytest.mark.parametrize(
+    "row", ["<tr><td><font color={}>甲", "<li><font>甲", "<p><a href={}>甲", "<dt>甲<dd>", "甲<br>"]
+)
+def test_a_long_list_without_end_tags_is_not_deep(row):
+    html = "<table>" * row.startswith("<tr>") + "".join(map(row.format, range(12_000)))
+    assert make_page(html).text.count("甲") == 12_000
+
+
 def test_folding_keeps_offsets_and_circled_numbers():
     assert fold("１－２−３①〜㈱⻑") == "1-2-3①~㈱長"
 
