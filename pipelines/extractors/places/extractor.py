@@ -39,8 +39,7 @@ class PlaceExtractor:
         declared = declared_places(scene) if scene.options.induction else []
         if not page.locale:
             return PlaceSurvey(scene, TaughtSurvey(scene), declared)
-        found = addresses_of(scene) if page.locale.addresses.may_hold_address(text_above_footer(page)) else []
-        sightings = [each for each in found if each.address.keys.local]  # a bare municipality locates nothing
+        sightings = addresses_of(scene) if page.locale.addresses.may_hold_address(text_above_footer(page)) else []
         return PlaceSurvey(scene, AddressSurvey(scene, sightings, declared) if sightings else None, declared)
 
     def advise(self, facts: Facts, site: Tallies) -> Advice:

@@ -5,22 +5,22 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import takewhile
+from typing import NamedTuple
 
 from pipelines.extractors.places.frames import is_in_margin
+from pipelines.extractors.places.induction import FEW
 from pipelines.extractors.places.name_spans import AddressAnchors
-from pipelines.extractors.places.pick import Pick
+from pipelines.extractors.places.outcomes import FRAME, OFFER
+from pipelines.extractors.places.pick import METHODS, Pick
 from pipelines.extractors.places.siblings import Verdicts, mark
 from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.template import Template
+from pipelines.extractors.places.topic import Topic, is_of_other_kind
 from pipelines.page.labelled import Labelled
-from pipelines.page.lines import Line
+from pipelines.page.lines import Line, Span
 from pipelines.paths.candidates import Features
 from pipelines.paths.layout import heading_of
-from pipelines.text import fold
-
-if TYPE_CHECKING:
-    from pipelines.extractors.contract import Scene
 
 _CARRIED_OVER = (
     "known_pair",
@@ -45,12 +45,13 @@ _VOUCHES = (
     "shared_pair",
     "declared",
 )
-_OTHER_KINDS = ("job.", "event.")
+_SETS_APART = (*METHODS, "page_subject", "heading", "emphasis", "term", "link", "hint_name", "place_word")
 _SURE_NAME = 8.0
 _LONG_LIST = 4
 _SAMPLE = 12
 _REACH = 30  # characters on each side of an address
 _SHORT_LINE = 30
+_LEAD_LINES = 3
 _DAY_REACH = 10  # lines
 
 
@@ -64,8 +65,8 @@ class Company(NamedTuple):
 
 
 class Gate:
-    def __init__(self, scene: Scene, anchors: AddressAnchors) -> None:
-        self._scene = scene
+    def __init__(self, anchors: AddressAnchors) -> None:
+        self._topic = Topic(anchors)
         self._anchors = anchors
         self._lines = anchors.layout.lines
         self._pattern = anchors.wording.pattern
@@ -93,9 +94,10 @@ class Gate:
             "hierarchy_varies": company.hierarchy_varies and is_subject and not verdicts.vary,
             "directory": verdicts.vary and pick.has("steady") and (1 if context["address_label"] else 0.4),
             "only_near": not is_list and not any(map(pick.has, _VOUCHES)),
+            "plain_text": verdicts.vary and not (is_list or any(map(pick.has, _SETS_APART))),
             "siblings_list": verdicts.lists and pick.has("usual_path"),
-            "listing_page": self._is_listing,
-            "opening_hours": self._has_hours,
+            "listing_page": self._topic.is_listing,
+            "opening_hours": self._topic.has_hours,
             "page_subject": pick.candidate.features.get("page_subject", 0),
             "site_frame": is_frame and not is_tenant,
             "also_in_frame": not (is_list or is_tenant) and sighting.address.keys.local in company.in_frame,
@@ -103,9 +105,30 @@ class Gate:
             "off_topic": self._is_off_topic(sighting.span.line),
             "no_number": not sighting.address.has_number,
             "event_day": self._dated_share(template) * (1 if is_list else 0.7),
-            "other_kinds_page": self._other_kinds,
+            "other_kinds_page": self._topic.other_kinds,
+            "in_the_news": not is_list and pick.has("labelled_owner") and self._topic.is_article,
         }
         return features | {name: pick.has(name) for name in _CARRIED_OVER} | context
+
+    def veto(self, template: Template, verdicts: Verdicts) -> str | None:
+        """Why no name need be sought for a template, if that is plain already. An operator's pair reopens the case."""
+        if any(not match.place.harvested for match in template.matches):
+            return None
+        # A labelled address that every page has may be a mall's.
+        is_frame = all(mark(address) in verdicts.frames for address in template.addresses)
+        if is_frame and not any(map(self._is_labelled, template.spans)):
+            return FRAME
+        return OFFER if len(template.addresses) <= FEW and self._topic.is_an_offer else None
+
+    def is_unlikely(self, template: Template) -> bool:
+        """Whether it is vetoed, or has one unlabelled address that is in a sentence, in a margin or for letters."""
+        if self.veto(template, Verdicts()):
+            return True
+        if template.matches or len(template.spans) > 1:
+            return False
+        context = self._context(self._anchors.sightings[template.spans[0]], is_list=False)
+        is_mentioned = max(context["prose"], context["mail_to"]) == 1 or self._is_teaser(template.spans[0].line)
+        return is_mentioned and not context["address_label"]
 
     def _context(self, sighting: Sighting, is_list: bool) -> Features:
         first, last = sighting.pieces[0], sighting.pieces[-1]
@@ -114,12 +137,13 @@ class Gate:
         value = self._anchors.labels.at(first.line, first.start)
         labels = [each for each in (value, value and value.parent) if each]
         above = self._lines[first.line.index - 1].folded if first.line.index else ""
-        lead = [before, *(each.label.folded for each in labels), above if len(above) <= _SHORT_LINE else ""]
-        is_labelled = bool(value and "places.address" in value.fields and first.line.index - value.first <= 2)
+        above = above if len(above) <= _SHORT_LINE else ""
+        is_labelled = self._is_labelled(first)
+        lead = [before, above, *(each.label.folded for each in labels)]
+        # A contact's block opens with its purpose, and a name and a postal code may come before the address.
+        lead += [] if is_list or is_labelled else self._short_lines_over(first.line)
         is_prose = any(self._pattern("prose").search(text) for text in (f" {before}", after))
-        others = [
-            min(each.fields) for each in labels if _is_of_other_kind(each.fields) and not self._heads_a_list(each)
-        ]
+        others = [min(each.fields) for each in labels if is_of_other_kind(each.fields) and not self._heads_a_list(each)]
         return {
             "address_label": is_labelled,
             # A list of venues with no dates is one of classrooms or halls.
@@ -127,10 +151,18 @@ class Gate:
             * (0.3 if is_list and not self._days and all(field.startswith("event.") for field in others) else 1),
             # A remark after an address that opens its line does not make a sentence of it.
             "prose": is_prose * (0.3 if is_labelled or not first.start else 1),
-            "history": not is_labelled and any(self._pattern("history").search(text) for text in (before, lead[-1])),
+            "history": not is_labelled and any(self._pattern("history").search(text) for text in (before, above)),
             "mail_to": any(self._pattern("mail_to").search(text) for text in lead)
             * (0.4 if is_labelled or is_list else 1),
         }
+
+    def _is_labelled(self, address: Span) -> bool:
+        value = self._anchors.labels.at(address.line, address.start)
+        return bool(value and "places.address" in value.fields and address.line.index - value.first <= 2)
+
+    def _short_lines_over(self, line: Line) -> list[str]:
+        over = reversed(self._lines[max(line.index - _LEAD_LINES, 0) : line.index])
+        return [each.folded for each in takewhile(lambda each: len(each.text) <= _SHORT_LINE, over)]
 
     def _heads_a_list(self, value: Labelled) -> bool:
         return bool(heading_of(value.label.line) and self._pattern("listing").search(value.label.folded))
@@ -158,25 +190,3 @@ class Gate:
     def _days(self) -> list[int]:
         search = self._pattern("event_day").search
         return [line.index for line in self._lines if search(line.folded)]
-
-    @cached_property
-    def _is_listing(self) -> bool:
-        h1 = [line.folded for line in self._lines if (heading := heading_of(line)) and heading.tag == "h1"]
-        return any(self._pattern("listing").search(text) for text in (fold(self._scene.page.title), *h1[:2]))
-
-    @cached_property
-    def _has_hours(self) -> bool:
-        return any(self._pattern("hours").search(value.label.folded) for value in self._anchors.labels.values)
-
-    @cached_property
-    def _other_kinds(self) -> float:
-        """From 0 to 1: how many different fields of a job or an event the page has labels for."""
-        values = self._anchors.labels.values
-        fields = {min(value.fields) for value in values if _is_of_other_kind(value.fields)}
-        most = max(sum(field.startswith(kind) for field in fields) for kind in _OTHER_KINDS)
-        return min(max(most - 1, 0) / 2, 1)
-
-
-def _is_of_other_kind(fields: frozenset[str]) -> bool:
-    kinds = {f"{field.partition('.')[0]}." for field in fields}
-    return "places." not in kinds and not kinds.isdisjoint(_OTHER_KINDS)

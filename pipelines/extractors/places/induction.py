@@ -67,6 +67,9 @@ class Induction:
     def is_page_heading(self, name: Span) -> bool:
         return any(line.index == name.line.index for line in self._features.subjects[:2])
 
+    def title_share(self, name: Span) -> float:
+        return self._features.title_share(name)
+
     def below(self, name: Candidate) -> list[Candidate]:
         """The names in the further rows that the address's cell spans."""
         address, own = (self._grids.locate(span.line.block) for span in (name.anchor, name.span))

@@ -58,7 +58,7 @@ class NameFeatures:
             if self._declared and name_key(name.text) in self._declared.get(address.keys.local, ()):
                 features["declared"] = 1
             if subject:
-                features["page_subject"] = subject * self._title_share(name) * (0.6 if "title" in features else 1)
+                features["page_subject"] = subject * self.title_share(name) * (0.6 if "title" in features else 1)
                 if features["page_subject"] and "distance" in features:
                     features["distance"] = min(features["distance"], _FAR)
                 features["page_heading"] = subject * ("h1" in features and name.line in self.subjects[:2])
@@ -131,7 +131,7 @@ class NameFeatures:
         value = labels.at(self._layout.lines[candidate.span.line.index], candidate.span.start)
         return bool(value and value.spans[0].line.index <= candidate.anchor.line.index < value.stop)
 
-    def _title_share(self, name: Span) -> float:
+    def title_share(self, name: Span) -> float:
         """1 for a name that opens the title or is one of its pieces, and less for one that is only in it."""
         text = key(name.text)
         if text in self._title_pieces:

@@ -15,6 +15,7 @@ NO_NAME = "address with no name"
 AGAIN = "address stated again"
 FRAME = "address in the site's footer or frame"
 LONE = "lone address, taken for the site's own"
+OFFER = "address on the page of a job, an event or something for sale"
 _OTHER_KIND = "address of a job or an event"
 _REASONS = {
     "site_frame": FRAME,

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from pipelines.extractors.places.siblings import Verdicts, mark
 from pipelines.extractors.places.weights import weights
+from pipelines.extractors.places.wording import Wording
+from pipelines.page.lines import Span
 from pipelines.paths.cache import HARVESTED_PAIR, PAIR
 from pipelines.paths.candidates import Candidate, Features
 
@@ -29,6 +31,7 @@ class Pick:
     candidate: Candidate
     evidence: Features = field(default_factory=dict)
     leans_on_harvest: bool = False
+    unwrapped: Span | None = None  # the name itself, where the candidate is a heading that says more
 
     @property
     def score(self) -> float:
@@ -40,7 +43,14 @@ class Pick:
         return self.candidate.score + weights().names.score(evidence)
 
     def has(self, feature: str) -> bool:
-        return bool(self.evidence.get(feature) or self.candidate.features.get(feature))
+        return bool(self.evidence.get(feature, 0) + self.candidate.features.get(feature, 0))
+
+    def unwrap(self, name: Span, wording: Wording, title_share: float) -> None:
+        """Take `name` for the candidate's text, and weigh its wording and its share of the title instead."""
+        self.unwrapped = name
+        old, new = wording.traits(self.candidate.span.folded), wording.traits(name.folded)
+        self.evidence |= {trait: new.get(trait, 0) - old.get(trait, 0) for trait in old | new}
+        self.evidence["page_subject"] = max(title_share - self.candidate.features["page_subject"], 0)
 
     def compare(self, verdicts: Verdicts, is_first: bool) -> None:
         """Add what sibling pages show. Only a page's first address can be its subject's."""

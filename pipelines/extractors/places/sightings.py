@@ -142,16 +142,11 @@ class _Finder:
         if (is_partial or not found) and (is_labelled or share):
             text = text[start or 0 :]
             address = self._reader.read_address(text, near)
-            if address and self._is_credible(address, text, is_vouched_for=bool(is_labelled) or share > 1 / 2):
+            # Among other texts, one with no number counts only if it is all of its line.
+            is_all = address and not address.has_number and address.start <= 2 and address.end == len(text)
+            if address and (is_labelled or share > 1 / 2 or is_all):
                 return [_sighting(passage, start or 0, address, self._joint)]
         return found
-
-    def _is_credible(self, address: Address, text: str, is_vouched_for: bool) -> bool:
-        """One with no number must name its municipality. Among other texts, it must also be all of its line."""
-        if address.has_number:
-            return is_vouched_for
-        is_named = any(area.municipality and area.region == address.region for area in self._reader.find_areas(text))
-        return is_named and (is_vouched_for or (address.start <= 2 and address.end == len(text)))
 
     def _to_the_values_end(self, sighting: Sighting) -> Sighting:
         """What follows an address in a value labelled as one is its building, even with no word such as ビル."""

@@ -27,7 +27,7 @@ from pipelines.extractors.places.outcomes import (
 )
 from pipelines.extractors.places.pick import Pick
 from pipelines.extractors.places.records import place
-from pipelines.extractors.places.siblings import comparisons, mark, verdicts_on
+from pipelines.extractors.places.siblings import Verdicts, comparisons, mark, verdicts_on
 from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.structured import Declared
 from pipelines.extractors.places.template import Template
@@ -39,7 +39,7 @@ class AddressSurvey:
     def __init__(self, scene: Scene, sightings: Sequence[Sighting], declared: Sequence[Declared] = ()) -> None:
         self._scene = scene
         self._anchors = anchors = AddressAnchors(scene, sightings)
-        self._gate = Gate(scene, anchors)
+        self._gate = Gate(anchors)
         names: dict[str, set[str]] = {}
         for each in declared:
             if not each.is_organization:
@@ -58,7 +58,9 @@ class AddressSurvey:
     @cached_property
     def facts(self) -> Facts:
         page = self._scene.page
-        facts = {topic: counts for each in self._templates.values() for topic, counts in each.facts(page).items()}
+        facts: Facts = {}
+        for each in self._templates.values():
+            facts |= each.facts(page, with_names=not self._gate.is_unlikely(each))
         lone = {address for each in self._templates.values() if len(each.addresses) == 1 for address in each.addresses}
         return facts | (comparisons(page, hierarchy_of(page.url), lone) if 0 < len(lone) <= FEW else {})
 
@@ -91,16 +93,25 @@ class AddressSurvey:
 
     def _outcomes(self, advice: Advice) -> list[Outcome]:
         outcomes = [
-            Outcome(self._anchors.sightings[span], template, pick, None if pick else NO_NAME)
+            each
             for name, template in self._templates.items()
-            for span, picks in template.picks(verdicts_on(name, advice))
-            for pick in picks or (None,)
+            for each in self._named(template, verdicts_on(name, advice))
         ]
         if self._scene.options.choice != "all":
             give_each_name_once(outcomes)
         self._apply_gate(outcomes, advice)
         drop_restatements(outcomes)
         return sorted(outcomes, key=lambda each: (each.sighting.span.line.index, each.sighting.span.start))
+
+    def _named(self, template: Template, verdicts: Verdicts) -> list[Outcome]:
+        sightings = self._anchors.sightings
+        if veto := self._gate.veto(template, verdicts):
+            return [Outcome(sightings[span], template, None, veto) for span in template.spans]
+        return [
+            Outcome(sightings[span], template, pick, None if pick else NO_NAME)
+            for span, picks in template.picks(verdicts)
+            for pick in picks or (None,)
+        ]
 
     def _apply_gate(self, outcomes: list[Outcome], advice: Advice) -> None:
         verdicts = {template: verdicts_on(name, advice) for name, template in self._templates.items()}
@@ -122,7 +133,7 @@ class AddressSurvey:
         name, address, locale = pick.candidate, outcome.sighting.address, self._scene.page.locale
         gate, limits = outcome.gate or {}, weights()
         record = place(
-            name.span.text,
+            (pick.unwrapped or name.span).text,
             outcome.sighting.text,
             address,
             postal_code=address.postal_code or entries.postal_code(name),

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 from pipelines.extractors.contract import Facts, PathOptions
+from pipelines.extractors.places import wrapping
 from pipelines.extractors.places.induction import FEW, Induction
 from pipelines.extractors.places.known_pairs import Match, best_reading, choose, is_like_lesson, leaves_entry
 from pipelines.extractors.places.name_spans import AddressAnchors
@@ -20,6 +22,7 @@ from pipelines.paths.candidates import Candidate
 from pipelines.paths.path import Path
 
 _RIVALS = 10  # candidates of an anchor that advice can still make the best
+_STATED_NAMES = ("known_pair", "pair", "shared_pair", "declared", "labelled")
 
 
 class Template:
@@ -64,15 +67,14 @@ class Template:
         hits = [each for each in best if each.routes[0] == route]
         return Lesson(self.method_of(Pick(hits[0])), "", hits[0].path), hits
 
-    def facts(self, page: Page) -> Facts:
+    def facts(self, page: Page, with_names: bool) -> Facts:
+        """Names cost the most to find, and an address that is unlikely to be a record can be compared without."""
         facts: Facts = {}
         if len(self.addresses) <= MOST_IN_FRAME:
-            rivals = self.ranked.values() if len(self.spans) <= FEW else ()
-            facts = comparisons(
-                page, self.name, self.addresses, (way_and_text(each) for some in rivals for each in some)
-            )
+            facts = comparisons(page, self.name, self.addresses, self._texts() if with_names else ())
         results = [(lesson, list(self.walk(lesson).values())) for lesson in self.lessons]
-        if self.induced and not (results and results[0][0].method == PAIR) and self._is_vouched_for(self.induced[1]):
+        is_taught = results and results[0][0].method == PAIR
+        if with_names and not is_taught and self.induced and self._is_vouched_for(self.induced[1]):
             results.append(self.induced)
         counts = facts[topic_of(page.url, self.name)] = dict(BORROWS if self._options.sharing and not results else {})
         for lesson, hits in results:
@@ -114,6 +116,7 @@ class Template:
                 options.setdefault(candidate.span, Pick(candidate)).evidence[feature] = bonus
             for pick in options.values():
                 pick.evidence["usual_path"] = usual in pick.candidate.routes
+                self._unwrap(pick, verdicts)
                 if verdicts.steady:
                     pick.compare(verdicts, is_first=span is self.spans[0])
             if self._options.choice == "all" and walked and walked[0][1] != "harvested_pair":
@@ -126,6 +129,20 @@ class Template:
         induced = "repetition" if len(self.addresses) > 1 else "siblings"
         method = next(stated, induced)
         return induced if method == HARVESTED_PAIR and not pick.leans_on_harvest else method
+
+    def _texts(self) -> Iterator[tuple[str, str]]:
+        """What sibling pages are compared by: the likely names of a few addresses, and how a subject's ends."""
+        for candidate in chain.from_iterable(self.ranked.values() if len(self.spans) <= FEW else ()):
+            yield way_and_text(candidate)
+            if _is_subject(candidate):
+                yield from ((wrapping.WAY, end) for end, _ in wrapping.endings(candidate.span, self._anchors.wording))
+
+    def _unwrap(self, pick: Pick, verdicts: Verdicts) -> None:
+        name, wording = pick.candidate, self._anchors.wording
+        if _is_subject(name) and not any(map(pick.has, _STATED_NAMES)):
+            address = self._anchors.sightings[name.anchor].address
+            if inner := wrapping.unwrapped(name.span, address, verdicts, wording):
+                pick.unwrap(inner, wording, self._induction.title_share(inner))
 
     def _best(self, span: Span, options: Sequence[Pick]) -> list[Pick]:
         best = max(options, key=lambda pick: pick.score, default=None)
@@ -184,3 +201,7 @@ class Template:
         """After a redesign an old path ends nowhere, or at something that every entry has."""
         names = [each.span.text for each in self.walk(lesson).values()]
         return 2 * len(names) >= len(self.spans) and (len(names) == 1 or len(set(names)) > 1)
+
+
+def _is_subject(candidate: Candidate) -> bool:
+    return any(map(candidate.features.get, ("page_subject", "page_heading")))

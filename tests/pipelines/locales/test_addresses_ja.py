@@ -182,8 +182,42 @@ def test_phones(text, phone):
     assert addresses.find_phone(text) == phone
 
 
-def test_an_ordinary_page_fails_the_cheap_scan():
-    assert not addresses.may_hold_address("横浜市では2025年4月から、市民3名の参加を募ります。")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "横浜市では2025年4月から、市民3名の参加を募ります。",
+        "家電市場へ参入2022",
+        "堺市の実証実験へ参画2026.01",
+        "市販後の調査を指示 2009-10-20",
+        "資料1-3を参照",
+        "氏名・住所等を記入",
+    ],
+)
+def test_an_ordinary_page_fails_the_cheap_scan(text):
+    assert not addresses.may_hold_address(text)
+
+
+@pytest.mark.parametrize("text", ["神南１－２", "真岡市物井2012-3", "横浜市ときわ台12", "住所 字山田"])
+def test_a_short_address_passes_the_cheap_scan(text):
+    assert addresses.may_hold_address(text)
+
+
+@pytest.mark.parametrize("text", ["福岡市中央区", "福岡県福岡市中央区"])
+def test_a_bare_ward_is_no_town_of_an_abolished_city(text):
+    assert addresses.read_address(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("広島県安芸郡府中大須2丁目9-9", ["広島県安芸郡府中大須2丁目9-9"]),
+        ("ほげ2丁目1-1", []),
+        (f"{STREET} こもれび2号店", [STREET]),
+        (f"{STREET} 芝荘 2号", [f"{STREET} 芝荘 2号"]),
+    ],
+)
+def test_where_an_address_starts_and_ends(text, found):
+    assert [text[each.start : each.end] for each in addresses.find_addresses(text)] == found
 
 
 @pytest.mark.parametrize(

@@ -13,16 +13,7 @@ from pipelines.locales.ja.addresses.canonical import canonical_address
 from pipelines.locales.ja.addresses.spelling import KANJI, LETTER, plain
 from pipelines.locales.ja.addresses.street import Context, Street, read_street
 
-# Both scans start with a set of characters, which is what the regex engine skips to quickly.
-_PAGE_CUE = re.compile(
-    rf"""[市区町村丁番〒住在\-－−‐ー](?:
-        (?<=[市区町村])\s{{0,80}}+{LETTER}{{0,24}}+[\s-]?\d{{1,5}}+(?![年月日時分名人件円%歳回])
-      | (?<=丁)目 | (?<=番)[地一二三四五六七八九十] | (?<=〒) | (?<=住)\s?所 | (?<=所在)地
-      | (?:(?<={KANJI}\d[-－−‐ー])|(?<={KANJI}\d\d[-－−‐ー]))\d
-      | (?<=[市区]){KANJI}{{2,16}}(?:[上下][るル]|[東西]入)
-    )""",
-    re.X,
-)
+# It starts with a set of characters, which is what the regex engine skips to quickly.
 _LINE_CUE = re.compile(
     rf"""[市区町村丁番〒0-9](?:
         (?<=[0-9])(?: (?<={LETTER}.)[0-9]{{0,4}}+(?:[-ーの一][0-9]|[番丁]|(?<=[0-9]{{3}})(?:$|[ ]))
@@ -38,17 +29,13 @@ _POSTAL_CODE_BEFORE = re.compile(rf"{_POSTAL_CODE}[ )\]】,、/]{{0,3}}(?:(?:住
 _POSTAL_CODE_AFTER = re.compile(r" ?\(?〒 ?(\d{3})-?(\d{4})(?:\)|$| (?=TEL|電話))")
 _POSTAL_MARK = re.compile("〒|郵便番号")
 _POSTAL_REACH = 28
-_WORD_START = re.compile(rf"(?<!{LETTER})(?:住所|所在地)?+(?={LETTER}|\d{{1,2}}[条線])")
+_WORD_START = re.compile(rf"(?<!{LETTER})(?!丁目|番地|(?<=\d)[丁番号条])(?:住所|所在地)?+(?={LETTER}|\d{{1,2}}[条線])")
 _NUMBER_AHEAD = re.compile(rf"(?:{LETTER}| ){{0,30}}?(?:[1-9]|丁目|番地)")
 _FRONT_END = re.compile(r"(?:[都道府県市区町村郡]|(?<![\d-])\d{3}-?\d{4})$")
 _IN_A_WORD = re.compile(KANJI)
 _LONGEST_ADDRESS = 120
 
 _Placed = tuple[int, Street, str | None]  # where it starts, and the postal code before it
-
-
-def may_hold_address(text: str) -> bool:
-    return _PAGE_CUE.search(text) is not None
 
 
 def find_addresses(text: str, near: Sequence[Area] = ()) -> list[Address]:

@@ -16,6 +16,7 @@ from pipelines.locales.ja.numerals import KANJI_NUMERALS
 _PREFECTURE = re.compile("(東京都|北海道|京都府|大阪府|..?.県)[,、]? ?")
 _MUNICIPALITY_END = re.compile("[市区町村]")
 _FORMER_NAME = re.compile(f"(?P<county>{KANJI}{{1,4}}郡 ?)?(?P<stem>(?:(?!県){LETTER}){{1,6}}?)(?P<kind>[市区町村]) ?")
+_CITY = re.compile(".+市(?:.+区)?")
 _ALL_KANJI = re.compile(f"(?:{KANJI}|ケ){{2,4}}")
 _BEFORE_TOWN = re.compile("(?:, )? ?(?:大?字 ?)?")
 _SECTION_MARK = re.compile(r"大?字|(?<=[町区]) |(?<=\d) (?=条)")
@@ -73,7 +74,8 @@ def _doubtful_fronts(text: str, bare: Front, todays: list[Front]) -> Iterator[Fr
     if todays and len(todays[0].areas) > 1:
         yield from _former_fronts(text, name_end, region, todays[0].areas, kinds="区")
     yield from todays
-    if not todays or text[name_end - 1] != "市":
+    # A city of today, with its ward or without, is no abolished one: 福岡市中央区 is not ふじみ野市福岡中央.
+    if not (todays and _CITY.fullmatch(todays[0].written_name)):
         yield from _former_fronts(text, start, region, (), kinds="市町村")
     if not todays:
         yield from (front for front in towns if front.end <= name_end)

@@ -24,6 +24,7 @@ _NOT_SECTION = any_of("not_sections")
 _COUNTER = any_of("counters")
 _LANDMARK = any_of("landmarks")
 _HOLDS_A_FRONT = re.compile("[^字]*?(?:[都県郡]|[市区](?![場街]).)")
+_COUNTY_ALONE = re.compile("[^都県市区]{1,4}郡[^市区町村]+")  # its town's 町 is left out
 _DATE_OR_CODE = re.compile(r"(?:19|20)\d\d-(?:\d\d?-\d|(?:19|20)\d\d)|\d{3}-\d{4}")
 _YEAR = re.compile(r"20[0-4]\d")
 _ENDS_CLEANLY = re.compile(r"$|[ ()、,/\]】」]")
@@ -77,7 +78,7 @@ def _is_convincing(text: str, street: Street, context: Context) -> bool:
     if "字" not in section and _NOT_SECTION.search(section) and not (number.has_unit and is_name):
         return False
     if front.named is Named.NOTHING and _HOLDS_A_FRONT.match(section):
-        return False
+        return bool(front.region and _COUNTY_ALONE.fullmatch(section)) and is_name and number.is_unmistakable
     if context.is_vouched_for:
         return bool(front.town or section or front.areas)
     is_compound = number.parts > 1 or number.has_unit

@@ -172,3 +172,49 @@ def test_schema_org_data_about_something_else_is_no_place(thing):
 
 def test_a_business_declared_on_every_page_is_the_frame():
     assert pairs({f"/{name}": f"{json_ld(CAFE)}<p>ようこそ</p>" for name in "abc"}) == []
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "{name}の費用と空室状況",
+        "{name}ってどう？利用者の本音レビュー",
+        "{name}（駅前/焼き鳥）の口コミ",
+        "{name}（和風）",
+        "駅前でランチなら{name}",
+        "{name}＠駅前",
+        "今日は「{name}」でランチを食べてきた",
+    ],
+)
+def test_what_headings_wrap_around_a_name_is_cut_off(heading):
+    assert pairs(site(f"{heading}｜みどり協会", f"<h2>{heading}</h2>{DETAILS}")) == SHOPS
+
+
+def test_a_lead_in_is_cut_off_only_if_it_names_the_places_own_area():
+    shops = [("渋谷区の歯科 あおば医院", SHOPS[0][1]), ("みどり村の診療所", SHOPS[1][1])]
+    found = pairs(site("{name}", f"<h2>{{name}}</h2>{DETAILS}", shops))
+    assert [name for name, _ in found] == ["あおば医院", "みどり村の診療所"]
+
+
+@pytest.mark.parametrize("ending", ["の森", "の郷保育園", "（駅前店）"])
+def test_a_chains_own_ending_stays(ending):
+    shops = [(name + ending, address) for name, address in SHOPS]
+    assert pairs(site("{name}｜みどり協会", f"<h2>{{name}}</h2>{DETAILS}", shops)) == shops
+
+
+@pytest.mark.parametrize(
+    ("title", "rows"),
+    [
+        ("{name}のアルバイト情報", "<tr><th>時給<td>1,200円"),
+        ("{name}", "<tr><th>開催期間<td>2025年7月3日～20日<tr><th>会場<td>市民広場"),
+        ("{name}", "<tr><th>賃料<td>8万円<tr><th>間取り<td>1LDK"),
+        ("{name}", "<tr><th>内容量<td>200g<tr><th>賞味期限<td>30日"),
+    ],
+)
+def test_pages_that_each_offer_something_at_an_address_are_no_directory(title, rows):
+    assert pairs(site(title, f"<h2>{{name}}</h2><table>{rows}<tr><th>住所<td>{{address}}</table>")) == []
+
+
+def test_the_profile_under_a_press_release_is_no_place():
+    body = "<h1>{name}、新製品を発売</h1><h3>会社概要</h3><p>会社名：株式会社{name}<br>所在地：{address}"
+    assert pairs(site("{name}、新製品を発売", body)) == []
