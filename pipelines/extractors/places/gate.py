@@ -47,7 +47,6 @@ _VOUCHES = (
 )
 _SETS_APART = (*METHODS, "page_subject", "heading", "emphasis", "term", "link", "hint_name", "place_word")
 _SURE_NAME = 8.0
-_LONG_LIST = 4
 _SAMPLE = 12
 _REACH = 30  # characters on each side of an address
 _SHORT_LINE = 30
@@ -61,7 +60,6 @@ class Company(NamedTuple):
     named: Counter[Template]  # the distinct ones that have a name and are not the site's frame
     on_page: int  # the same, over all templates
     in_frame: set[str]  # local keys
-    hierarchy_varies: bool  # the pages of its hierarchy have addresses of their own, in whatever template
 
 
 class Gate:
@@ -79,7 +77,6 @@ class Gate:
         context = self._context(sighting, is_list)
         # The shops of one mall share an address, but each page labels a name of its own beside it.
         is_tenant = is_frame and context["address_label"] and pick.has("labelled") and pick.has("steady")
-        is_subject = pick.has("page_subject") and not is_list
         features: Features = {
             "bias": 1,
             "name_score": min(pick.score_without_pairs, _SURE_NAME),
@@ -88,10 +85,8 @@ class Gate:
             # As 本社 is, where every shop's entry also gives its operator's address.
             "same_name": is_list and pick.has("constant") and not any(map(pick.has, ("spans_row", "steady"))),
             "list": is_list,
-            "long_list": is_list and company.named[template] >= _LONG_LIST,
             "among_others": not (is_list or verdicts.vary) and company.on_page > 1,
             "siblings_vary": verdicts.vary or is_tenant,
-            "hierarchy_varies": company.hierarchy_varies and is_subject and not verdicts.vary,
             "directory": verdicts.vary and pick.has("steady") and (1 if context["address_label"] else 0.4),
             "only_near": not is_list and not any(map(pick.has, _VOUCHES)),
             "plain_text": verdicts.vary and not (is_list or any(map(pick.has, _SETS_APART))),

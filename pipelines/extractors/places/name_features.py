@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from pipelines.extractors.places.name_spans import HEAD, JOINED, QUOTED, TAIL, AddressAnchors
+from pipelines.extractors.places.name_spans import JOINED, AddressAnchors
 from pipelines.extractors.places.names import name_key
 from pipelines.page.grids import Grids
 from pipelines.page.lines import Line, Span
@@ -15,9 +15,7 @@ from pipelines.paths.layout import heading_of
 from pipelines.text import key
 
 NAME_LABELS = {"places.name": "labelled", "places.owner": "labelled_owner"}
-_NOISE = frozenset(
-    "generic genre region blurb sentence wordy directions area person reading foreign listing_of_things".split()
-)
+_NOISE = frozenset("generic genre region blurb sentence wordy directions area person reading foreign".split())
 _ENDING = "place_ending"
 _BARE_DATE = re.compile(r"20\d\d\D\d\d?\D\d\d?.{0,10}")
 _SUBTITLE = re.compile("[~-].+[~-]")
@@ -53,8 +51,6 @@ class NameFeatures:
                 for feature in ("other_entry", "crosses"):
                     features.pop(feature, None)
                 features |= {"spans_row": 1, "same_row": 1, "in_entry": 1, "distance": 1}
-            if len(town := address.keys.local[:2]) == 2 and town.isalpha() and town in name.folded:
-                features["names_its_town"] = 1
             if self._declared and name_key(name.text) in self._declared.get(address.keys.local, ()):
                 features["declared"] = 1
             if subject:
@@ -84,7 +80,6 @@ class NameFeatures:
         features: Features = {
             "subtitle": bool(_SUBTITLE.fullmatch(line.folded)),
             "post_title": heading_of(line) is not None and self._is_dated(line),
-            "heading_image": line.is_image and heading_of(line) is not None,
         }
         side = part.split(" ")[0] if line is candidate.anchor.line else ""
         whole = self._anchors.parts(candidate.anchor, line).get(side)
@@ -93,8 +88,7 @@ class NameFeatures:
             shed = [each for each in rest if key(each.text)]
             features["sheds_noise"] = bool(shed) and all(self._is_noise(each, name) for each in shed)
             features["bracketed"] = line.folded[: name.start].endswith("(")
-            features["split"] = part.endswith((HEAD, TAIL, QUOTED))
-        return features | {"part": "split" in features}
+        return features | {"part": "bracketed" in features}
 
     def _is_dated(self, heading: Line) -> bool:
         return any(

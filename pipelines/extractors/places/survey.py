@@ -11,7 +11,7 @@ from pipelines.extractors.places import notes
 from pipelines.extractors.places.entries import Entries, link_of
 from pipelines.extractors.places.frames import is_in_footer
 from pipelines.extractors.places.gate import Company, Gate
-from pipelines.extractors.places.induction import FEW, Induction
+from pipelines.extractors.places.induction import Induction
 from pipelines.extractors.places.known_pairs import PairMatcher
 from pipelines.extractors.places.name_spans import AddressAnchors
 from pipelines.extractors.places.names import name_key
@@ -27,12 +27,11 @@ from pipelines.extractors.places.outcomes import (
 )
 from pipelines.extractors.places.pick import Pick
 from pipelines.extractors.places.records import place
-from pipelines.extractors.places.siblings import Verdicts, comparisons, mark, verdicts_on
+from pipelines.extractors.places.siblings import Verdicts, mark, verdicts_on
 from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.structured import Declared
 from pipelines.extractors.places.template import Template
 from pipelines.extractors.places.weights import weights
-from pipelines.paths.cache import hierarchy_of
 
 
 class AddressSurvey:
@@ -61,8 +60,7 @@ class AddressSurvey:
         facts: Facts = {}
         for each in self._templates.values():
             facts |= each.facts(page, with_names=not self._gate.is_unlikely(each))
-        lone = {address for each in self._templates.values() if len(each.addresses) == 1 for address in each.addresses}
-        return facts | (comparisons(page, hierarchy_of(page.url), lone) if 0 < len(lone) <= FEW else {})
+        return facts
 
     @property
     def signals(self) -> dict[str, float]:
@@ -121,7 +119,6 @@ class AddressSurvey:
             Counter(template for template, _ in named),
             len({address for _, address in named}),
             {each.address.keys.local for each in (*self._in_footer, *(outcome.sighting for outcome in framed))},
-            verdicts_on(hierarchy_of(self._scene.page.url), advice).vary,
         )
         for each in outcomes:
             if each.pick and not each.rejection:

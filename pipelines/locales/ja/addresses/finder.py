@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from pipelines.locales.address import Address, Area
 from pipelines.locales.ja.addresses import gazetteer
@@ -41,7 +42,15 @@ _Placed = tuple[int, Street, str | None]  # where it starts, and the postal code
 def find_addresses(text: str, near: Sequence[Area] = ()) -> list[Address]:
     if not _LINE_CUE.search(text):
         return []
-    return list(_addresses(text, _find_streets(text, near, is_labelled=False), near, is_labelled=False))
+    return list((_find_short if len(text) <= _LONGEST_ADDRESS else _find)(text, tuple(near)))
+
+
+def _find(text: str, near: tuple[Area, ...]) -> tuple[Address, ...]:
+    return tuple(_addresses(text, _find_streets(text, near, is_labelled=False), near, is_labelled=False))
+
+
+# A line is read once to see whether the next continues it, and a site's frame is on every page.
+_find_short = lru_cache(maxsize=512)(_find)
 
 
 def read_address(text: str, near: Sequence[Area] = ()) -> Address | None:
