@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
@@ -117,43 +118,43 @@ class Gate:
 
     def is_unlikely(self, template: Template) -> bool:
         """Whether it is vetoed, or has one unlabelled address that is in a sentence, in a margin or for letters."""
-        if self.veto(template, Verdicts()):
-            return True
-        if template.matches or len(template.spans) > 1:
-            return False
-        context = self._context(self._anchors.sightings[template.spans[0]], is_list=False)
-        is_mentioned = max(context["prose"], context["mail_to"]) == 1 or self._is_teaser(template.spans[0].line)
-        return is_mentioned and not context["address_label"]
+        if len(template.spans) == 1 and not template.matches and not self._is_labelled(span := template.spans[0]):
+            wording = self._wording(self._anchors.sightings[span], is_list=False)
+            if max(wording["prose"], wording["mail_to"]) == 1 or self._is_teaser(span.line):
+                return True
+        return self.veto(template, Verdicts()) is not None
 
     def _context(self, sighting: Sighting, is_list: bool) -> Features:
+        value = self._anchors.labels.at(sighting.span.line, sighting.span.start)
+        labels = [each for each in (value, value and value.parent) if each]
+        others = [min(each.fields) for each in labels if is_of_other_kind(each.fields) and not self._heads_a_list(each)]
+        # A list of venues with no dates is one of classrooms or halls.
+        is_halls = is_list and not self._days and all(field.startswith("event.") for field in others)
+        wording = self._wording(sighting, is_list, [each.label.folded for each in labels])
+        return wording | {"other_kinds_label": bool(others) * (0.3 if is_halls else 1)}
+
+    def _wording(self, sighting: Sighting, is_list: bool, labels: Sequence[str] = ()) -> Features:
+        """What the words around an address say that it is there for."""
         first, last = sighting.pieces[0], sighting.pieces[-1]
         before = first.line.folded[max(first.start - _REACH, 0) : first.start]
         after = last.line.folded[last.end : last.end + _REACH]
-        value = self._anchors.labels.at(first.line, first.start)
-        labels = [each for each in (value, value and value.parent) if each]
-        above = self._lines[first.line.index - 1].folded if first.line.index else ""
-        above = above if len(above) <= _SHORT_LINE else ""
         is_labelled = self._is_labelled(first)
-        lead = [before, above, *(each.label.folded for each in labels)]
+        above = self._short_lines_over(first.line)
         # A contact's block opens with its purpose, and a name and a postal code may come before the address.
-        lead += [] if is_list or is_labelled else self._short_lines_over(first.line)
-        is_prose = any(self._pattern("prose").search(text) for text in (f" {before}", after))
-        others = [min(each.fields) for each in labels if is_of_other_kind(each.fields) and not self._heads_a_list(each)]
+        lead = [before, *labels, *(above[:1] if is_list or is_labelled else above)]
+        is_prose = any(map(self._pattern("prose").search, (f" {before}", after)))
+        is_for_letters = any(map(self._pattern("mail_to").search, lead))
         return {
             "address_label": is_labelled,
-            # A list of venues with no dates is one of classrooms or halls.
-            "other_kinds_label": bool(others)
-            * (0.3 if is_list and not self._days and all(field.startswith("event.") for field in others) else 1),
             # A remark after an address that opens its line does not make a sentence of it.
             "prose": is_prose * (0.3 if is_labelled or not first.start else 1),
-            "history": not is_labelled and any(self._pattern("history").search(text) for text in (before, above)),
-            "mail_to": any(self._pattern("mail_to").search(text) for text in lead)
-            * (0.4 if is_labelled or is_list else 1),
+            "history": not is_labelled and any(map(self._pattern("history").search, (before, *above[:1]))),
+            "mail_to": is_for_letters * (0.4 if is_labelled or is_list else 1),
         }
 
     def _is_labelled(self, address: Span) -> bool:
-        value = self._anchors.labels.at(address.line, address.start)
-        return bool(value and "places.address" in value.fields and address.line.index - value.first <= 2)
+        value = self._anchors.address_labels.at(address.line, address.start)
+        return bool(value and address.line.index - value.first <= 2)
 
     def _short_lines_over(self, line: Line) -> list[str]:
         over = reversed(self._lines[max(line.index - _LEAD_LINES, 0) : line.index])

@@ -99,7 +99,7 @@ class NameFeatures:
         """Whether a text beside a name is no part of it, by its wording or its markup."""
         wording, text = self._anchors.wording, beside.folded
         markup = self._near.look(beside).keys() - self._near.look(name) if beside.node is not name.node else set()
-        if "hint_other" in markup:
+        if "hint_other" in markup or self._is_remark_in_title(beside):
             return True
         is_own_text = beside.node is name.node or markup & {"emphasis", "link"}
         traits = set(wording.traits(text.strip(" ()/|:-~")))
@@ -130,8 +130,15 @@ class NameFeatures:
         text = key(name.text)
         if text in self._title_pieces:
             return 1.0 if text == self._title_pieces[0] else 0.6
+        if self._is_remark_in_title(name):
+            return 0
         look = self._near.look(name)
         return 0.8 if look.get("opens_title") else (0.7 if "heading" in look else 0.4) * look.get("in_title", 0)
+
+    def _is_remark_in_title(self, text: Span) -> bool:
+        """What the title puts in brackets is a reading or an area, unless it ends as a branch's name does."""
+        title, words = self._layout.title, text.folded.strip()
+        return bool(title and f"({words})" in title.folded) and _ENDING not in self._anchors.wording.traits(words)
 
     @cached_property
     def _title_pieces(self) -> list[str]:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
+from pipelines.extractors.places.address_labels import AddressLabels
 from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.wording import wording_for
-from pipelines.page.labelled import labels_of
+from pipelines.page.labelled import Labels, labels_of
 from pipelines.page.lines import Line, Run, Span
 from pipelines.paths.anchors import Anchors
 from pipelines.paths.layout import layout_of
@@ -28,10 +30,15 @@ class AddressAnchors(Anchors):
     def __init__(self, scene: Scene, sightings: Sequence[Sighting]) -> None:
         self.sightings = {sighting.span: sighting for sighting in sightings}
         super().__init__(layout_of(scene.page, scene.shared), self.sightings)
-        self.labels = labels_of(scene)
+        self._scene = scene
+        self.address_labels = AddressLabels(scene)
         self.wording = wording_for(scene.page.locale)
         self._address_lines = {piece.line for sighting in sightings for piece in sighting.pieces}
         self._names: dict[Line, dict[str, Span]] = {}
+
+    @cached_property
+    def labels(self) -> Labels:
+        return labels_of(self._scene)
 
     def parts(self, anchor: Span, line: Line) -> dict[str, Span]:
         if line is not anchor.line:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from pipelines.extractors.places.address_labels import AddressLabels
 from pipelines.extractors.places.wording import wording_for
 from pipelines.locales.address import Address, Area
 from pipelines.locales.regions import find_region
@@ -65,7 +66,7 @@ class _Finder:
         self._reader = locale.addresses
         self._lines = scene.page.lines
         self._layout = layout_of(scene.page, scene.shared)
-        self._labels = labels_of(scene)
+        self._labels = AddressLabels(scene)
         self._grids = grids_of(scene)
         self._ditto = wording_for(locale).pattern("ditto")
         self._joint = wording_for(locale).line_joint
@@ -108,7 +109,7 @@ class _Finder:
         if self._grids.cell_node(last.block) is self._grids.cell_node(line.block):
             return not (is_whole and self._names_the_next(line))
         # Cells may hold an address's parts, but what follows a whole one is another field.
-        value = self._labels.at(line)
+        value = labels_of(self._scene).at(line)
         return not is_whole and not (value and value.fields)
 
     def _names_the_next(self, line: Line) -> bool:
@@ -132,7 +133,7 @@ class _Finder:
         text = " ".join([each.folded for each in passage])
         value = self._labels.at(line)
         start = value.spans[0].start if value and value.spans[0].line is line else None
-        is_labelled = value and start is not None and "places.address" in value.fields
+        is_labelled = start is not None
         share = slots.get(self._layout.slot(line), 0)
         if not (is_labelled or share or _DIGIT.search(text)):
             return []
@@ -151,7 +152,7 @@ class _Finder:
     def _to_the_values_end(self, sighting: Sighting) -> Sighting:
         """What follows an address in a value labelled as one is its building, even with no word such as ビル."""
         span, value = sighting.span, self._labels.at(sighting.span.line, sighting.span.start)
-        if not (value and "places.address" in value.fields) or len(sighting.pieces) > 1:
+        if not value or len(sighting.pieces) > 1:
             return sighting
         end = next(run.end for run in span.line.runs if run.end >= span.end)
         address = self._reader.read_address(span.line.folded[span.start : end]) if end > span.end else None

@@ -8,7 +8,7 @@ from pipelines.extractors.places.name_spans import AddressAnchors
 from pipelines.paths.layout import heading_of
 
 _OTHER_KINDS = ("job.", "event.")
-_PAY = {"job.salary", "job.rate"}
+_PAY = ("job.salary", "job.rate")
 
 
 def is_of_other_kind(fields: frozenset[str]) -> bool:
@@ -44,12 +44,24 @@ class Topic:
     @cached_property
     def is_an_offer(self) -> bool:
         """Whether it announces a job, an event, a flat or a product. Such pages state an address each, as shops' do."""
-        labels, layout = self._anchors.labels, self._anchors.layout
-        fields = {field for value in labels.values for field in value.fields}
+        return self._is_a_job() or self._is_an_event() or self._count_wares_labels() > 1
+
+    def _is_a_job(self) -> bool:
+        """A shop's page may have a vacancy too, but then it has its hours, and its title is not about the job."""
+        layout = self._anchors.layout
+        if not any(map(self._anchors.labels.of, _PAY)):
+            return False
         subjects = [piece.folded for piece in layout.parts(layout.title).values()][:1] if layout.title else []
-        is_job = bool(fields & _PAY) and any(map(self._pattern("vacancy").search, subjects + self._headings))
-        is_event = "event.venue" in fields and len(labels.of("event.date")) == 1 and not self.has_hours
-        return is_job or is_event or self._count_wares_labels() > 1
+        is_titled = any(map(self._pattern("vacancy").search, subjects + self._headings))
+        return is_titled or (self.other_kinds == 1 and not self.has_hours)
+
+    def _is_an_event(self) -> bool:
+        labels = self._anchors.labels
+        if len(dates := labels.of("event.date")) != 1:
+            return False
+        is_first = dates[0].first < self._anchors.spans[0].line.index
+        is_held = is_first and self._pattern("held").search(dates[0].label.folded)
+        return bool(is_held or (labels.of("event.venue") and not self.has_hours))
 
     @cached_property
     def _headings(self) -> list[str]:

@@ -43,6 +43,7 @@ def json_ld(*things):
     ("title", "body"),
     [
         ("みどり協会", f"<h2>加盟店のご紹介</h2><h3>{{name}}</h3><p>おいしいです。</p><h4>基本情報</h4>{DETAILS}"),
+        ("{name} (ヨミ{name})", f"<h2><span>{{name}}</span><span>ヨミ{{name}}</span></h2>{DETAILS}"),
         ("{name}｜みどり協会", f"<h2>ようこそ</h2>{DETAILS}"),
         ("店舗情報｜{name}｜みどり協会", "<p>おいしいです。</p>" * 20 + DETAILS),
         ("{name}の口コミ・評判 - みどり協会", f"<h2>{{name}}の口コミ・評判</h2>{DETAILS}"),
@@ -183,6 +184,8 @@ def test_a_business_declared_on_every_page_is_the_frame():
         "{name}（和風）",
         "駅前でランチなら{name}",
         "{name}＠駅前",
+        "駅前の焼き鳥「{name}」",
+        "{name}／駅周辺のグルメ",
         "今日は「{name}」でランチを食べてきた",
     ],
 )
@@ -207,12 +210,20 @@ def test_a_chains_own_ending_stays(ending):
     [
         ("{name}のアルバイト情報", "<tr><th>時給<td>1,200円"),
         ("{name}", "<tr><th>開催期間<td>2025年7月3日～20日<tr><th>会場<td>市民広場"),
+        ("{name}", "<tr><th>仕事内容<td>接客<tr><th>給与<td>月給25万円<tr><th>応募資格<td>不問"),
+        ("{name}", "<tr><th>開催日<td>2025年7月3日"),
         ("{name}", "<tr><th>賃料<td>8万円<tr><th>間取り<td>1LDK"),
         ("{name}", "<tr><th>内容量<td>200g<tr><th>賞味期限<td>30日"),
     ],
 )
 def test_pages_that_each_offer_something_at_an_address_are_no_directory(title, rows):
     assert pairs(site(title, f"<h2>{{name}}</h2><table>{rows}<tr><th>住所<td>{{address}}</table>")) == []
+
+
+def test_a_shop_with_a_vacancy_or_a_coupon_is_still_a_place():
+    hours = "<table><tr><th>住所<td>{address}<tr><th>営業時間<td>9時～18時<tr><th>期間<td>7月末まで</table>"
+    vacancy = "<h3>スタッフ募集</h3><table><tr><th>仕事内容<td>接客<tr><th>時給<td>1,200円</table>"
+    assert pairs(site("{name}｜みどり協会", f"<h2>{{name}}</h2>{hours}{vacancy}")) == SHOPS
 
 
 def test_the_profile_under_a_press_release_is_no_place():
