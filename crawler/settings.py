@@ -102,20 +102,15 @@ ITEM_PIPELINES = {
 }
 CONCURRENT_ITEMS = 1  # a response gives one item
 WARN_ON_GENERATOR_RETURN_VALUE = False
-EXTENSIONS_BASE: dict[str, int] = {}
-EXTENSIONS = dict.fromkeys(
-    (
-        "crawler.thrift.FewerCollections",
-        "crawler.thrift.RecordStats",
-        "scrapy.extensions.closespider.CloseSpider",
-        "scrapy.extensions.feedexport.FeedExporter",
-        "scrapy.extensions.logcount.LogCount",
-        "scrapy.extensions.logstats.LogStats",
-        "scrapy.extensions.memusage.MemoryUsage",
-        "scrapy.extensions.throttle.AutoThrottle",
-    ),
-    0,
-)
+EXTENSIONS_BASE = {
+    "scrapy.extensions.closespider.CloseSpider": 0,
+    "scrapy.extensions.feedexport.FeedExporter": 0,
+    "scrapy.extensions.logcount.LogCount": 0,
+    "scrapy.extensions.logstats.LogStats": 0,
+    "scrapy.extensions.memusage.MemoryUsage": 0,
+    "scrapy.extensions.throttle.AutoThrottle": 0,
+}
+EXTENSIONS = {"crawler.thrift.FewerCollections": 0, "crawler.thrift.RecordStats": 0}
 
 LOG_LEVEL = "INFO"
 LOG_FORMATTER = "crawler.thrift.PageLogFormatter"
