@@ -16,7 +16,6 @@ from pipelines.extractors.places.known_pairs import PairMatcher
 from pipelines.extractors.places.name_spans import AddressAnchors
 from pipelines.extractors.places.names import name_key
 from pipelines.extractors.places.outcomes import (
-    AGAIN,
     FRAME,
     NO_NAME,
     Outcome,
@@ -74,9 +73,10 @@ class AddressSurvey:
         outcomes = self._outcomes(advice)
         rejected = Counter(each.rejection for each in outcomes if each.rejection)
         rejected.update(FRAME for _ in self._in_footer)
-        entries = Entries(
-            self._anchors, [each.pick.candidate for each in outcomes if each.pick and each.rejection != AGAIN]
-        )
+        # A record's address that is stated again, as in a sidebar, opens no entry of its own.
+        kept = {each.sighting.address.keys.local for each in outcomes if not each.rejection}
+        own = [each for each in outcomes if not (each.rejection and each.sighting.address.keys.local in kept)]
+        entries = Entries(self._anchors, [each.pick.candidate for each in own if each.pick])
         found = [self._record(each, each.pick, entries) for each in outcomes if each.pick and not each.rejection]
         return Findings(found, self.signals | {"records": len(found)}, rejected)
 
