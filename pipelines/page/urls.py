@@ -12,6 +12,8 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 _SEGMENT = r"[\w~@=,+-][\w~@=,+.-]*"
 # Most hrefs are a plain path, which can be joined to its base without being parsed.
 _PLAIN_PATH = re.compile(rf"(/|\./|(?:\.\./)*)((?:{_SEGMENT}(?:/|\Z))*+)", re.ASCII)
+# So are most absolute ones already in their final form.
+_PLAIN_URL = re.compile(rf"https?://[a-z0-9][a-z0-9.-]*+/(?:{_SEGMENT}(?:/|(?![^?])))*+(?:\?[\w=&.,+-]++)?", re.ASCII)
 
 
 class Base:
@@ -41,12 +43,12 @@ class Base:
             start, rest = plain.groups()
             level = 0 if start == "/" else max(0, len(self.folders) - 1 - len(start) // 3)
             return self.folders[level] + rest
-        return _join(self.scope_of(href), href, self.encoding)
+        return href if _PLAIN_URL.fullmatch(href) else _join(self.scope_of(href), href, self.encoding)
 
 
 def normalize(url: str) -> str | None:
     """An absolute URL in the form that `Base.resolve` gives."""
-    return _join("", url, "utf-8")
+    return url if _PLAIN_URL.fullmatch(url) else _join("", url, "utf-8")
 
 
 @lru_cache(maxsize=4096)

@@ -57,14 +57,12 @@ class Evidence:
             self._values[feature] = self._count(page, feature)
         return self._values[feature]
 
-    def words(self, page: Page, feature: Feature) -> list[str]:
+    def words(self, page: Page, feature: Feature) -> frozenset[str]:
         """The feature's words that stand where it looks for them."""
-        listed = feature.words.get(self.language, ())
-        if feature.kind == "title":
-            return list(filter(self._in(page, "title").__contains__, listed))
-        found = list(filter(self.in_text.__contains__, listed))
+        listed = self.lexicon.words_of[feature]
+        found = listed.intersection(self._in(page, "title") if feature.kind == "title" else self.in_text)
         if found and feature.kind == "headings":
-            return list(filter(self._in(page, "headings").__contains__, found))
+            return found.intersection(self._in(page, "headings"))
         return found
 
     def _count(self, page: Page, feature: Feature) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
@@ -16,7 +16,8 @@ _WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 class Lexicon:
     """A word matches anywhere, in any case. Its spellings are searched for, as normalising a page costs far more."""
 
-    def __init__(self, types: Iterable[PageType], language: str) -> None:
+    def __init__(self, types: Collection[PageType], language: str) -> None:
+        self.words_of = {each: frozenset(each.words.get(language, ())) for kind in types for each in kind.features}
         lists = [words for kind in types for words in (kind.cues, *(feature.words for feature in kind.features))]
         listed = {word for words in lists for word in words.get(language, ())}
         spellings = sorted((spelling, word) for word in listed for spelling in _spellings(word, language))

@@ -64,7 +64,9 @@ class TypeScorer:
         """Every feature of a type, in its file's order."""
         evidence = self._evidence_of(page)
         values = ((feature, _value(feature, page, evidence, signals)) for feature in self.types[name].features)
-        return [FeatureResult(each, value, each.points(value), evidence.words(page, each)) for each, value in values]
+        return [
+            FeatureResult(each, value, each.points(value), sorted(evidence.words(page, each))) for each, value in values
+        ]
 
     def is_cued(self, page: Page, name: str) -> bool:
         return self._is_cued(self.types[name], page, self._evidence_of(page))

@@ -49,3 +49,9 @@ def test_the_short_cut_for_plain_paths_agrees_with_the_parser(href):
 def test_any_href_gives_a_settled_url_or_none(start, rest):
     url = BASE.resolve(start + rest)
     assert url is None or (url.isascii() and url.count("/") >= 3 and normalize(url) == url)
+
+
+@settings(derandomize=True, max_examples=1000, deadline=None)
+@given(st.lists(st.sampled_from(["a", "a.example/", ".", "..", "/", "?", "x=1", "&", "-", "@", "+", ","])).map("".join))
+def test_the_short_cut_for_plain_urls_agrees_with_the_parser(rest):
+    assert normalize(f"http://{rest}") == _join("", f"http://{rest}", "utf-8")
