@@ -17,8 +17,8 @@ _MAX_HEADING = 80
 
 def billing_of(sheet: Sheet) -> Span | None:
     """The title's first piece that is a name, if it has a year or a number, or a heading explains it."""
-    layout, words = sheet.layout, sheet.words
-    for piece in layout.parts(layout.title).values() if layout.title else ():
+    words = sheet.words
+    for piece in sheet.title_pieces:
         name = trim_name(sheet, piece.text)
         if is_name(sheet, name) and not words.vague.search(fold(name)):
             return piece if words.edition.search(fold(name)) or _is_explained(sheet, key(name)) else None

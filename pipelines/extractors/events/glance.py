@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _MAX_HEADINGS = 12
 _MAX_HEADING = 80
+_SEQUEL = 120
 
 
 def may_announce(page: Page, locale: Locale) -> bool:
@@ -25,6 +26,10 @@ def may_announce(page: Page, locale: Locale) -> bool:
         return False
     if words.telling_date.search(text) or words.telling_label.search(text):
         return True
+    for sequel in words.telling_sequel.finditer(text):
+        sentence = words.full_stop.split(text[max(sequel.start() - _SEQUEL, 0) : sequel.start()])[-1]
+        if words.any_date.search(sentence):
+            return True
     if words.edition.search(fold(page.title).split("|")[0].strip()):
         return True
     if words.event_page.search(titles) and words.date_and_place.search(text):

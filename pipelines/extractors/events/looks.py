@@ -22,6 +22,7 @@ _MAX_RUNS = 12
 _AREA_LIKENESS = 0.4
 _MASTHEAD_LEVELS = 7
 _MASTHEAD_LINES = 6
+_PIN = re.compile(r"map|marker|location|place|\bpin\b")
 _LARGE_FONT = re.compile(r"[4-7]|\+[1-4]")
 _LARGE_STYLE = re.compile(
     r"font-weight: ?(?:bold|[6-9]00)|font-size: ?(?:(?:x+-)?large|1[2-9]\d%|1\.[2-9]|[23]\d(?:px|pt)|1[4-9]pt)"
@@ -39,10 +40,16 @@ def look_of(sheet: Sheet, near: Surroundings, span: Span) -> Features:
     )
 
 
+def has_pin(line: Line) -> bool:
+    """Whether the icon of a map pin stands before it."""
+    icon = next(iter(line.block.element), None)
+    is_icon = icon is not None and not icon.text and not len(icon) and line.block.stop - line.block.first == 1
+    return line.text.startswith("📍") or bool(is_icon and icon is not None and _PIN.search(icon.get("class", "")))
+
+
 def site_names(sheet: Sheet) -> set[str]:
     """The keys of the masthead and of the title's last piece. One with a number in it is an event's own site."""
-    layout = sheet.layout
-    pieces = list(layout.parts(layout.title).values())[1:] if layout.title else []
+    pieces = sheet.title_pieces[1:]
     tops = (line.span() for line in sheet.lines[:_MASTHEAD_LINES])
     mastheads = [span for span in tops if any(map(_is_header, islice(span.node.lineage(), _MASTHEAD_LEVELS)))]
     return {key(span.text) for span in (*pieces[-1:], *mastheads) if not any(map(str.isdecimal, span.text))}

@@ -13,7 +13,7 @@ from pipelines.extractors.events.split_dates import (
     DOTTED,
     as_one_text,
     calendar_day,
-    is_date_piece,
+    is_in_list_of_years,
     is_only_a_figure,
     pieces_from,
 )
@@ -51,8 +51,10 @@ class Mention:
 def find_mentions(sheet: Sheet) -> list[Mention]:
     calendar = Calendar(sheet)
     mentions: list[Mention] = []
+    labelled = {span.line for value in sheet.labels.of(DATE) for span in value.spans}
     for line in sheet.lines:
-        if len(line.text) <= _MAX_LINE and (not mentions or line.index >= mentions[-1].stop):
+        may_tell = line in sheet.date_pieces or line in labelled or _DIGIT.search(line.folded)
+        if may_tell and len(line.text) <= _MAX_LINE and (not mentions or line.index >= mentions[-1].stop):
             mentions += _read(sheet, calendar, line)
     for mention in mentions:
         mention.label = sheet.labels.at(mention.line, mention.span.start)
@@ -61,12 +63,10 @@ def find_mentions(sheet: Sheet) -> list[Mention]:
 
 
 def _read(sheet: Sheet, calendar: Calendar, line: Line) -> list[Mention]:
-    if is_only_a_figure(sheet, line):
+    if is_only_a_figure(sheet, line) or is_in_list_of_years(sheet, line):
         return []
     value = sheet.labels.at(line)
-    is_piece = is_date_piece(sheet, line) and not (value and value.label.line is line)
-    if not (is_piece or _DIGIT.search(line.folded) or (value and DATE in value.fields)):
-        return []
+    is_piece = line in sheet.date_pieces and not (value and value.label.line is line)
     context = calendar.context_at(line)
     mentions = (is_piece and _split(sheet, calendar, line, context)) or _whole(calendar, line, context)
     if mentions and (dates := mentions[0].dates):

@@ -9,7 +9,6 @@ from pipelines.extractors.events.looks import count_from_anchor, look_of, share_
 from pipelines.extractors.events.prose import names_beside, names_in_preface
 from pipelines.extractors.events.roles import SURE, is_labelled
 from pipelines.extractors.events.sheet import NAME, SUBJECT, VENUE, flagged, is_within, scorer_for
-from pipelines.extractors.events.split_dates import is_date_piece
 from pipelines.extractors.events.wording import MAX_LENGTH, describe_name, is_unclosed, trim_name
 from pipelines.paths.candidates import Candidate, Features, Surroundings
 from pipelines.paths.layout import heading_of
@@ -42,6 +41,7 @@ class NameFinder:
         self._read: dict[Span, tuple[str, Features]] = {}
         self._usable: dict[Line, bool] = {}
         self._site_names = site_names(sheet)
+        self._first_in_title = next((key(piece.text) for piece in sheet.title_pieces[:-1]), None)
         self._top_headings = [line for line in sheet.lines if line.block.tag == "h1"][:2]
 
     def choose(self, drafts: list[Draft], is_alone: bool) -> list[Choice | None]:
@@ -118,10 +118,10 @@ class NameFinder:
         is_apart = is_apart and value and is_within(value, span.line) and not self._only_heads(value)
         return flagged(
             billed=is_billed and span == self._billing,
+            is_title=is_billed and span.line.index >= 0 and key(span.text) == self._first_in_title,
             in_force=span.line in headings,
             over_labels=top and span.line.index == top - 1,
             in_prose=candidate.part == "prose",
-            in_preface=candidate.part == "preface",
             in_date_value=draft.group
             and not draft.group.is_entry
             and value is mention.label
@@ -166,9 +166,9 @@ class NameFinder:
         line, labels = span.line, self._sheet.labels
         if line.index < 0:
             return span.text
-        later = labels.at(line)
-        if later and later.label.line is line and span.start <= later.label.start < span.end:
-            return line.text[span.start : later.label.start]
+        for later in labels.between(line.index, line.index + 1) if labels.at(line) else ():
+            if later.label.line is line and span.start <= later.label.start < span.end:
+                return line.text[span.start : later.label.start]
         block, anchors = line.block, self._near.anchors
         is_title = heading_of(line) is block or "hint_title" in self._near.look(span)
         if is_title and span == line.span() and 1 < block.stop - block.first <= _MAX_TITLE_LINES:
@@ -182,5 +182,5 @@ class NameFinder:
     def _is_usable(self, line: Line) -> bool:
         if line not in self._usable:
             sheet = self._sheet
-            self._usable[line] = line.index < 0 or not (sheet.labels.is_label(line) or is_date_piece(sheet, line))
+            self._usable[line] = line.index < 0 or not (sheet.labels.is_label(line) or line in sheet.date_pieces)
         return self._usable[line]

@@ -15,14 +15,15 @@ _MAX_GAP = 4
 
 
 def names_beside(sheet: Sheet, date: Span) -> list[Span]:
-    """What the sentence of a date quotes, or says is held."""
+    """What the sentence of a date quotes, or says is held; else what the sentences before it do."""
     line, (start, end) = date.line, sheet.sentence_around(date)
     rest = _after_date(sheet, date)
     venue = sheet.words.venue_in_prose.match(line.folded, rest, end)
     if venue and sheet.words.venue_word.search(venue["venue"]):
         rest = venue.end()
     before = [span for span in _names_in(sheet, line.span(start, end)) if span.end <= date.start]
-    return before + _names_in(sheet, line.span(rest, max(rest, end)))
+    own = before + _names_in(sheet, line.span(rest, max(rest, end)))
+    return own or _names_in(sheet, line.span(max(start - MAX_LENGTH, 0), start))[-1:]
 
 
 def venues_beside(sheet: Sheet, date: Span) -> list[Span]:

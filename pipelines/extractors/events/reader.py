@@ -14,6 +14,7 @@ from pipelines.extractors.events.mentions import find_mentions
 from pipelines.extractors.events.names import choose_names
 from pipelines.extractors.events.repeats import IN_PASSING, REPEATED, drop_repeats, join_days
 from pipelines.extractors.events.roles import OTHER, is_labelled
+from pipelines.extractors.events.same_day import others_of_the_day
 from pipelines.extractors.events.sheet import Sheet, href_of
 from pipelines.extractors.events.venues import choose_venues
 from pipelines.extractors.events.wording import without_venue
@@ -74,6 +75,8 @@ class TextReading:
             draft.rejection = NO_NAME if not draft.name else NO_SIGN if draft.mention.score < 0 else None
         drop_repeats(self._sheet, self.drafts)
         self._name_again(templates)
+        if others := [other for each in templates for other in others_of_the_day(self._sheet, anchors, each)]:
+            self.drafts = sorted([*self.drafts, *others], key=lambda draft: draft.span.line.index)
 
     def _name_again(self, templates: list[list[Draft]]) -> None:
         """The dates just dropped may have stood between the others and their names.

@@ -27,7 +27,7 @@ def drop_repeats(sheet: Sheet, drafts: list[Draft]) -> None:
     ranges: list[Draft] = []
     named = [(draft, key(draft.name.text)) for draft in drafts if draft.name and not draft.rejection]
     is_set_out = any("prose" not in draft.mention.features for draft, _ in named)
-    for draft, name in sorted(named, key=lambda each: (not is_labelled(each[0].mention), -each[0].mention.score)):
+    for draft, name in sorted(named, key=lambda each: _surest_first(each[0])):
         rivals = (*by_day[draft.start][:_MAX_RIVALS], *by_name[name][:_MAX_RIVALS], *ranges[:_MAX_RIVALS])
         if is_set_out and "prose" in draft.mention.features and not _is_named_in_prose(draft):
             draft.rejection = IN_PASSING
@@ -54,6 +54,11 @@ def join_days(drafts: list[Draft]) -> None:
                 head.venue, head.where, head.address = draft.venue, draft.where, draft.address
         else:
             head = draft
+
+
+def _surest_first(draft: Draft) -> tuple[bool, bool, float]:
+    mention = draft.mention
+    return not is_labelled(mention), "poster" not in mention.features, -mention.score
 
 
 def _is_named_in_prose(draft: Draft) -> bool:

@@ -20,7 +20,7 @@ _FRAME_TAGS = ("nav", "footer", "aside")
 
 
 class _Title(NamedTuple):
-    feature: str
+    features: tuple[str, ...]
     stop: int  # the line at which it lapses
     level: str  # as does any heading of this level or a higher one
 
@@ -33,7 +33,7 @@ class Sections:
 
     def features_at(self, line: Line, node: Node) -> list[str]:
         frame = "frame" if any(outer.tag in _FRAME_TAGS for outer in line.block.lineage()) else None
-        return [feature for feature in (self._titled.get(line.index), self._hint(node), frame) if feature]
+        return [feature for feature in (*self._titled.get(line.index, ()), self._hint(node), frame) if feature]
 
     def _hint(self, node: Node) -> str | None:
         """What the nearest telling class or id says."""
@@ -47,27 +47,29 @@ class Sections:
                 return hint
         return None
 
-    def _read_titles(self, stop: int) -> dict[int, str]:
-        """For each line, the feature of the innermost title over it. `<title>` is the outermost."""
-        layout, titled = self._sheet.layout, {}
-        pieces = list(layout.parts(layout.title).values()) if layout.title else []
-        is_listing = pieces and self._sheet.words.event_section.fullmatch(pieces[0].folded)
-        titles = [_Title("event_section", stop, "")] if is_listing else []
+    def _read_titles(self, stop: int) -> dict[int, tuple[str, ...]]:
+        """For each line, the features of the innermost title over it. `<title>` is the outermost."""
+        titled = {}
+        titles = [_Title(self._of_listing(piece.folded), stop, "") for piece in self._sheet.title_pieces[:1]]
         for line in self._sheet.lines[:stop]:
             heading = heading_of(line)
             while titles and (titles[-1].stop <= line.index or (heading and heading.tag <= titles[-1].level)):
                 titles.pop()
             if titles:
-                titled[line.index] = titles[-1].feature
-            if feature := self._title_feature(line, bool(heading)):
+                titled[line.index] = titles[-1].features
+            if features := self._title_features(line, bool(heading)):
                 stops = (node.stop for node in line.block.lineage() if node.stop > line.index + _MIN_SECTION_LINES)
-                titles.append(_Title(feature, next(stops, stop), heading.tag if heading else "h2"))
+                titles.append(_Title(features, next(stops, stop), heading.tag if heading else "h2"))
         return titled
 
-    def _title_feature(self, line: Line, is_heading: bool) -> str | None:
+    def _title_features(self, line: Line, is_heading: bool) -> tuple[str, ...]:
         if len(line.text) > _MAX_TITLE or (not is_heading and (line.block.tag in ("li", "td", "dd") or href_of(line))):
-            return None
-        if self._sheet.words.event_section.fullmatch(line.folded):
-            return "event_section"
+            return ()
         is_news = self._sheet.words.news_section.fullmatch(line.folded) and any(map(str.isalpha, line.folded))
-        return "news_section" if is_news else None
+        return self._of_listing(line.folded) or (("news_section",) if is_news else ())
+
+    def _of_listing(self, title: str) -> tuple[str, ...]:
+        words = self._sheet.words
+        if not words.event_section.fullmatch(title):
+            return ()
+        return ("event_section", "programme") if words.programme.search(title) else ("event_section",)

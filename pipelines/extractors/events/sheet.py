@@ -12,7 +12,7 @@ from pipelines.locales.date import page_context
 from pipelines.locales.patterns import patterns_of
 from pipelines.page.grids import grids_of
 from pipelines.page.labelled import Labelled, labels_of
-from pipelines.paths.layout import layout_of
+from pipelines.paths.layout import Layout, layout_of
 from pipelines.paths.scorer import Scorer
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ DATE, END, TIME = "event.date", "event.end", "event.time"
 _MAX_CLAUSE = 150
 _LEVELS_IN_LINK = 5
 _SURE_LINES = 3
+_MAX_DATE_PIECE = 32
 
 
 class Sheet:
@@ -36,7 +37,6 @@ class Sheet:
         self.locale = locale
         self.words = patterns_of(locale, "events")
         self.lines = scene.page.lines
-        self.layout = layout_of(scene.page, scene.shared)
         self.labels = labels_of(scene)
         self.has_series: bool = locale.words("events")["series_is_one_event"]
         self.context = page_context(scene.page)
@@ -58,6 +58,20 @@ class Sheet:
         before = [found.end() for found in self.words.full_stop.finditer(text, start, span.start)]
         after = self.words.full_stop.search(text, span.end, span.end + _MAX_CLAUSE)
         return before[-1] if before else start, after.end() if after else min(span.end + _MAX_CLAUSE, len(text))
+
+    @cached_property
+    def layout(self) -> Layout:
+        return layout_of(self.page, self.scene.shared)
+
+    @cached_property
+    def date_pieces(self) -> frozenset[Line]:
+        """The lines that hold nothing but a date or a part of one."""
+        is_piece = self.words.date_piece.fullmatch
+        return frozenset(line for line in self.lines if len(line.text) <= _MAX_DATE_PIECE and is_piece(line.folded))
+
+    @cached_property
+    def title_pieces(self) -> list[Span]:
+        return list(self.layout.parts(self.layout.title).values()) if self.layout.title else []
 
     @cached_property
     def _addresses(self) -> dict[Line, list[Sighting]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from pipelines.extractors.events.sheet import href_of
 from pipelines.page.grids import grids_of
 from pipelines.page.lines import common_ancestor
 from pipelines.paths.layout import heading_of
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from pipelines.page.lines import Line
 
 _MAX_LINES = 9
-_MAX_LENGTH = 32
 _MAX_LEVELS = 3
 _DAYS_IN_WEEK = 7
 _YEAR = re.compile(r"(?:19|20)\d\d\D?")
@@ -25,19 +25,21 @@ _DIGITS = re.compile(r"\d+")
 _DASHES = ("~", "-", "to")
 
 
-def is_date_piece(sheet: Sheet, line: Line) -> bool:
-    return len(line.text) <= _MAX_LENGTH and bool(sheet.words.date_piece.fullmatch(line.folded))
-
-
 def is_only_a_figure(sheet: Sheet, line: Line) -> bool:
     """Whether a line is a short number with nothing near it that could make it a day, as in a table of scores."""
     if not _FIGURE.fullmatch(line.folded):
         return False
-    cell = grids_of(sheet.scene).cell_node(line.block)
+    cell = line.block if line.block.tag == "td" else grids_of(sheet.scene).cell_node(line.block)
     if cell and cell.first == line.index and cell.stop > line.index + 1:
         return False
     below = sheet.lines[line.index + 1 : line.index + 3]
-    return not any(is_date_piece(sheet, other) and not _FIGURE.fullmatch(other.folded) for other in below)
+    return not any(other in sheet.date_pieces and not _FIGURE.fullmatch(other.folded) for other in below)
+
+
+def is_in_list_of_years(sheet: Sheet, line: Line) -> bool:
+    """Whether a line is a link to a year, above another year, as in a menu of archives."""
+    pair = sheet.lines[line.index : line.index + 2]
+    return all(_YEAR.fullmatch(each.folded) for each in pair) and not heading_of(line) and bool(href_of(line))
 
 
 def pieces_from(sheet: Sheet, first: Line) -> list[list[str]]:
@@ -45,7 +47,7 @@ def pieces_from(sheet: Sheet, first: Line) -> list[list[str]]:
     found: list[list[str]] = []
     words, numbers, weekdays = sheet.words, 0, 0
     for line in sheet.lines[first.index : first.index + _MAX_LINES]:
-        if not is_date_piece(sheet, line) or not _are_close(first, line):
+        if line not in sheet.date_pieces or not _are_close(first, line):
             break
         pieces = [piece for run in line.runs for piece in line.folded[run.start : run.end].split()]
         if line.folded.startswith(_DASHES) or (found and found[-1][-1].endswith(_DASHES)):

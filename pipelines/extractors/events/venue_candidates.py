@@ -6,10 +6,10 @@ import re
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
+from pipelines.extractors.events.looks import has_pin
 from pipelines.extractors.events.prose import venues_beside
-from pipelines.extractors.events.sheet import ADDRESS, flagged, is_within
-from pipelines.extractors.events.split_dates import is_date_piece
-from pipelines.extractors.events.wording import MAX_LENGTH, aside_of, is_room, trim_venue
+from pipelines.extractors.events.sheet import ADDRESS, flagged, href_of, is_within
+from pipelines.extractors.events.wording import MAX_AREA, MAX_LENGTH, aside_of, is_room, trim_venue
 from pipelines.paths.layout import heading_of
 
 if TYPE_CHECKING:
@@ -24,15 +24,7 @@ _REACH = (2, 4)  # lines before and after
 _REACH_ALONE = (4, 10)
 _MAX_PIECES = 6
 _PIECE = re.compile(r"[^/|]{3,}")
-_PIN = re.compile(r"map|marker|location|place|\bpin\b")
 _MARKED = ("sign", "aside", "prose", "piece")
-
-
-def _has_pin(line: Line) -> bool:
-    """Whether the icon of a map pin stands before it."""
-    icon = next(iter(line.block.element), None)
-    is_icon = icon is not None and not icon.text and not len(icon) and line.block.stop - line.block.first == 1
-    return line.text.startswith("📍") or bool(is_icon and icon is not None and _PIN.search(icon.get("class", "")))
 
 
 class VenueFinder:
@@ -51,7 +43,7 @@ class VenueFinder:
             line
             for line in sheet.lines[max(index - before, 0) : last + after + 1]
             if not (entry and entry.stop - entry.first > 2 and not entry.holds(line))
-            and not (line.is_image or sheet.labels.is_label(line) or is_date_piece(sheet, line))
+            and not (line.is_image or sheet.labels.is_label(line) or line in sheet.date_pieces)
         ]
         found = self._near.on_lines(anchor, lines)
         for line in lines:
@@ -78,11 +70,12 @@ class VenueFinder:
         return trim_venue(self._sheet, line.span()) if is_venue and not features & {"sentence", "event_word"} else None
 
     def under_its_heading(self) -> Span | None:
-        """The place that opens a section such as アクセス, if an address follows it."""
+        """The place that opens a section such as アクセス, if it reads as one or an address follows it."""
         for heading, line in pairwise(self._sheet.lines):
             if heading_of(heading) and self._sheet.words.venue_section.fullmatch(heading.folded):
                 features = self._describe(line.span()) if len(line.text) <= MAX_LENGTH else {}
-                if "address_below" in features and "sentence" not in features:
+                is_place = "address_below" in features or "venue_word" in features
+                if is_place and features.keys().isdisjoint(("sentence", "detail")):
                     return trim_venue(self._sheet, line.span())
         return None
 
@@ -100,12 +93,27 @@ class VenueFinder:
         is_apart = value and value is not draft.mention.label and not value.first < draft.span.line.index < value.stop
         overlaps = span.line is name.line and span.start < name.end and name.start < span.end
         return flagged(
-            **{candidate.part: is_marked},
+            sign=candidate.part == "sign",
+            prose=candidate.part == "prose",
             rest_of_prose="prose" in draft.mention.features and span.line is draft.span.line and not is_marked,
+            under_date=not (is_marked or "event_word" in self._describe(span))
+            and self._is_under_date(span, draft, name),
             in_name=overlaps and is_marked,
-            is_name=overlaps and not is_marked,
+            is_name=overlaps and (not is_marked or span.text.strip() == name.text.strip()),
             other_value=value and is_apart and is_within(value, span.line) and ADDRESS not in value.fields,
         )
+
+    def _is_under_date(self, span: Span, draft: Draft, name: Span) -> bool:
+        """Bills say what, when, where. This is the first line after the date and its time, if it is a bare noun."""
+        words, line, stop = self._sheet.words, span.line, draft.mention.stop
+        if not 0 <= line.index - stop <= 1 or span != line.span():
+            return False
+        if name.line.index > draft.span.line.index or (draft.name and draft.name.has("title", "constant")):
+            return False
+        is_next = not any(words.beside_date.sub("", other.folded) for other in self._sheet.lines[stop : line.index])
+        is_title = heading_of(line) and line.block.tag != draft.span.line.block.tag
+        is_town = len(line.text) <= MAX_AREA and self._sheet.locale.addresses.find_areas(line.folded)
+        return is_next and not (is_title or is_town or href_of(line) or words.no_place.search(line.folded))
 
     def _marked(self, line: Line, draft: Draft) -> dict[Span, str]:
         """The stretches of a line that its punctuation or its grammar sets off."""
@@ -138,15 +146,16 @@ class VenueFinder:
         if not (venue := trim_venue(sheet, span)):
             return {"generic": 1}
         text, address = venue.folded, sheet.address_in(span)
-        place_word, event_word = words.venue_word.search(text), words.event_word.search(text)
-        is_place = place_word or words.online.fullmatch(text)
+        event_end = max((found.end() for found in words.event_word.finditer(text)), default=0)
+        is_place = words.venue_word.search(text) or words.online.fullmatch(text)
         return flagged(
             venue_word=is_place,
-            event_word=event_word and not words.venue_word.search(text, event_word.end()),
+            event_word=event_end and not words.venue_word.search(text, event_end),
             generic=words.venue_heading.fullmatch(text) or (not is_place and words.generic.fullmatch(text)),
             sentence=words.sentence.search(text) or words.full_stop.match(span.line.folded, venue.end, span.end),
+            announced=words.announces.search(text),
             detail=not address and (words.detail.search(text) or words.directions.search(text)),
-            pin=not span.start and _has_pin(span.line),
+            pin=not span.start and has_pin(span.line),
             opens_line=not span.start,
             address=address,
             area=not address and sheet.locale.addresses.find_areas(span.folded),

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from typing import TYPE_CHECKING
 
 from pipelines.extractors.events.glance import titles_of
+from pipelines.extractors.events.looks import has_pin
 from pipelines.extractors.events.roles import LABELLED, OTHER, SURE, UNRELATED, role_of
 from pipelines.extractors.events.sections import Sections
 from pipelines.extractors.events.sheet import DATE, TIME, VENUE, flagged
@@ -23,11 +24,13 @@ _LINES_AFTER = 4
 _MAX_SHORT_LINE = 50
 _REACH = 8  # lines to a labelled value of the same entry
 _TIMETABLE_LINES = 16
+_MOST_FIGURES = 5
 _AFTER_VENUE_WORD = 6
 ANNOUNCING = {"show_time", "venue_near", "venue_label", "will_be_held"}  # what no headline has under its date
-_EVENT_WORDS = {*ANNOUNCING, SURE, "time_label", "event_page", "event_section", "hint_event"}
+_EVENT_WORDS = {*ANNOUNCING, SURE, "time_label", "event_page", "event_section", "hint_event", "terms"}
 _OVERRULED_BY_LABEL = ("prose", "was_held", "news_section", "hint_news", "hint_posted")
 _TIME_RANGE = re.compile(r"\d:\d\d ?(?:[ap]m)? ?[~-]", re.IGNORECASE)
+_AT_PLACE = re.compile(r" ?(?:at |@ ?)[^\x00-\x7f]")
 _SESSION = re.compile(r"\W?\d\d?:\d\d")
 
 
@@ -83,28 +86,32 @@ class Witness:
             features[role] = 1
         if (opens_value and role in (SURE, LABELLED)) or (announces(features) and "prose" not in features):
             features = {name: value for name, value in features.items() if name not in _OVERRULED_BY_LABEL}
+        if features.keys() >= {"future", "will_be_held"}:
+            features.pop("news_section", None)
         return features | flagged(no_event_words=features.keys().isdisjoint(_EVENT_WORDS))
 
     def _from_lines_below(self, mention: Mention, after: str, following: Mention | None) -> Features:
         sheet, stop = self._sheet, mention.stop + _TIMETABLE_LINES
-        below = [
-            line.folded for line in sheet.lines[mention.stop : min(following.line.index, stop) if following else stop]
-        ]
+        lines = sheet.lines[mention.stop : min(following.line.index, stop) if following else stop]
+        below = [line.folded for line in lines]
         short = [after[:_MAX_SHORT_LINE], *(text for text in below[:_LINES_AFTER] if len(text) < _MAX_SHORT_LINE)]
         nearby = " ".join(short)
         return flagged(
             time=(mention.dates and mention.dates.time) or sheet.locale.dates.find_time(nearby),
             time_range=_TIME_RANGE.search(nearby),
             show_time=sheet.words.show_time.search(nearby),
-            venue_near=any(map(self._is_venue, short)),
+            venue_near=any(map(self._is_venue, short)) or any(map(has_pin, lines[:_LINES_AFTER])),
+            terms=any(map(sheet.words.terms.match, below[:_REACH])) and not self._has_rival(mention),
+            scores=mention.label and sum(map(str.isdecimal, below)) > _MOST_FIGURES,
             timetable=sum(bool(_SESSION.match(text)) for text in below) > 3,
         )
 
     def _is_venue(self, text: str) -> bool:
-        """Whether a text ends as the name of a venue does."""
+        """Whether a text starts or ends as a venue does."""
         words = self._sheet.words
         last = max((found.end() for found in words.venue_word.finditer(text)), default=None)
-        return last is not None and len(text) - last <= _AFTER_VENUE_WORD and not words.sentence.search(text)
+        is_place = (last is not None and len(text) - last <= _AFTER_VENUE_WORD) or _AT_PLACE.match(text)
+        return bool(is_place) and not words.sentence.search(text)
 
     def _from_sentence(self, mention: Mention, before: str) -> Features:
         """A sentence that a `<br>` breaks goes on in the next line."""
@@ -121,8 +128,9 @@ class Witness:
 
     def _has_venue_near(self, mention: Mention) -> bool:
         """Whether a labelled venue is near, and no labelled date nearby has a better claim to it."""
-        first, last = mention.line.index - _REACH // 2, mention.line.index + _REACH
-        has_rival = not (mention.label and DATE in mention.label.fields) and _any_within(
-            self._labelled, first - 2, last + 2
-        )
-        return _any_within(self._venues, first, last) and not has_rival
+        index = mention.line.index
+        return _any_within(self._venues, index - _REACH // 2, index + _REACH) and not self._has_rival(mention)
+
+    def _has_rival(self, mention: Mention) -> bool:
+        index, is_labelled = mention.line.index, mention.label and DATE in mention.label.fields
+        return not is_labelled and _any_within(self._labelled, index - _REACH // 2 - 2, index + _REACH + 2)

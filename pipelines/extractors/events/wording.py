@@ -15,14 +15,15 @@ if TYPE_CHECKING:
     from pipelines.paths.candidates import Features
 
 MAX_LENGTH = 160
+MAX_AREA = 6
 
-_WRAPPED = re.compile(r"[【\[《≪<〈]([^【\[《≪<〈]+)[】\]》≫>〉]")
+_WRAPPED = re.compile(r'[【\[《≪<〈"“]([^【\[《≪<〈"“]+)[】\]》≫>〉"”]')
 _ASIDE_AT_END = re.compile(r"\(([^()]{2,40})\)$")
+_DASHED = re.compile(r" -[^ -][^-]*$")  # a subtitle between dashes keeps the second
 _UNCLOSED = re.compile(r"\([^)]*$")
 _TITLE_SIGNS = tuple("■◆●★◎□◇☆▼【《≪")
 _NO_NAME = frozenset(("sentence", "detail", "generic", "long", "subtitle"))
 _LONG_NAME = 60
-_MAX_AREA = 6
 
 
 def trim_name(sheet: Sheet, text: str) -> str:
@@ -37,6 +38,7 @@ def trim_name(sheet: Sheet, text: str) -> str:
         start = _after(words.name_lead, folded, start + dates[0].end) if dates and not dates[0].start else start
     tail = words.name_tail.search(folded, start + 1)
     end = tail.start() if tail else len(text)
+    end += folded.startswith("-", end) and bool(_DASHED.search(folded, start, end))
     wrapped = _WRAPPED.fullmatch(folded, start, end) or words.quoted.fullmatch(folded, start, end)
     return text[slice(*wrapped.span(1))].strip() if wrapped else text[start:end]
 
@@ -62,7 +64,7 @@ def describe_name(sheet: Sheet, name: str, written: str) -> Features:
         detail=words.detail.search(folded),
         pair=not is_event and words.pair.match(folded),
         venue_word=not is_event and words.venue_word.search(_ASIDE_AT_END.sub("", folded)),
-        area=not is_event and len(folded) <= _MAX_AREA and sheet.locale.addresses.find_areas(folded),
+        area=not is_event and len(folded) <= MAX_AREA and sheet.locale.addresses.find_areas(folded),
         short=len(folded) < 3,
         long=len(folded) > _LONG_NAME,
     )

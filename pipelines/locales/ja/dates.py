@@ -45,7 +45,7 @@ _TOKEN = re.compile(
     r"|(?P<month_number>\d\d?)(?P<mark> ?/ ?|\. ?|-)(?P<day_number>\d\d?)(?!\d|(?P=mark)\d)日?)"
     r"|(?<![./])(?P<two_digit_year>\d\d)(?P<short_mark>[./])"
     r"(?P<short_month>\d\d?)(?P=short_mark)(?P<short_day>\d\d?)(?!\d|\.\d)"
-    rf"|(?<![:/第週])(?P<bare>\d\d?|[{_KANJI}]{{1,3}}(?=日))(?: ?(?P<unit>日)(?![間目程分曜]|以[上内])"
+    rf"|(?<![:/第週#])(?<![Vv]ol\.)(?P<bare>\d\d?|[{_KANJI}]{{1,3}}(?=日))(?: ?(?P<unit>日)(?![間目程分曜]|以[上内])"
     rf"|(?=$|[ ]?[(\[・、,~\-&]| ?(?:[{_WEEKDAYS}](?!\w)(?<!\d月)|{english.WEEKDAY})|\.{english.WEEKDAY}))"
     rf"){_WEEKDAY}"
 )
