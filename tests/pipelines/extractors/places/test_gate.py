@@ -50,7 +50,15 @@ def json_ld(*things):
         ("美容室なら{name}", "<h2>{name}</h2>" + "<h2>Menu</h2><p>カット</p>" * 8 + "<h2>Access</h2><p>{address}"),
         ("{name}", "<h2>{name}</h2><dl><dt>住所<dd>{address}<dt>駐車場<dd>東京都港区芝2-9-1</dl>"),
     ],
-    ids=["heading", "title", "second piece of the title", "wordy heading", "far heading", "a second address"],
+    ids=[
+        "heading",
+        "reading",
+        "title",
+        "second piece of the title",
+        "wordy heading",
+        "far heading",
+        "a second address",
+    ],
 )
 def test_on_pages_for_one_place_what_is_constant_is_the_frame(title, body):
     assert pairs(site(title, body)) == SHOPS
