@@ -127,11 +127,12 @@ class NameFeatures:
 
     def title_share(self, name: Span) -> float:
         """1 for a name that opens the title or is one of its pieces, and less for one that is only in it."""
+        runs = (name.line.span(run.start, run.end) for run in name.line.runs if name.start <= run.start < name.end)
+        if self._is_remark_in_title(name) or any(map(self._is_remark_in_title, runs)):
+            return 0
         text = key(name.text)
         if text in self._title_pieces:
             return 1.0 if text == self._title_pieces[0] else 0.6
-        if self._is_remark_in_title(name):
-            return 0
         look = self._near.look(name)
         return 0.8 if look.get("opens_title") else (0.7 if "heading" in look else 0.4) * look.get("in_title", 0)
 
