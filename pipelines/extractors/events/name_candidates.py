@@ -9,6 +9,7 @@ from pipelines.extractors.events.looks import count_from_anchor, look_of, share_
 from pipelines.extractors.events.prose import names_beside, names_in_preface
 from pipelines.extractors.events.roles import SURE, is_labelled
 from pipelines.extractors.events.sheet import NAME, SUBJECT, VENUE, flagged, is_within, scorer_for
+from pipelines.extractors.events.shifts import FlatListRanker
 from pipelines.extractors.events.wording import MAX_LENGTH, describe_name, is_unclosed, trim_name
 from pipelines.paths.candidates import Candidate, Features, Surroundings
 from pipelines.paths.layout import heading_of
@@ -38,6 +39,7 @@ class NameFinder:
         self._sheet = sheet
         self._billing = billing
         self._near = surroundings
+        self._ranker = FlatListRanker(scorer_for("name"))
         self._read: dict[Span, tuple[str, Features]] = {}
         self._usable: dict[Line, bool] = {}
         self._site_names = site_names(sheet)
@@ -49,7 +51,7 @@ class NameFinder:
         if lists:
             count_from_anchor(self._sheet, lists)
             share_looks(lists)
-            lists = without_neighbours(lists, scorer_for("name").rank(lists))
+            lists = without_neighbours(lists, self._ranker.rank(lists))
         return [
             self._best(found)
             if found and found[0].score >= (_LEAST_IF_SURE if SURE in draft.mention.features else 0)

@@ -10,6 +10,7 @@ from pipelines.extractors.events.draft import Choice, Draft
 from pipelines.extractors.events.looks import share_looks
 from pipelines.extractors.events.prose import venue_in_preface
 from pipelines.extractors.events.sheet import ADDRESS, DATE, scorer_for
+from pipelines.extractors.events.shifts import FlatListRanker
 from pipelines.extractors.events.venue_candidates import LINES_OF_ADDRESS, VenueFinder
 from pipelines.extractors.events.venue_labels import assign_venues
 from pipelines.extractors.events.wording import MAX_LENGTH, is_room, trim_venue
@@ -35,13 +36,13 @@ def choose_venues(sheet: Sheet, anchors: Anchors, templates: list[list[Draft]]) 
     for draft, value in values.items():
         _take_value(sheet, draft, value)
     scorer = scorer_for("venue")
-    finder = VenueFinder(sheet, Surroundings(anchors, scorer.hints))
+    finder, ranker = VenueFinder(sheet, Surroundings(anchors, scorer.hints)), FlatListRanker(scorer)
     for template in templates:
         lacking = [draft for draft in template if draft not in values]
         if not (lists := [finder.candidates(draft, is_one_event and len(drafts) <= _MOST_DAYS) for draft in lacking]):
             continue
         share_looks(lists)
-        scorer.rank(lists)
+        ranker.rank(lists)
         for draft, (best, *losers) in ((draft, found) for draft, found in zip(lacking, lists, strict=True) if found):
             if best.score >= 0 and (span := trim_venue(sheet, best.span)):
                 _take(sheet, draft, Choice(span.text, span, best, tuple(losers[:_RUNNERS_UP])), finder.below(span.line))
