@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from functools import lru_cache
 
 _INVISIBLE = (
     "\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069"
@@ -58,6 +59,7 @@ def _fold_run(run: re.Match[str]) -> str:
     return run[0].translate(_FOLDS)
 
 
+@lru_cache(maxsize=4096)  # the features of one candidate ask for its key many times
 def key(text: str) -> str:
     """Letters and digits alone, in one width and case."""
     return _NOT_IN_KEY.sub("", unicodedata.normalize("NFKC", fold(text))).lower()

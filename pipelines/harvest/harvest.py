@@ -160,11 +160,12 @@ class Harvest:
         return self.store.write_alone(self._settle_once, visit, ending)
 
     def _settle_once(self, connection: Connection, visit: Visit, ending: Ending) -> AnyRow | None:
+        if ended := ended_visit(connection, self.run.id, visit.site.key):
+            return ended  # the connection dropped as this was committed
         if not self._held(connection, [visit.site]):
             return None
-        if not ended_visit(connection, self.run.id, visit.site.key):
-            settle(connection, visit, ending)
-            leases.release_if_done(connection, self.worker, visit.site.host)
+        settle(connection, visit, ending)
+        leases.release_if_done(connection, self.worker, visit.site.host)
         return ended_visit(connection, self.run.id, visit.site.key)
 
     def _leave(self, connection: Connection) -> str:

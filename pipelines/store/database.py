@@ -7,13 +7,14 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import orjson
 from sqlalchemy import URL, Connection, Select, Table, bindparam, create_engine, event, exc, func, make_url, select
-from sqlalchemy.dialects import sqlite
 
 from pipelines.errors import TadoruError
 from pipelines.store.migrate import migrate, stored_revision
@@ -175,15 +176,18 @@ def upsert(
     connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]], replace: Iterable[str] | None = None
 ) -> None:
     """Insert rows. Where the key is taken, replace the named columns (by default, all that the rows have)."""
-    if not rows:
-        return
+    if rows:
+        replaced = tuple(rows[0] if replace is None else replace)
+        connection.execute(_upsert_statement(connection.dialect.name, table, replaced), rows)
+
+
+@cache
+def _upsert_statement(dialect: str, table: Table, replaced: tuple[str, ...]) -> Any:
+    statement = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
     keys = table.primary_key.columns.keys()
-    statement = _insert_for(connection)(table)
-    changes = {name: statement.excluded[name] for name in (rows[0] if replace is None else replace) if name not in keys}
-    if changes:
-        connection.execute(statement.on_conflict_do_update(index_elements=keys, set_=changes), rows)
-    else:
-        connection.execute(statement.on_conflict_do_nothing(), rows)
+    if changes := {name: statement.excluded[name] for name in replaced if name not in keys}:
+        return statement.on_conflict_do_update(index_elements=keys, set_=changes)
+    return statement.on_conflict_do_nothing()
 
 
 def update_by_id(connection: Connection, table: Table, changes: Mapping[str, Mapping[str, Any]]) -> None:
@@ -191,11 +195,3 @@ def update_by_id(connection: Connection, table: Table, changes: Mapping[str, Map
     if changes:
         statement = table.update().where(table.c.id == bindparam("row_id"))
         connection.execute(statement, [{"row_id": row_id, **values} for row_id, values in changes.items()])
-
-
-def _insert_for(connection: Connection) -> Callable[[Table], Any]:
-    if connection.dialect.name == "sqlite":
-        return sqlite.insert
-    from sqlalchemy.dialects import postgresql
-
-    return postgresql.insert

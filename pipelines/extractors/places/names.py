@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from pipelines.locales import LANGUAGES, locale_for
 from pipelines.text import key
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """Equal for spellings of one name in any language: width, case, spacing, variant letters, legal form."""
     legal_forms, variants = _spelling()
