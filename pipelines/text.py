@@ -59,9 +59,13 @@ def _fold_run(run: re.Match[str]) -> str:
     return run[0].translate(_FOLDS)
 
 
-@lru_cache(maxsize=4096)  # the features of one candidate ask for its key many times
 def key(text: str) -> str:
     """Letters and digits alone, in one width and case."""
+    return _remembered_key(text) if len(text) < 200 else _remembered_key.__wrapped__(text)
+
+
+@lru_cache(maxsize=4096)  # the features of one candidate ask for its key many times
+def _remembered_key(text: str) -> str:
     return _NOT_IN_KEY.sub("", unicodedata.normalize("NFKC", fold(text))).lower()
 
 
