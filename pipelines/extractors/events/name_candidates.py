@@ -25,6 +25,7 @@ _LINES_BEFORE_ALONE = 14  # a page about one event says more between its name an
 _LINES_AFTER = 4
 _LINES_TO_LABEL = 25
 _MAX_TITLE_LINES = 3
+_NO_TITLE = ("generic", "vague", "sentence", "detail", "subtitle", "venue_word", "area", "short")
 _RUNNERS_UP = 2
 _LEAST_IF_SURE = -2.0  # a date that is surely an event's is worth a doubtful name
 
@@ -156,12 +157,29 @@ class NameFinder:
                 features
                 | flagged(
                     bias=1,
+                    blurb=self._is_blurb(span),
                     site_name=key(name) in self._site_names,
                     host=self._near.look(span).get("in_title") and sheet.words.host.search(fold(name)),
                     address=_has_address(sheet, name, features),
                 ),
             )
         return self._read[span]
+
+    def _is_blurb(self, span: Span) -> bool:
+        """Whether it is a describing phrase right under a title. An `<h1>` or `<h2>` may only name the host."""
+        sheet, line = self._sheet, span.line
+        if line.index <= 0 or len(line.text) > MAX_LENGTH or not sheet.words.blurb.match(line.folded):
+            return False
+        above = sheet.lines[line.index - 1]
+        outer, own, value = heading_of(above), heading_of(line), sheet.labels.at(above)
+        if (own and not (outer and "h2" < outer.tag < own.tag)) or self._near.look(span).get("in_title"):
+            return False
+        is_beside = (line.block.parent or line.block).holds(above) and len(above.text) <= MAX_LENGTH
+        if not (is_beside and self._is_usable(above)) or above.is_image or (value and not self._only_heads(value)):
+            return False
+        is_title = describe_name(sheet, above.text, above.text).keys().isdisjoint(_NO_TITLE)
+        is_date = self._near.anchors.count(above.index, line.index)
+        return is_title and not is_date and key(above.text) not in self._site_names
 
     def _whole_title(self, span: Span) -> str:
         """A title that `<br>` breaks is one name. A label further on the line ends it."""

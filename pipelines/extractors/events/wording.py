@@ -99,7 +99,8 @@ def trim_venue(sheet: Sheet, span: Span) -> Span | None:
             if is_room(sheet, line.folded[start : address.span.start])
             else address.span.start
         )
-    end = start + len(line.folded[start:end].rstrip(" (/|,、:-"))
+    closers = "" if "(" in line.folded[start:end] else ")"
+    end = start + len(line.folded[start:end].rstrip(f" (/|,、:-{closers}"))
     return None if words.no_venue.fullmatch(line.folded, start, end) else line.span(start, end)
 
 
