@@ -19,9 +19,9 @@ Thing = dict[str, Any]
 
 _MAX_DEPTH = 30
 _DECLARES = {
-    "place": re.compile(r"PostalAddress|streetAddress|[\"']address[\"']"),
-    "job": re.compile("JobPosting"),
-    "event": re.compile(r"(?:Event|Festival|Hackathon|CourseInstance)[\"'\s>]"),
+    "place": ("PostalAddress", "streetAddress", '"address"', "'address'"),
+    "job": ("JobPosting",),
+    "event": ("Event", "Festival", "Hackathon", "CourseInstance"),
 }
 _EVENT_TYPES = ("Event", "Festival", "Hackathon", "CourseInstance", "EventSeries")
 _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetime", "data": "value"}
@@ -36,7 +36,8 @@ def declared_kinds(page: Page) -> set[str]:
     if "itemscope" in page.html:
         attributes = [node.attributes for node in page.dom.css("[itemtype], [itemprop=address]")]
         sources = [*sources, *(f'"{each.get("itemtype")}" "{each.get("itemprop")}"' for each in attributes)]
-    return {kind for kind, pattern in _DECLARES.items() if any(map(pattern.search, sources))} if sources else set()
+    text = "".join(sources)
+    return {kind for kind, words in _DECLARES.items() if any(word in text for word in words)} if text else set()
 
 
 def things_of(page: Page, shared: dict[Any, Any]) -> list[Thing]:

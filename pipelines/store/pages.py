@@ -22,6 +22,8 @@ else:
 
 Values = dict[str, Any]
 
+_COMPRESSOR = zstd.ZstdCompressor(level=1)  # setting one up costs as much as a page
+
 
 @dataclass
 class PageBatch:
@@ -42,7 +44,7 @@ def page_id(url: str) -> str:
 
 
 def pack(html: str) -> bytes:
-    return zstd.compress(html.encode(errors="replace"), level=1)
+    return _COMPRESSOR.compress(html.encode(errors="replace"), _COMPRESSOR.FLUSH_FRAME)
 
 
 def save_pages(connection: Connection, batches: Collection[PageBatch]) -> None:

@@ -40,5 +40,5 @@ def may_announce(page: Page, locale: Locale) -> bool:
 
 def titles_of(page: Page) -> str:
     """Its title, the path of its URL and its first heading."""
-    heading = page.dom.css_first("h1")
+    heading = next(iter(page.dom.tags("h1")), None)
     return f"{page.title} {urlsplit(page.url).path} {heading.text()[:_MAX_HEADING] if heading else ''}"
