@@ -11,7 +11,7 @@ from typing import Any
 
 from scrapy.settings import BaseSettings
 
-from crawler.seeds import DEFAULT_SITES, hide_passwords, parse_keep, read_pairs, read_sites, starter_pairs
+from crawler.seeds import DEFAULT_SITES, parse_keep, read_pairs, read_sites, starter_pairs, without_logins
 from pipelines.errors import TadoruError
 from pipelines.extractors.contract import PathOptions
 from pipelines.harvest.plan import Plan
@@ -140,8 +140,8 @@ def _listed_seeds(sites: str | None, types: Collection[str]) -> tuple[str, list[
     for problem in problems:
         _report(problem)
     if not seeds and (sites is not None or problems):
-        raise TadoruError(f"no site to crawl in '{hide_passwords(source)}'")
-    return hide_passwords(source) if seeds else "", seeds
+        raise TadoruError(f"no site to crawl in '{without_logins(source)}'")
+    return without_logins(source) if seeds else "", seeds
 
 
 def _archive(arguments: Mapping[str, str]) -> str:

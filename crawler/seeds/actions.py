@@ -24,7 +24,7 @@ from crawler.seeds.sites import COLUMNS, DEFAULT_SITES, read_sites
 from crawler.seeds.status import SiteStatus, describe_run, site_statuses
 from crawler.seeds.suggest import suggest_seeds
 from crawler.seeds.table import Problem
-from crawler.seeds.urls import hide_passwords
+from crawler.seeds.urls import without_logins
 from pipelines.errors import TadoruError
 from pipelines.sites import site_key
 from pipelines.store import imports, overview
@@ -65,7 +65,7 @@ class SeedActions:
         in_sites, in_pairs = _Problems(), _Problems()
         if self._sites:
             count = check_sites(self._sites, page_types(self._settings), in_sites)
-            _say(f"{hide_passwords(self._sites)}: {counted(count, 'seed')}, {in_sites}")
+            _say(f"{without_logins(self._sites)}: {counted(count, 'seed')}, {in_sites}")
         if self._pairs:
             _say(f"{self._pairs}: {counted(check_pairs(self._pairs, in_pairs), 'pair')}, {in_pairs}")
         return not (in_sites.counts[False] or in_pairs.counts[False])
@@ -77,7 +77,7 @@ class SeedActions:
         for problem in problems:
             _say(problem)
         if not seeds and not (self._pairs and (self._uses_defaults or not self._sites)):
-            raise TadoruError(f"{hide_passwords(self._sites or '')} has no usable seed, so nothing was imported")
+            raise TadoruError(f"{without_logins(self._sites or '')} has no usable seed, so nothing was imported")
         if self._pairs:
             read_pairs(self._pairs, lambda problem: None)
         with closing(Store(self._settings["DATABASE_URL"])) as store:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crawler.seeds.table import Problem, Report, Table
-from crawler.seeds.urls import hide_passwords, login_of, parse_url
+from crawler.seeds.urls import login_of, parse_url, without_logins
 from pipelines.locales.regions import find_region
 from pipelines.sites import Seed
 from pipelines.text import fold
@@ -46,7 +46,7 @@ def numbered_seeds(source: str, page_types: Collection[str], report: Report) -> 
         try:
             seed = _seed(values, page_types)
         except ValueError as fault:
-            report(Problem(label, line, hide_passwords(str(fault))))
+            report(Problem(label, line, without_logins(str(fault))))
             continue
         yield line, seed
 

@@ -15,7 +15,7 @@ _ONE_LABEL = re.compile(r"[a-z][a-z0-9_-]*")
 _WORD_WITH_COLON = re.compile(r"(?<!\S)(?=[^\s:]*:)\S+")
 
 
-def hide_passwords(text: str) -> str:
+def without_logins(text: str) -> str:
     """The text without the `user:password@` of any URL in it, well-formed or not."""
     return _WORD_WITH_COLON.sub(lambda word: _without_login(word[0]), text)
 
@@ -36,7 +36,7 @@ def login_of(text: str) -> str | None:
 def parse_url(text: str) -> str:
     """An absolute http(s) URL with no login or fragment. Raises `ValueError` with the cause."""
     scheme, authority, rest = _split(text)
-    fault = ValueError(f"'{hide_passwords(text)[:200]}' is not a web address")
+    fault = ValueError(f"'{without_logins(text)[:200]}' is not a web address")
     if scheme not in (None, "http", "https"):
         raise ValueError(f"{fault}: only http and https are crawled")
     if scheme is None and "@" in authority and ":" not in authority:  # an e-mail address

@@ -116,8 +116,6 @@ class Survey(Protocol):
 
 
 class Extractor(Protocol):
-    kind: str
-
     def survey(self, scene: Scene) -> Survey: ...
 
     def advise(self, facts: Facts, site: Tallies) -> Advice:

@@ -20,7 +20,6 @@ class DeclaredExtractor:
     """It reads each page alone, so it has no facts to share and takes no advice."""
 
     def __init__(self, page_type: PageType) -> None:
-        self.kind = page_type.name
         self._type = page_type
 
     def survey(self, scene: Scene) -> DeclaredSurvey:

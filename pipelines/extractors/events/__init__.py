@@ -13,8 +13,6 @@ __all__ = ["EventExtractor"]
 
 
 class EventExtractor:
-    kind = "event"
-
     def survey(self, scene: Scene) -> EventSurvey:
         return EventSurvey(scene)
 

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 
 
 class JobExtractor:
-    kind = "job"
-
     def survey(self, scene: Scene) -> JobSurvey:
         return JobSurvey(scene)
 

@@ -32,8 +32,6 @@ _DECLARED_CONFIDENCE = 0.95
 
 
 class PlaceExtractor:
-    kind = "place"
-
     def survey(self, scene: Scene) -> Survey:
         page = scene.page
         declared = declared_places(scene) if scene.options.induction else []
