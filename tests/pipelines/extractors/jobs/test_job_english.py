@@ -53,13 +53,13 @@ def test_requirements_under_any_wording(heading):
 def test_salary_in_prose():
     pay = (
         "<p>We offer a $2,000 signing bonus. "
-        "The base pay range for this role is $98,000 to $131,300 per year, by experience.</p>"
+        "The base pay range for this role is $87,000 to $112,400 per year, by experience.</p>"
     )
     [job] = jobs(f"<h1>Firmware Engineer</h1><p>Tacoma, WA</p>{DUTIES}{pay}")
-    assert job["salary"] == "$98,000 to $131,300 per year"
+    assert job["salary"] == "$87,000 to $112,400 per year"
     assert (job["salary_min"], job["salary_max"], job["salary_period"], job["currency"]) == (
-        98000,
-        131300,
+        87000,
+        112400,
         "year",
         "USD",
     )
