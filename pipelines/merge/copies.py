@@ -8,7 +8,7 @@ from pipelines.extractors.contract import Observation
 from pipelines.text import digest
 
 _STATED = ("name", "address", "title", "employer", "location", "requirements", "salary", "start", "venue")
-_TELLING_LENGTH = 100
+_TELLING_RECORDS, _TELLING_TEXT = 100, 20  # characters
 
 
 def copy_key(text: str, observations: Sequence[Observation]) -> str | None:
@@ -17,8 +17,8 @@ def copy_key(text: str, observations: Sequence[Observation]) -> str | None:
     Records that say enough identify the page whatever frame a site puts around them. Else its whole text must.
     """
     stated = "\n".join(sorted(" ".join(str(found.fields.get(name, "")) for name in _STATED) for found in observations))
-    for content in (stated, text):
+    for content, least in ((stated, _TELLING_RECORDS), (text, _TELLING_TEXT)):
         letters = "".join(content.split())
-        if len(letters) >= (_TELLING_LENGTH if content is stated else 20):
+        if len(letters) >= least:
             return digest(letters)
     return None

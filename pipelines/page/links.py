@@ -55,8 +55,8 @@ class Links:
         return [href for href in self.anchors if href.startswith(_ABSOLUTE)]
 
     def outside_among(self, hrefs: Iterable[str]) -> dict[str, list[LexborNode]]:
-        urls = ((self.base.resolve(href), href) for href in hrefs)
-        return {url: self.anchors[href] for url, href in urls if url and site_key(url) != site_key(self.url)}
+        site, urls = site_key(self.url), ((self.base.resolve(href), href) for href in hrefs)
+        return {url: self.anchors[href] for url, href in urls if url and site_key(url) != site}
 
     @cached_property
     def inside_count(self) -> int:
