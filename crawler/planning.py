@@ -13,10 +13,10 @@ from scrapy.settings import BaseSettings
 
 from crawler.seeds import DEFAULT_SITES, parse_keep, read_pairs, read_sites, starter_pairs, without_logins
 from pipelines.errors import TadoruError
-from pipelines.extractors.contract import PathOptions
 from pipelines.harvest.plan import Plan
 from pipelines.known import PairList
 from pipelines.page_types.definition import PageType, load_page_types
+from pipelines.reading.contract import PathOptions
 from pipelines.sites import Seed, group_into_sites
 from pipelines.store import imports
 from pipelines.store.database import NoStoreError, Store

@@ -14,7 +14,7 @@ from pipelines.text import tidy
 
 if TYPE_CHECKING:
     from pipelines.page.page import Page
-    from pipelines.reading import Reading
+    from pipelines.reading.reader import Reading
 
 KIND_FIELDS = {
     "place": ("name", "address", "normalized_address", "postal_code", "phone", "region", "municipality"),

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
-from pipelines.extractors.contract import KnownPlace
-from pipelines.extractors.places.names import name_key
 from pipelines.locales.lone_address import parse_address
+from pipelines.locales.names import name_key
+from pipelines.reading.contract import KnownPlace
 from pipelines.store import pairs
 from pipelines.store.database import Store
 from pipelines.text import digest, tidy

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from crawler.console.listing import counted
 from crawler.explain.explanation import Explanation
 from crawler.render.shell import has_scripts, is_shell
-from pipelines.extractors.contract import Observation
 from pipelines.merge.claim import Claim
 from pipelines.merge.expiry import expires_at
 from pipelines.page.page import Page
+from pipelines.reading.contract import Observation
 
 _ADD_A_PAIR = "if it lists places, add one of them (name,address as written here) to the pairs file, -a pairs=FILE"
 _CUES_SHOWN = 4

@@ -16,13 +16,13 @@ from crawler.explain.subject import Subject, from_file, from_store, names_a_file
 from crawler.render.policy import MODES
 from crawler.seeds.urls import login_of
 from pipelines.errors import TadoruError, UnreadablePageError
-from pipelines.extractors.contract import Note
 from pipelines.harvest.plan import Plan
 from pipelines.harvest.rereading import reread_stale_pages
 from pipelines.harvest.visit import Visit
 from pipelines.page.labelled import labels_of
-from pipelines.reading import Reader, Reading
-from pipelines.site_memory import SiteMemory
+from pipelines.paths.cache import PathCache
+from pipelines.reading.contract import Note
+from pipelines.reading.reader import Reader, Reading
 from pipelines.sites import Seed, site_key
 from pipelines.store.database import Store
 from pipelines.store.sites import load_lessons, with_last_seeds
@@ -36,7 +36,7 @@ class Explanation:
     plan: Plan
     reader: Reader
     reading: Reading
-    memory: SiteMemory
+    memory: PathCache
     visit: Visit | None  # None with no store
 
     def notes(self) -> Iterator[tuple[str, Note]]:
@@ -73,12 +73,12 @@ def find_subject(target: str, settings: Settings, store: Store | None, *, stored
 def explain(subject: Subject, plan: Plan, store: Store | None) -> Explanation:
     page, reader = subject.page, Reader(plan.types, plan.paths)
     visit = Preview(store, plan, reader, site_key(page.url)) if store else None
-    memory = visit.memory if visit else SiteMemory()
+    memory = visit.memory if visit else PathCache()
     if visit:
         # A new pair or type file changes what the site's other pages teach this one.
         deque(reread_stale_pages(visit), maxlen=0)  # for what they teach; nothing is saved
     try:
-        reading = visit.survey(page) if visit else reader.survey(page, plan.keep, ListedPlaces(plan.pairs))
+        reading = visit.survey(page) if visit else reader.score_types(page, plan.keep, ListedPlaces(plan.pairs))
         reader.complete(reading, memory)
     except UnreadablePageError as error:
         raise TadoruError(f"a crawl skips {page.url}: {error.reason}") from None

@@ -9,11 +9,11 @@ from functools import cached_property
 
 from sqlalchemy import Connection, select
 
-from pipelines.extractors.contract import KnownPlace
 from pipelines.harvest.plan import Plan
 from pipelines.harvest.visit import Visit
 from pipelines.known import PairList, StoredPlaces, known_place
-from pipelines.reading import Reader
+from pipelines.reading.contract import KnownPlace
+from pipelines.reading.reader import Reader
 from pipelines.store.database import NoStoreError, Store
 from pipelines.store.pairs import COMMONEST_NAME, PairView
 from pipelines.store.runs import Run

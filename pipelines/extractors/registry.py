@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from pipelines.extractors.contract import Extractor
 from pipelines.extractors.declared import DeclaredExtractor
 from pipelines.extractors.events import EventExtractor
 from pipelines.extractors.jobs import JobExtractor
 from pipelines.extractors.places import PlaceExtractor
 from pipelines.page_types.definition import PageType
+from pipelines.reading.contract import Extractor
 
 
 def extractors_for(types: Mapping[str, PageType]) -> dict[str, Extractor]:

@@ -17,7 +17,7 @@ from pipelines.harvest.settling import settle
 from pipelines.harvest.visit import PageResult, Visit
 from pipelines.items import PageItem
 from pipelines.page.page import Page
-from pipelines.reading import Reader
+from pipelines.reading.reader import Reader
 from pipelines.sites import Ending, Site, StopReason
 from pipelines.store import leases, runs
 from pipelines.store.database import Store

@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from pipelines.extractors.contract import PathOptions
 from pipelines.fingerprint import code_fingerprint
 from pipelines.known import PairList, known_place
 from pipelines.page_types.definition import PageType
+from pipelines.reading.contract import PathOptions
 from pipelines.sites import Site
 from pipelines.store import pairs
 from pipelines.store.database import Store

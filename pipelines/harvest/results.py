@@ -9,11 +9,11 @@ from typing import Any
 
 import orjson
 
-from pipelines.extractors.contract import Advice, Observation
 from pipelines.known import StoredPlaces
 from pipelines.merge.claim import Claim
 from pipelines.merge.copies import copy_key
-from pipelines.reading import Reading
+from pipelines.reading.contract import Advice, Observation
+from pipelines.reading.reader import Reading
 from pipelines.store.schema import AnyRow
 from pipelines.text import digest
 
@@ -25,7 +25,7 @@ _OBSERVED = [field.name for field in fields(Observation)]
 
 
 def reading_columns(reading: Reading, rules: str, run_id: str) -> dict[str, Any]:
-    page, observations, known = reading.scene.page, reading.observations, reading.scene.known
+    page, observations, known = reading.page, reading.observations, reading.known
     assert isinstance(known, StoredPlaces)
     basis: dict[str, Any] = {"rules": rules}
     if known.local_keys or known.name_keys:

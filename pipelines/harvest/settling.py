@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy import Connection
 
-from pipelines.extractors.contract import KnownPlace
-from pipelines.extractors.places.names import name_key
 from pipelines.harvest.results import CLAIM_COLUMNS, claims_of
 from pipelines.harvest.visit import Visit
 from pipelines.items import kind_of
 from pipelines.known import is_indexable
+from pipelines.locales.names import name_key
 from pipelines.merge.entries import Circumstances, Entry, update_entries
+from pipelines.reading.contract import KnownPlace
 from pipelines.sites import Ending, StopReason
 from pipelines.store.merging import apply_changes, count_new, site_entries
 from pipelines.store.pages import site_pages
@@ -42,9 +42,7 @@ def settle(connection: Connection, visit: Visit, ending: Ending) -> None:
     changes = update_entries(site_entries(connection, site), observed, circumstances)
     apply_changes(connection, site, changes, now)
     save_harvest(connection, site, _teaching_places(changes.listed))
-    extractors = visit.reader.extractors.items()
-    learned = ((kind_of(name), path) for name, e in extractors for path in e.learned_paths(visit.memory.tallies(name)))
-    save_paths(connection, site, learned)
+    save_paths(connection, site, visit.reader.learned_paths(visit.memory))
 
     read = [page for page in reached if not page.skipped and page.status < 300]
     languages = Counter(sorted(page.language for page in read if page.language))

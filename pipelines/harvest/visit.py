@@ -19,8 +19,8 @@ from pipelines.items import PageItem
 from pipelines.known import StoredPlaces
 from pipelines.page.links import label
 from pipelines.page.page import Page
-from pipelines.reading import Reader, Reading
-from pipelines.site_memory import SiteMemory
+from pipelines.paths.cache import PathCache
+from pipelines.reading.reader import Reader, Reading
 from pipelines.sites import Site
 from pipelines.store.database import Store
 from pipelines.store.pages import PageBatch, pack, page_id, site_pages
@@ -66,7 +66,7 @@ class Visit:
         self.store, self.plan, self.run, self.reader, self.site = store, plan, run, reader, site
         self.keep = site.keep(plan.keep)
         self.rules = digest(plan.rules, *sorted(self.keep), site.region or "")
-        self.memory = SiteMemory()
+        self.memory = PathCache()
         self.batch = PageBatch()
         self.counts: Counter[str] = Counter()
         self._linked: set[int] = set()
@@ -82,7 +82,7 @@ class Visit:
         return StoredPlaces(self.store, PairView(self.plan.pair_list_id, self.site.key, self.run.started_at))
 
     def survey(self, page: Page) -> Reading:
-        return self.reader.survey(page, self.keep, self.known_places(), self.site.region)
+        return self.reader.score_types(page, self.keep, self.known_places(), self.site.region)
 
     def survey_if_needed(self, item: PageItem) -> Reading | None:
         if not item.page or item.skipped:

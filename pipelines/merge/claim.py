@@ -38,6 +38,8 @@ class Claim:
     address_keys: Sequence[str] | None = None  # as in AddressKeys
     link: str | None = None
     teaches: bool = False
+    template: str = ""
+    context: str = ""
     stated: dict[str, list[Any]] = field(default_factory=dict)  # every value of the fields that sources differ on
     revised: dict[str, float] = field(default_factory=dict)  # when a source corrected a field to its present value
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pipelines.extractors.contract import Observation
+from pipelines.reading.contract import Observation
 from pipelines.text import digest
 
 _STATED = ("name", "address", "title", "employer", "location", "requirements", "salary", "start", "venue")

@@ -12,8 +12,8 @@ from functools import lru_cache
 
 from rapidfuzz.fuzz import ratio
 
-from pipelines.extractors.places.names import name_key
 from pipelines.locales import locale_for
+from pipelines.locales.names import name_key
 from pipelines.merge.claim import Claim
 from pipelines.text import fold, key
 

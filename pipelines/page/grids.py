@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
     from lxml.etree import _Element
 
-    from pipelines.extractors.contract import Scene
     from pipelines.page.lines import Line, Node
+    from pipelines.reading.contract import Scene
 
 MAX_COLUMNS = 64  # spans count only this far, so a grid is never much larger than its markup
 MAX_HEADER_ROWS = 4

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, false, select, true, union_all
 
-from pipelines.extractors.contract import KnownPlace
+from pipelines.reading.contract import KnownPlace
 from pipelines.store.database import chunks, upsert
 from pipelines.store.schema import harvested, pair_lists, pairs
 from pipelines.text import digest

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from pipelines.extractors.contract import LearnedPath
+from pipelines.reading.contract import LearnedPath
 from pipelines.sites import Ending, Seed, Site
 from pipelines.store.database import stream, upsert
 from pipelines.store.schema import AnyRow, pages, paths, sites, visits

@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime
 
-from pipelines.extractors.contract import PathOptions
 from pipelines.page.page import Page
 from pipelines.page_types.definition import load_page_types
-from pipelines.reading import Reader
-from pipelines.site_memory import SiteMemory
+from pipelines.paths.cache import PathCache
+from pipelines.reading.contract import PathOptions
+from pipelines.reading.reader import Reader
 
 CAPTURED = datetime(2026, 10, 15, tzinfo=UTC)
 
@@ -28,9 +28,9 @@ def make_page(html, path="/", captured=CAPTURED):
 
 def read_site(pages, *, known=(), options=None, region_hint=None, captured=CAPTURED, types=None):
     """The settled Reading of each page. `pages` maps paths to HTML; `known` holds KnownPlaces."""
-    reader, memory = Reader(types or load_page_types(), options or PathOptions()), SiteMemory()
+    reader, memory = Reader(types or load_page_types(), options or PathOptions()), PathCache()
     readings = {
-        path: reader.survey(make_page(html, path, captured), reader.types, ListedPlaces(known), region_hint)
+        path: reader.score_types(make_page(html, path, captured), reader.types, ListedPlaces(known), region_hint)
         for path, html in pages.items()
     }
     for reading in readings.values():

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from pipelines.extractors.contract import Advice, Facts, Findings, LearnedPath, Note, Observation, Scene, Tallies
 from pipelines.extractors.declared.things import Things
 from pipelines.extractors.declared.values import ValueReader
 from pipelines.page.labelled import Group
 from pipelines.page_types.definition import PageType
+from pipelines.reading.contract import Advice, Facts, Findings, LearnedPath, Note, Observation, Scene, Tallies
 
 _LEAST_CONFIDENCE = 0.6  # it rises with the share of the fields that are labelled
 _MOST_CONFIDENCE = 0.95

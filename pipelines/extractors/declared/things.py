@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import reduce
 
-from pipelines.extractors.contract import Scene
 from pipelines.page.labelled import Group, Labelled, labels_of
 from pipelines.page.lines import Line, Node, Span, common_ancestor
 from pipelines.paths.layout import layout_of
+from pipelines.reading.contract import Scene
 from pipelines.text import key
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from pipelines.extractors.contract import Scene
 from pipelines.locales import Locale
 from pipelines.locales.address import Address, Area
 from pipelines.locales.date import DateContext, Dates, page_context
 from pipelines.locales.salary import overall
 from pipelines.page.lines import Span
+from pipelines.reading.contract import Scene
 
 
 class ValueReader:

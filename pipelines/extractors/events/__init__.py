@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pipelines.extractors import whereabouts
-from pipelines.extractors.contract import Advice, Facts, LearnedPath, Observation, Scene, Tallies
 from pipelines.extractors.events.survey import WHERE, EventSurvey
+from pipelines.reading.contract import Advice, Facts, LearnedPath, Observation, Scene, Tallies
 from pipelines.text import fold
 
 __all__ = ["EventExtractor"]

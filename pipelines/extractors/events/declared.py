@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection
     from datetime import date
 
-    from pipelines.extractors.contract import Scene
+    from pipelines.reading.contract import Scene
 
 METHOD = "schema.org"
 

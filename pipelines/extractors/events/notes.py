@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.contract import Note
 from pipelines.extractors.events.sheet import scorer_for
+from pipelines.reading.contract import Note
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.draft import Choice, Draft

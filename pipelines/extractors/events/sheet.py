@@ -16,10 +16,10 @@ from pipelines.paths.layout import Layout, layout_of
 from pipelines.paths.scorer import Scorer
 
 if TYPE_CHECKING:
-    from pipelines.extractors.contract import Scene
     from pipelines.locales import Locale
     from pipelines.page.lines import Line, Node, Span
     from pipelines.paths.candidates import Features
+    from pipelines.reading.contract import Scene
 
 NAME, SUBJECT, VENUE, ADDRESS = "event.name", "event.subject", "event.venue", "event.address"
 DATE, END, TIME = "event.date", "event.end", "event.time"

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pipelines.extractors import whereabouts
-from pipelines.extractors.contract import Advice, Facts, Findings, Note, Observation, Scene
 from pipelines.extractors.events.declared import METHOD, declared_events, reconcile
 from pipelines.extractors.events.glance import may_announce
 from pipelines.extractors.events.notes import notes_on
 from pipelines.extractors.events.reader import TextReading
 from pipelines.extractors.events.sheet import Sheet
 from pipelines.page.schema_org import declared_kinds
+from pipelines.reading.contract import Advice, Facts, Findings, Note, Observation, Scene
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.draft import Event

@@ -15,8 +15,8 @@ from pipelines.text import fold
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from pipelines.extractors.contract import Advice, Facts, LearnedPath, Observation, Scene, Tallies
     from pipelines.locales import Locale
+    from pipelines.reading.contract import Advice, Facts, LearnedPath, Observation, Scene, Tallies
 
 
 class JobExtractor:

@@ -12,7 +12,7 @@ from pipelines.page.schema_org import Thing, address_of, declared_kinds, kind_of
 from pipelines.text import key
 
 if TYPE_CHECKING:
-    from pipelines.extractors.contract import Scene
+    from pipelines.reading.contract import Scene
 
 _PERIODS = ("hour", "day", "week", "month", "year")
 _ASIDE = re.compile(r"[(（【][^()（）【】]*[)）】]")

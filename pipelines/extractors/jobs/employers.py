@@ -6,17 +6,17 @@ import re
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.places.names import name_key
+from pipelines.locales.names import name_key
 from pipelines.sites import site_key
 from pipelines.text import fold, key, tidy
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterator
 
-    from pipelines.extractors.contract import Advice, Facts, Tallies
     from pipelines.extractors.jobs.sheet import Sheet
     from pipelines.extractors.jobs.words import JobWords
     from pipelines.page.lines import Line
+    from pipelines.reading.contract import Advice, Facts, Tallies
 
 OWNER, NAMES, STATED, BOARD = "owner", "site names", "stated employers", "job board"
 

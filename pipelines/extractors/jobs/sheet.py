@@ -17,12 +17,12 @@ from pipelines.text import fold
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from pipelines.extractors.contract import Scene
     from pipelines.locales import Locale
     from pipelines.locales.salary import Salary
     from pipelines.page.labelled import Labelled
     from pipelines.page.lines import Line, Span
     from pipelines.paths.layout import Layout
+    from pipelines.reading.contract import Scene
 
 MAX_HEADING = 60
 

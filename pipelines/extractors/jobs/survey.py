@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pipelines.extractors import whereabouts
-from pipelines.extractors.contract import Advice, Facts, Findings, Note, Observation, Scene
 from pipelines.extractors.jobs import employers
 from pipelines.extractors.jobs.agreement import Agreement
 from pipelines.extractors.jobs.declared import Declared, declared_postings
@@ -19,6 +18,7 @@ from pipelines.extractors.jobs.finder import Finder
 from pipelines.extractors.jobs.postings import Posting
 from pipelines.extractors.jobs.sheet import Sheet
 from pipelines.extractors.jobs.weights import scorer, table
+from pipelines.reading.contract import Advice, Facts, Findings, Note, Observation, Scene
 from pipelines.text import key
 
 if TYPE_CHECKING:

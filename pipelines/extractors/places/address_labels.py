@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from pipelines.extractors.contract import Scene
 from pipelines.page.labelled import Labelled, labels_of
 from pipelines.page.lines import Line
+from pipelines.reading.contract import Scene
 
 
 class AddressLabels:

@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from pipelines.extractors.contract import (
+from pipelines.extractors.places import siblings
+from pipelines.extractors.places.frames import text_above_footer
+from pipelines.extractors.places.outcomes import FRAME, LONE
+from pipelines.extractors.places.records import place
+from pipelines.extractors.places.sightings import addresses_of
+from pipelines.extractors.places.structured import TEMPLATE, Declared, declared_places
+from pipelines.extractors.places.survey import AddressSurvey
+from pipelines.extractors.places.untranslated import TaughtSurvey
+from pipelines.locales.names import name_key
+from pipelines.paths.siblings import learned_paths
+from pipelines.reading.contract import (
     Advice,
     Facts,
     Findings,
@@ -16,16 +26,6 @@ from pipelines.extractors.contract import (
     Survey,
     Tallies,
 )
-from pipelines.extractors.places import siblings
-from pipelines.extractors.places.frames import text_above_footer
-from pipelines.extractors.places.names import name_key
-from pipelines.extractors.places.outcomes import FRAME, LONE
-from pipelines.extractors.places.records import place
-from pipelines.extractors.places.sightings import addresses_of
-from pipelines.extractors.places.structured import TEMPLATE, Declared, declared_places
-from pipelines.extractors.places.survey import AddressSurvey
-from pipelines.extractors.places.untranslated import TaughtSurvey
-from pipelines.paths.cache import learned_paths
 from pipelines.text import fold, tidy
 
 _DECLARED_CONFIDENCE = 0.95

@@ -19,7 +19,7 @@ from pipelines.paths.candidates import Candidate, Surroundings
 from pipelines.paths.path import Path
 
 if TYPE_CHECKING:
-    from pipelines.extractors.contract import Scene
+    from pipelines.reading.contract import Scene
 
 FEW = 3  # a template with no more anchors than this may be about the page's own subject
 _SUBJECT_ODDS = {1: 1, 2: 0.8, FEW: 0.5}

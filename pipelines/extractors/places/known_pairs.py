@@ -9,15 +9,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from pipelines.extractors.contract import KnownPlace, KnownPlaces
 from pipelines.extractors.places.name_spans import GAP, AddressAnchors
-from pipelines.extractors.places.names import name_key
 from pipelines.extractors.places.wording import LONGEST_NAME
 from pipelines.locales.address import Address
+from pipelines.locales.names import name_key
 from pipelines.page.lines import Line, Span
-from pipelines.paths.cache import Lesson
 from pipelines.paths.candidates import Candidate
 from pipelines.paths.path import IN_TITLE, Path
+from pipelines.paths.siblings import Lesson
+from pipelines.reading.contract import KnownPlace, KnownPlaces
 from pipelines.text import fold, tidy
 
 _MOST_MATCHES = 64  # more teach nothing new

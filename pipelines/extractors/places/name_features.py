@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from pipelines.extractors.places.name_spans import JOINED, AddressAnchors
-from pipelines.extractors.places.names import name_key
+from pipelines.locales.names import name_key
 from pipelines.page.grids import Grids
 from pipelines.page.lines import Line, Span
 from pipelines.paths.candidates import Candidate, Features, Surroundings

@@ -18,7 +18,7 @@ from pipelines.paths.path import Path
 from pipelines.text import key
 
 if TYPE_CHECKING:
-    from pipelines.extractors.contract import Scene
+    from pipelines.reading.contract import Scene
 
 HEAD, TAIL, QUOTED, JOINED = "head", "tail", "quoted", "two lines"
 GAP = "⋯"  # in a part that a known pair taught, between the texts that stand around the name

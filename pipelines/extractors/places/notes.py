@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pipelines.extractors.contract import Note
 from pipelines.extractors.places.outcomes import Outcome
 from pipelines.extractors.places.siblings import Verdicts
 from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.template import Template
 from pipelines.extractors.places.weights import weights
-from pipelines.paths.cache import Lesson
+from pipelines.paths.siblings import Lesson
+from pipelines.reading.contract import Note
 
 _SOURCES = {
     "pair": "a known pair on this page",

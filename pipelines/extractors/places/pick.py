@@ -8,8 +8,8 @@ from pipelines.extractors.places.siblings import Verdicts, mark
 from pipelines.extractors.places.weights import weights
 from pipelines.extractors.places.wording import Wording
 from pipelines.page.lines import Span
-from pipelines.paths.cache import HARVESTED_PAIR, PAIR
 from pipelines.paths.candidates import Candidate, Features
+from pipelines.paths.siblings import HARVESTED_PAIR, PAIR
 
 # A record's `method`, by the first of these features that its name has.
 METHODS = {

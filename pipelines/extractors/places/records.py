@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pipelines.extractors.contract import Observation
 from pipelines.locales.address import Address
+from pipelines.reading.contract import Observation
 
 
 def place(

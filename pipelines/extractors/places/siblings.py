@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from pipelines.extractors.contract import Advice, Facts, Tallies
 from pipelines.page.page import Page
-from pipelines.paths.cache import HARVESTED_PAIR, PAIR, TOPIC, Lesson, hierarchy_of, lessons_in
+from pipelines.paths.siblings import HARVESTED_PAIR, PAIR, TOPIC, Lesson, hierarchy_of, lessons_in
+from pipelines.reading.contract import Advice, Facts, Tallies
 from pipelines.text import digest
 
 MOST_IN_FRAME = 12  # a template with more addresses than this is never the site's frame

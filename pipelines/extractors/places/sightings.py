@@ -20,8 +20,8 @@ from pipelines.paths.layout import heading_of, layout_of
 from pipelines.text import fold
 
 if TYPE_CHECKING:
-    from pipelines.extractors.contract import Scene
     from pipelines.locales import Locale
+    from pipelines.reading.contract import Scene
 
 _MOST_LINES = 5
 _MOST_AREAS = 3

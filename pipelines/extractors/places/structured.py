@@ -12,7 +12,7 @@ from pipelines.page.schema_org import Thing, address_of, declared_kinds, kind_of
 from pipelines.text import fold
 
 if TYPE_CHECKING:
-    from pipelines.extractors.contract import Scene
+    from pipelines.reading.contract import Scene
 
 TEMPLATE = "schema.org"
 _NOT_THE_SUBJECT = ("publisher", "author", "provider", "creator", "brand", "parentOrganization", "copyrightHolder")

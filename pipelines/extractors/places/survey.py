@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from pipelines.extractors.contract import Advice, Facts, Findings, Note, Observation, Scene
 from pipelines.extractors.places import notes
 from pipelines.extractors.places.entries import Entries, link_of
 from pipelines.extractors.places.frames import is_in_footer
@@ -14,7 +13,6 @@ from pipelines.extractors.places.gate import Company, Gate
 from pipelines.extractors.places.induction import Induction
 from pipelines.extractors.places.known_pairs import PairMatcher
 from pipelines.extractors.places.name_spans import AddressAnchors
-from pipelines.extractors.places.names import name_key
 from pipelines.extractors.places.outcomes import (
     FRAME,
     NO_NAME,
@@ -31,6 +29,8 @@ from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.structured import Declared
 from pipelines.extractors.places.template import Template
 from pipelines.extractors.places.weights import weights
+from pipelines.locales.names import name_key
+from pipelines.reading.contract import Advice, Facts, Findings, Note, Observation, Scene
 
 
 class AddressSurvey:

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
-from pipelines.extractors.contract import Facts, PathOptions
 from pipelines.extractors.places import wrapping
 from pipelines.extractors.places.induction import FEW, Induction
 from pipelines.extractors.places.known_pairs import Match, best_reading, choose, is_like_lesson, leaves_entry
@@ -17,9 +16,10 @@ from pipelines.extractors.places.siblings import MOST_IN_FRAME, Verdicts, compar
 from pipelines.extractors.places.weights import weights
 from pipelines.page.lines import Span
 from pipelines.page.page import Page
-from pipelines.paths.cache import BORROWS, HARVESTED_PAIR, PAIR, Lesson, site_topic_of, topic_of
 from pipelines.paths.candidates import Candidate
 from pipelines.paths.path import Path
+from pipelines.paths.siblings import BORROWS, HARVESTED_PAIR, PAIR, Lesson, site_topic_of, topic_of
+from pipelines.reading.contract import Facts, PathOptions
 
 _RIVALS = 10  # candidates of an anchor that advice can still make the best
 _STATED_NAMES = ("known_pair", "pair", "shared_pair", "declared", "labelled")

@@ -6,16 +6,16 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from pipelines.extractors.contract import Advice, Facts, Findings, Note, Scene
-from pipelines.extractors.places.names import name_key
 from pipelines.extractors.places.siblings import address_slots, slots_in
 from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.survey import AddressSurvey
 from pipelines.extractors.places.wording import LONGEST_NAME
 from pipelines.locales.lone_address import parse_address
+from pipelines.locales.names import name_key
 from pipelines.page.lines import Line
-from pipelines.paths.cache import topic_of
 from pipelines.paths.layout import layout_of
+from pipelines.paths.siblings import topic_of
+from pipelines.reading.contract import Advice, Facts, Findings, Note, Scene
 from pipelines.text import digest, key
 
 _MOST_TEMPLATES = 16

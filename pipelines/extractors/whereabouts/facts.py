@@ -7,14 +7,14 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
-from pipelines.extractors.places.names import name_key
 from pipelines.extractors.places.sightings import addresses_of
+from pipelines.locales.names import name_key
 from pipelines.locales.patterns import Patterns, patterns_of
 from pipelines.paths.layout import Layout, layout_of
 
 if TYPE_CHECKING:
-    from pipelines.extractors.contract import Facts, Scene
     from pipelines.page.lines import Span
+    from pipelines.reading.contract import Facts, Scene
 
 NAMED = "at "  # followed by a name's key
 OWN = ("own head office", "own about", "own footer")  # the surest first

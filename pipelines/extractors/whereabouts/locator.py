@@ -6,15 +6,15 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from pipelines.extractors.places.names import name_key
 from pipelines.extractors.whereabouts.facts import NAMED, OWN, Spot, address_facts, verdict
 from pipelines.locales import Locale
 from pipelines.locales.address import Area
+from pipelines.locales.names import name_key
 from pipelines.locales.patterns import patterns_of
 from pipelines.text import fold, tidy
 
 if TYPE_CHECKING:
-    from pipelines.extractors.contract import Advice, Facts, Scene, Tallies
+    from pipelines.reading.contract import Advice, Facts, Scene, Tallies
 
 _MAX_TEXT = 2000
 _MAX_PIECES = 60

@@ -22,8 +22,8 @@ from pipelines.text import key
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from pipelines.extractors.contract import Scene
     from pipelines.page.lines import Line, Span
+    from pipelines.reading.contract import Scene
 
 __all__ = ["Group", "Labelled", "Labels", "labels_of"]
 

@@ -1,7 +1,7 @@
 import pytest
 
-from pipelines.extractors.contract import KnownPlace
-from pipelines.extractors.places.names import name_key
+from pipelines.locales.names import name_key
+from pipelines.reading.contract import KnownPlace
 from tests.support.pages import records_of
 
 SENDAI, YOKOHAMA = "宮城県仙台市青葉区一番町1-2-3", "神奈川県横浜市中区山下町4-5"

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from pipelines.extractors.contract import Observation
 from pipelines.merge.copies import copy_key
+from pipelines.reading.contract import Observation
 from pipelines.store.database import Store
 from tests.support.claims import claim, event, job, place, settle_all
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipelines.extractors.contract import Scene
 from pipelines.page.labelled import labels_of
+from pipelines.reading.contract import Scene
 from tests.support.pages import ListedPlaces, make_page
 
 

@@ -3,11 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipelines.paths.anchors import Anchors
-from pipelines.paths.cache import hierarchy_of
 from pipelines.paths.candidates import Surroundings
 from pipelines.paths.layout import layout_of
 from pipelines.paths.path import Path
 from pipelines.paths.scorer import Scorer
+from pipelines.paths.siblings import hierarchy_of
 from tests.support.pages import make_page
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from pipelines.extractors.contract import KnownPlace, PathOptions
 from pipelines.extractors.places import PlaceExtractor
-from pipelines.extractors.places.names import name_key
 from pipelines.locales.lone_address import parse_address
-from pipelines.site_memory import SiteMemory
+from pipelines.locales.names import name_key
+from pipelines.paths.cache import PathCache
+from pipelines.reading.contract import KnownPlace, PathOptions
 from tests.support.pages import read_site, records_of
 
 PAPER = PathOptions(induction=False)
@@ -147,7 +147,7 @@ def test_the_cache_holds_each_template_of_a_hierarchy_with_its_hits_and_misses()
         "/inn/2/": "".join(f"<h3>{name}</h3><p>{address}</p>" for name, address in INNS),
     }
     readings = read_site(pages, known=[known(*HOTELS[0]), known(*INNS[0])], options=PAPER)
-    memory = SiteMemory()
+    memory = PathCache()
     for path, reading in readings.items():
         memory.learn(path, reading.facts)
     assert list(PlaceExtractor().learned_paths(memory.tallies("places"))) == [

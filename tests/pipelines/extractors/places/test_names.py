@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipelines.extractors.places.names import name_key
 from pipelines.extractors.places.wording import wording_for
 from pipelines.locales import locale_for
+from pipelines.locales.names import name_key
 from pipelines.page.lines import Line, Span
 from pipelines.text import fold
 

@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 from collections import ChainMap, Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from pipelines.extractors import whereabouts
-from pipelines.extractors.contract import Advice, KnownPlaces, Observation, PathOptions, Scene, Survey
 from pipelines.extractors.registry import extractors_for
-from pipelines.items import load_fields
+from pipelines.items import kind_of, load_fields
 from pipelines.page.page import Page
 from pipelines.page_types.definition import PageType
 from pipelines.page_types.scorer import TypeScore, TypeScorer
-from pipelines.site_memory import PageFacts, SiteMemory
+from pipelines.paths.cache import PageFacts, PathCache
+from pipelines.reading.contract import (
+    Advice,
+    Example,
+    KnownPlaces,
+    LearnedPath,
+    Observation,
+    PathOptions,
+    Scene,
+    Survey,
+)
 
 _WHEREABOUTS = "whereabouts"  # facts for all types: 会社概要 and アクセス pages are of none, yet say where things are
 
@@ -31,6 +40,14 @@ class Reading:
     advice: dict[str, Advice] = field(default_factory=dict)
     found: dict[str, list[Observation]] = field(default_factory=dict)
     rejected: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def page(self) -> Page:
+        return self.scene.page
+
+    @property
+    def known(self) -> KnownPlaces:
+        return self.scene.known
 
     @property
     def types(self) -> list[str]:
@@ -52,26 +69,33 @@ class Reader:
         self.scorer = TypeScorer(types)
         self.extractors = extractors_for(types)
 
-    def survey(self, page: Page, keep: Collection[str], known: KnownPlaces, region_hint: str | None = None) -> Reading:
+    def score_types(
+        self,
+        page: Page,
+        keep: Collection[str],
+        known: KnownPlaces,
+        region_hint: str | None = None,
+        examples: Collection[Example] = (),
+    ) -> Reading:
         """Find the anchors of a page that may have some, and score its types."""
-        scene = Scene(page, self.types, known, self.options, region_hint)
+        scene = Scene(page, self.types, known, self.options, region_hint, examples)
         candidates = self.scorer.candidates(page)
         surveys = {name: extractor.survey(scene) for name, extractor in self.extractors.items() if name in candidates}
         signals = {name: survey.signals for name, survey in surveys.items()}
         return Reading(scene, keep, surveys, signals, self.scorer.score(page, signals))
 
-    def learn(self, reading: Reading, memory: SiteMemory) -> None:
+    def learn(self, reading: Reading, memory: PathCache) -> None:
         """Tell the site what the page shows. A page that is not kept still shows the site's frame."""
         reading.facts = {name: facts for name, survey in reading.surveys.items() if (facts := survey.facts)}
         if reading.surveys and (addresses := whereabouts.address_facts(reading.scene)):
             reading.facts[_WHEREABOUTS] = addresses
         memory.learn(reading.scene.page.url, reading.facts)
 
-    def advise(self, names: Collection[str], facts: PageFacts, memory: SiteMemory) -> dict[str, Advice]:
+    def advise(self, names: Collection[str], facts: PageFacts, memory: PathCache) -> dict[str, Advice]:
         sites = {name: ChainMap(memory.tallies(name), memory.tallies(_WHEREABOUTS)) for name in names}
         return {name: self.extractors[name].advise(facts.get(name, {}), site) for name, site in sites.items()}
 
-    def extract(self, reading: Reading, memory: SiteMemory) -> None:
+    def extract(self, reading: Reading, memory: PathCache) -> None:
         """Pick the records with the site's advice, which may also take a type away."""
         wanted = [name for name in reading.kept_types if name in reading.surveys]
         if not wanted:
@@ -96,7 +120,11 @@ class Reader:
             for observation in observations:
                 observation.fields = unstated | load_fields(observation.fields)
 
-    def complete(self, reading: Reading, memory: SiteMemory) -> Reading:
+    def learned_paths(self, memory: PathCache) -> Iterator[tuple[str, LearnedPath]]:
+        for name, extractor in self.extractors.items():
+            yield from ((kind_of(name), path) for path in extractor.learned_paths(memory.tallies(name)))
+
+    def complete(self, reading: Reading, memory: PathCache) -> Reading:
         """Every step after the survey."""
         self.learn(reading, memory)
         self.extract(reading, memory)

@@ -33,6 +33,16 @@ class Observation:
     address_keys: AddressKeys | None = None
     link: str | None = None  # the page that a list entry leads to
     teaches: bool = False  # sure enough, with no help from a harvested pair, to become one
+    template: str = ""  # equal for the records of one site that one path reads
+    context: str = ""  # the text around it, to judge it by
+
+
+class Example(NamedTuple):
+    """A record that the operator vouches for. It teaches a path for each of its fields."""
+
+    kind: str
+    url: str
+    fields: Mapping[str, str]
 
 
 class KnownPlace(NamedTuple):
@@ -89,6 +99,7 @@ class Scene:
     known: KnownPlaces
     options: PathOptions = field(default_factory=PathOptions)
     region_hint: str | None = None
+    examples: Collection[Example] = ()  # those of this page
     shared: dict[Any, Any] = field(default_factory=dict)  # views that several extractors need, made once
 
 

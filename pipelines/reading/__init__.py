@@ -1,0 +1,1 @@
+"""The reading engine: anchors, entries, candidates, choose, accept."""
