@@ -27,6 +27,7 @@ FEED_EXPORTERS = {
 
 # Reading a page
 
+MIN_CONFIDENCE = 0.5  # records under it are stored, but kept for `review`
 PAGE_TYPE_FOLDERS: list[str] = []  # folders of your own type files
 PATH_CHOICE = "shortest"  # or "frequent", "all"
 PATH_SHARING = True

@@ -1,65 +1,96 @@
-"""The page item that passes through the stages, and the records that come out of the store."""
+"""Records as Scrapy items: a class for each kind, whose fields are the columns of an export, in order."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
-from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 from itemloaders import ItemLoader
 from itemloaders.processors import TakeFirst
 
-from pipelines.sites import Site
+from pipelines.page_item import Capture as Capture
+from pipelines.page_item import PageItem as PageItem
 from pipelines.text import tidy
 
-if TYPE_CHECKING:
-    from pipelines.page.page import Page
-    from pipelines.reading.reader import Reading
 
-KIND_FIELDS = {
-    "place": ("name", "address", "normalized_address", "postal_code", "phone", "region", "municipality"),
-    "job": (
-        *("title", "employer", "location", "regions", "requirements"),
-        *("salary", "salary_min", "salary_max", "salary_period", "currency"),
-        *("employment_type", "deadline", "category"),
-    ),
-    "event": ("name", "start", "end", "start_time", "venue", "address", "region", "month"),
-}
-COMMON_FIELDS = ("url", "sources", "method", "confidence", "first_seen", "last_seen", "status")
+class Record(dict[str, Any]):
+    """A dict whose keys can also be read and set as typed attributes. Dates and times are ISO text."""
 
-
-@dataclass(slots=True)
-class Capture:
-    """A response, as much of it as the store keeps."""
-
+    id: str
+    kind: str
     url: str
-    status: int
-    captured: datetime
-    body: bytes = b""
-    content_type: str = ""
-    etag: str | None = None
-    last_modified: str | None = None
-    rendered: bool = False
+    sources: list[str]
+    method: str
+    confidence: float
+    first_seen: str
+    last_seen: str
+    status: str
+    latitude: float | None
+    longitude: float | None
+    merged_into: str | None
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
 
 
-@dataclass(slots=True, repr=False)
-class PageItem:
-    """A fetched page on its way to the store.
+class Place(Record):
+    name: str
+    address: str
+    normalized_address: str | None
+    postal_code: str | None
+    phone: str | None
+    region: str | None
+    municipality: str | None
+    hours: str | None
+    brand: str | None
+    website: str | None
 
-    One that has no `page`, and is neither `unchanged` nor `skipped`, holds nothing any more: it answered
-    404 or 410, it redirects, or it asks not to be indexed.
-    """
 
-    site: Site
-    capture: Capture
-    position: int
-    page: Page | None = None
-    unchanged: bool = False
-    skipped: str | None = None  # why; what the page held before still stands
-    reading: Reading | None = None
+class Job(Record):
+    title: str
+    employer: str | None
+    location: str | None
+    regions: list[str] | None
+    requirements: str | None
+    salary: str | None
+    salary_min: float | None
+    salary_max: float | None
+    salary_period: str | None
+    currency: str | None
+    employment_type: str | None
+    deadline: str | None
+    category: str | None
+    hours: str | None
+    apply_url: str | None
 
-    def __repr__(self) -> str:
-        return f"<PageItem {self.capture.url}>"
+
+class Event(Record):
+    name: str
+    start: str
+    end: str | None
+    start_time: str | None
+    venue: str | None
+    address: str | None
+    region: str | None
+    month: str | None
+    end_time: str | None
+    price: str | None
+    organizer: str | None
+    online: bool | None
+    recurrence: str | None
+
+
+RECORD_CLASSES: dict[str, type[Record]] = {"place": Place, "job": Job, "event": Event}
+KIND_FIELDS = {kind: tuple(item_class.__annotations__) for kind, item_class in RECORD_CLASSES.items()}
+COMMON_FIELDS = tuple(name for name in Record.__annotations__ if name not in ("id", "kind"))
+
+
+def record_item(row: Mapping[str, Any]) -> Record:
+    """The item of the row's kind. A kind of the operator's own has no class but `Record`."""
+    return RECORD_CLASSES.get(row["kind"], Record)(row)
 
 
 def _plain_value(value: Any) -> Any:
