@@ -91,3 +91,7 @@ class Ending:
     moved_to: str | None = None
     counts: dict[str, int] = field(default_factory=dict)  # drops and fallbacks, by reason
     lessons: dict[str, Any] = field(default_factory=dict)  # JSON that the next visit gets back
+    unproven: set[str] = field(default_factory=set)  # pages of a list that was not read to its end
+    excluded: set[str] = field(default_factory=set)  # stored pages that the seeds no longer admit
+    superseded: set[str] = field(default_factory=set)  # stored pages that are now read under another URL
+    warnings: list[str] = field(default_factory=list)  # for the summary and `seeds status`, such as a partial list

@@ -49,6 +49,7 @@ class Harvest:
         self.on_failure: Callable[[], object] = lambda: None
         self.page_listeners: list[Callable[[PageItem, PageResult], object]] = []  # told of every page once it is read
         self._leased: dict[str, Site] = {}
+        self._new_hosts: dict[str, set[str]] = {}  # by site
         self._unsaved = 0
         self._saving = asyncio.Lock()
         self._settling = asyncio.Lock()  # one at a time, which leaves threads free for renewing leases
@@ -63,6 +64,13 @@ class Harvest:
         sites = [site for site in held if site.key not in before and site.key not in self._leased]
         self._leased.update((site.key, site) for site in sites)
         return sites
+
+    async def lease_host(self, site: Site, host: str) -> bool:
+        """Hold the host that a site has moved to, until the site ends. False while another worker has it."""
+        is_held = await self._off_loop(self.store.write, leases.lease_host, self.worker, host)
+        if is_held:
+            self._new_hosts.setdefault(site.key, set()).add(host)
+        return is_held
 
     async def renew(self) -> list[str]:
         """Call this every third of `plan.lease_seconds`. Gives the sites that were lost, and forgets them."""
@@ -165,7 +173,9 @@ class Harvest:
         if not self._held(connection, [visit.site]):
             return None
         settle(connection, visit, ending)
-        leases.release_if_done(connection, self.worker, visit.site.host)
+        hosts = {visit.site.host, *self._new_hosts.pop(visit.site.key, ())}
+        for host in hosts.difference(*self._new_hosts.values()):
+            leases.release_if_done(connection, self.worker, host)
         return ended_visit(connection, self.run.id, visit.site.key)
 
     def _leave(self, connection: Connection) -> str:

@@ -50,6 +50,7 @@ class KnownPage(NamedTuple):
     seen: float
     fetched_in_this_run: bool
     needs_reading: bool  # even if it is unchanged
+    has_expired: bool = False  # it has records, and all of them are past
 
 
 class PageResult(NamedTuple):

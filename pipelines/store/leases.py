@@ -45,6 +45,13 @@ def lease_sites(connection: Connection, worker: Worker, most_hosts: int) -> list
     return [Site(row.site, tuple(Seed.from_json(seed) for seed in row.seeds)) for row in rows]
 
 
+def lease_host(connection: Connection, worker: Worker, host: str) -> bool:
+    """Take one host if it is free, and tell whether the worker holds it."""
+    _free_abandoned(connection, _now(connection))
+    claim(connection, worker, [host])
+    return bool(still_held(connection, worker, [host]))
+
+
 def claim(connection: Connection, worker: Worker, hosts: Collection[str]) -> None:
     """Take those of the hosts that are free."""
     holder = {"run_id": worker.run_id, "worker": worker.id, "machine": _machine(), "pid": os.getpid()}
