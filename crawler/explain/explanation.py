@@ -43,7 +43,7 @@ class Explanation:
         """With their page type. A type that was not matched or kept still shows its anchors."""
         reading = self.reading
         if reading.surveys:
-            for value in labels_of(reading.scene).values:
+            for value in labels_of(reading.scene.page).values:
                 if value.fields:
                     yield "", Note("labels", f"{value.label.text}: {value.text}", ", ".join(sorted(value.fields)))
         for name, advice in self.reader.advise(reading.surveys, reading.facts, self.memory).items():

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from pipelines.page.views import view
+
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from lxml.etree import _Element
 
     from pipelines.page.lines import Line, Node
-    from pipelines.reading.contract import Scene
+    from pipelines.page.page import Page
 
 MAX_COLUMNS = 64  # spans count only this far, so a grid is never much larger than its markup
 MAX_HEADER_ROWS = 4
@@ -112,11 +114,9 @@ class Grids:
             index = max(cell.stop, index + 1) if cell.tag in CELL_TAGS else index + 1
 
 
-def grids_of(scene: Scene) -> Grids:
-    if Grids not in scene.shared:
-        scene.shared[Grids] = Grids(scene.page.lines)
-    grids: Grids = scene.shared[Grids]
-    return grids
+@view
+def grids_of(page: Page) -> Grids:
+    return Grids(page.lines)
 
 
 def cell_columns(table: _Element) -> dict[_Element, int]:

@@ -11,6 +11,7 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from pipelines.errors import TadoruError
+from pipelines.page.views import FieldLabels
 from pipelines.page_types.features import Feature, parse_feature
 from pipelines.page_types.fields import Field, parse_field, parse_labels
 from pipelines.page_types.section import Section, Words, unknown
@@ -53,6 +54,12 @@ def load_page_types(folders: Iterable[str] = ()) -> dict[str, PageType]:
     for name, page_type in types.items():
         _check_signals(page_type, types, files[name])
     return types
+
+
+def field_labels(types: Mapping[str, PageType]) -> FieldLabels:
+    return FieldLabels(
+        {f"{name}.{field}": labels for name, page_type in types.items() for field, labels in page_type.labels.items()}
+    )
 
 
 def _type_files(folder: Traversable) -> list[Traversable]:

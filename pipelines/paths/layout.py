@@ -5,10 +5,11 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pipelines.page.grids import CELL_TAGS, cell_columns
 from pipelines.page.lines import Line, Node, Run, Span, common_ancestor
+from pipelines.page.views import view
 from pipelines.paths.parts import class_of, parts_of, parts_of_title
 from pipelines.paths.path import FIRST, IN_TITLE, Path
 from pipelines.text import fold
@@ -27,12 +28,9 @@ _MAX_TITLE = 300
 _Key = tuple[int, str, int, int]  # shape, class, column, line within the block
 
 
-def layout_of(page: Page, shared: dict[Any, Any]) -> Layout:
-    """The page's layout, made once for all extractors."""
-    if Layout not in shared:
-        shared[Layout] = Layout(page.lines, page.title)
-    layout: Layout = shared[Layout]
-    return layout
+@view
+def layout_of(page: Page) -> Layout:
+    return Layout(page.lines, page.title)
 
 
 class Layout:

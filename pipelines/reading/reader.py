@@ -10,7 +10,8 @@ from pipelines.extractors import whereabouts
 from pipelines.extractors.registry import extractors_for
 from pipelines.items import kind_of, load_fields
 from pipelines.page.page import Page
-from pipelines.page_types.definition import PageType
+from pipelines.page.views import hints_of
+from pipelines.page_types.definition import PageType, field_labels
 from pipelines.page_types.scorer import TypeScore, TypeScorer
 from pipelines.paths.cache import PageFacts, PathCache
 from pipelines.reading.contract import (
@@ -66,6 +67,7 @@ class Reader:
     def __init__(self, types: Mapping[str, PageType], options: PathOptions) -> None:
         self.types = types
         self.options = options
+        self._labels = field_labels(types)
         self.scorer = TypeScorer(types)
         self.extractors = extractors_for(types)
 
@@ -78,6 +80,8 @@ class Reader:
         examples: Collection[Example] = (),
     ) -> Reading:
         """Find the anchors of a page that may have some, and score its types."""
+        hints = hints_of(page)
+        hints.labels, hints.region = self._labels, region_hint
         scene = Scene(page, self.types, known, self.options, region_hint, examples)
         candidates = self.scorer.candidates(page)
         surveys = {name: extractor.survey(scene) for name, extractor in self.extractors.items() if name in candidates}

@@ -3,12 +3,14 @@
 from datetime import UTC, datetime
 
 from pipelines.page.page import Page
-from pipelines.page_types.definition import load_page_types
+from pipelines.page.views import hints_of
+from pipelines.page_types.definition import field_labels, load_page_types
 from pipelines.paths.cache import PathCache
 from pipelines.reading.contract import PathOptions
 from pipelines.reading.reader import Reader
 
 CAPTURED = datetime(2026, 10, 15, tzinfo=UTC)
+LABELS = field_labels(load_page_types())
 
 
 class ListedPlaces:
@@ -23,7 +25,9 @@ class ListedPlaces:
 
 
 def make_page(html, path="/", captured=CAPTURED):
-    return Page(f"http://site.example{path}", html, captured)
+    page = Page(f"http://site.example{path}", html, captured)
+    hints_of(page).labels = LABELS
+    return page
 
 
 def read_site(pages, *, known=(), options=None, region_hint=None, captured=CAPTURED, types=None):

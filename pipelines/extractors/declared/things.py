@@ -18,8 +18,8 @@ class Things:
     """`groups` has one group for each thing. `common` holds for them all, as one deadline does for several prizes."""
 
     def __init__(self, scene: Scene, type_name: str) -> None:
-        self._labels = labels_of(scene)
-        self._layout = layout_of(scene.page, scene.shared)
+        self._labels = labels_of(scene.page)
+        self._layout = layout_of(scene.page)
         self._lines = scene.page.lines
         self.groups = self._labels.groups(type_name)
         self.common = Group(self._common_values(type_name))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from pipelines.extractors.events.mentions import Mention
-    from pipelines.extractors.places.sightings import Sighting
+    from pipelines.page.addresses import PageAddress
     from pipelines.page.labelled import Group
     from pipelines.page.lines import Span
     from pipelines.paths.candidates import Candidate
@@ -36,7 +36,7 @@ class Draft:
     name: Choice | None = None
     venue: Choice | None = None
     where: str = ""  # the venue, with any area that the page names after it
-    address: Sighting | None = None
+    address: PageAddress | None = None
     rejection: str | None = None
 
     @property

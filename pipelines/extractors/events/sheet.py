@@ -7,9 +7,9 @@ from functools import cache, cached_property
 from importlib import resources
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.places.sightings import Sighting, addresses_of
 from pipelines.locales.date import page_context
 from pipelines.locales.patterns import patterns_of
+from pipelines.page.addresses import PageAddress, addresses_of
 from pipelines.page.grids import grids_of
 from pipelines.page.labelled import Labelled, labels_of
 from pipelines.paths.layout import Layout, layout_of
@@ -37,17 +37,17 @@ class Sheet:
         self.locale = locale
         self.words = patterns_of(locale, "events")
         self.lines = scene.page.lines
-        self.labels = labels_of(scene)
+        self.labels = labels_of(scene.page)
         self.has_series: bool = locale.words("events")["series_is_one_event"]
         self.context = page_context(scene.page)
 
     def template(self, date: Span) -> str:
         """Equal for the dates of one list. What wraps a date inside its table cell often varies, and does not count."""
         tags = self.layout.template(date)
-        cell = grids_of(self.scene).cell_node(date.line.block)
+        cell = grids_of(self.scene.page).cell_node(date.line.block)
         return tags.rpartition(f"/{cell.tag}")[0] if cell and cell.stop - cell.first <= _SURE_LINES else tags
 
-    def address_in(self, span: Span) -> Sighting | None:
+    def address_in(self, span: Span) -> PageAddress | None:
         """The first address that starts inside a span."""
         found = self._addresses.get(span.line, ())
         return next((sighting for sighting in found if span.start <= sighting.span.start < span.end), None)
@@ -61,7 +61,7 @@ class Sheet:
 
     @cached_property
     def layout(self) -> Layout:
-        return layout_of(self.page, self.scene.shared)
+        return layout_of(self.page)
 
     @cached_property
     def date_pieces(self) -> frozenset[Line]:
@@ -74,9 +74,9 @@ class Sheet:
         return list(self.layout.parts(self.layout.title).values()) if self.layout.title else []
 
     @cached_property
-    def _addresses(self) -> dict[Line, list[Sighting]]:
-        by_line: dict[Line, list[Sighting]] = {}
-        for sighting in addresses_of(self.scene) if self.locale.addresses.may_hold_address(self.page.text) else ():
+    def _addresses(self) -> dict[Line, list[PageAddress]]:
+        by_line: dict[Line, list[PageAddress]] = {}
+        for sighting in addresses_of(self.scene.page) if self.locale.addresses.may_hold_address(self.page.text) else ():
             by_line.setdefault(sighting.span.line, []).append(sighting)
         return by_line
 

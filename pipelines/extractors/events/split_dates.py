@@ -29,7 +29,7 @@ def is_only_a_figure(sheet: Sheet, line: Line) -> bool:
     """Whether a line is a short number with nothing near it that could make it a day, as in a table of scores."""
     if not _FIGURE.fullmatch(line.folded):
         return False
-    cell = line.block if line.block.tag == "td" else grids_of(sheet.scene).cell_node(line.block)
+    cell = line.block if line.block.tag == "td" else grids_of(sheet.scene.page).cell_node(line.block)
     if cell and cell.first == line.index and cell.stop > line.index + 1:
         return False
     below = sheet.lines[line.index + 1 : line.index + 3]
@@ -84,7 +84,7 @@ def calendar_day(sheet: Sheet, line: Line) -> int | None:
     """The number that opens a cell of a month's grid, if the cell has more in it and is of that month."""
     if not (line.folded.isdecimal() and len(line.text) <= 2):
         return None
-    place = grids_of(sheet.scene).locate(line.block)
+    place = grids_of(sheet.scene.page).locate(line.block)
     if not place:
         return None
     (grid, cell), day = place, int(line.folded)

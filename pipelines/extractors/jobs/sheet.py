@@ -37,12 +37,12 @@ class Sheet:
         self.lines = scene.page.lines
         self.locale = locale
         self.words = words_for(locale)
-        self.labels = labels_of(scene)
+        self.labels = labels_of(scene.page)
         self._section_ends: dict[int, int] = {}
 
     @cached_property
     def layout(self) -> Layout:
-        return layout_of(self.page, self.scene.shared)
+        return layout_of(self.page)
 
     @cached_property
     def levels(self) -> dict[int, int]:

@@ -9,11 +9,11 @@ from pipelines.extractors.places import siblings
 from pipelines.extractors.places.frames import text_above_footer
 from pipelines.extractors.places.outcomes import FRAME, LONE
 from pipelines.extractors.places.records import place
-from pipelines.extractors.places.sightings import addresses_of
 from pipelines.extractors.places.structured import TEMPLATE, Declared, declared_places
 from pipelines.extractors.places.survey import AddressSurvey
 from pipelines.extractors.places.untranslated import TaughtSurvey
 from pipelines.locales.names import name_key
+from pipelines.page.addresses import addresses_of
 from pipelines.paths.siblings import learned_paths
 from pipelines.reading.contract import (
     Advice,
@@ -37,7 +37,7 @@ class PlaceExtractor:
         declared = declared_places(scene) if scene.options.induction else []
         if not page.locale:
             return PlaceSurvey(scene, TaughtSurvey(scene), declared)
-        sightings = addresses_of(scene) if page.locale.addresses.may_hold_address(text_above_footer(page)) else []
+        sightings = addresses_of(scene.page) if page.locale.addresses.may_hold_address(text_above_footer(page)) else []
         return PlaceSurvey(scene, AddressSurvey(scene, sightings, declared) if sightings else None, declared)
 
     def advise(self, facts: Facts, site: Tallies) -> Advice:

@@ -15,9 +15,9 @@ from pipelines.extractors.places.name_spans import AddressAnchors
 from pipelines.extractors.places.outcomes import FRAME, OFFER
 from pipelines.extractors.places.pick import METHODS, Pick
 from pipelines.extractors.places.siblings import Verdicts, mark
-from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.template import Template
 from pipelines.extractors.places.topic import Topic, is_of_other_kind
+from pipelines.page.addresses import PageAddress
 from pipelines.page.labelled import Labelled
 from pipelines.page.lines import Line, Span
 from pipelines.paths.candidates import Features
@@ -124,7 +124,7 @@ class Gate:
                 return True
         return self.veto(template, Verdicts()) is not None
 
-    def _context(self, sighting: Sighting, is_list: bool) -> Features:
+    def _context(self, sighting: PageAddress, is_list: bool) -> Features:
         value = self._anchors.labels.at(sighting.span.line, sighting.span.start)
         labels = [each for each in (value, value and value.parent) if each]
         others = [min(each.fields) for each in labels if is_of_other_kind(each.fields) and not self._heads_a_list(each)]
@@ -133,7 +133,7 @@ class Gate:
         wording = self._wording(sighting, is_list, [each.label.folded for each in labels])
         return wording | {"other_kinds_label": bool(others) * (0.3 if is_halls else 1)}
 
-    def _wording(self, sighting: Sighting, is_list: bool, labels: Sequence[str] = ()) -> Features:
+    def _wording(self, sighting: PageAddress, is_list: bool, labels: Sequence[str] = ()) -> Features:
         """What the words around an address say that it is there for."""
         first, last = sighting.pieces[0], sighting.pieces[-1]
         before = first.line.folded[max(first.start - _REACH, 0) : first.start]
@@ -153,7 +153,8 @@ class Gate:
         }
 
     def _is_labelled(self, address: Span) -> bool:
-        value = self._anchors.address_labels.at(address.line, address.start)
+        value = self._anchors.page_labels.at(address.line, address.start)
+        value = value if value and "places.address" in value.fields else None
         return bool(value and address.line.index - value.first <= 2)
 
     def _short_lines_over(self, line: Line) -> list[str]:

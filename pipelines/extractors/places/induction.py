@@ -29,7 +29,7 @@ _CELLS = 6
 
 class Induction:
     def __init__(self, scene: Scene, anchors: AddressAnchors, declared: Mapping[str, set[str]]) -> None:
-        self._grids = grids_of(scene)
+        self._grids = grids_of(scene.page)
         self._anchors = anchors
         self._layout = anchors.layout
         self._scorer = weights().names

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.places.address_labels import AddressLabels
-from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.wording import wording_for
+from pipelines.page.addresses import PageAddress
 from pipelines.page.labelled import Labels, labels_of
 from pipelines.page.lines import Line, Run, Span
 from pipelines.paths.anchors import Anchors
@@ -27,18 +26,18 @@ GAP = "⋯"  # in a part that a known pair taught, between the texts that stand 
 class AddressAnchors(Anchors):
     """A line has more parts: `head` and `tail` around a separator, what is `quoted`, and `two lines` joined."""
 
-    def __init__(self, scene: Scene, sightings: Sequence[Sighting]) -> None:
+    def __init__(self, scene: Scene, sightings: Sequence[PageAddress]) -> None:
         self.sightings = {sighting.span: sighting for sighting in sightings}
-        super().__init__(layout_of(scene.page, scene.shared), self.sightings)
+        super().__init__(layout_of(scene.page), self.sightings)
         self._scene = scene
-        self.address_labels = AddressLabels(scene)
+        self.page_labels = labels_of(scene.page)
         self.wording = wording_for(scene.page.locale)
         self._address_lines = {piece.line for sighting in sightings for piece in sighting.pieces}
         self._names: dict[Line, dict[str, Span]] = {}
 
     @cached_property
     def labels(self) -> Labels:
-        return labels_of(self._scene)
+        return labels_of(self._scene.page)
 
     def parts(self, anchor: Span, line: Line) -> dict[str, Span]:
         if line is not anchor.line:

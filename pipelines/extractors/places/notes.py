@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from pipelines.extractors.places.outcomes import Outcome
 from pipelines.extractors.places.siblings import Verdicts
-from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.template import Template
 from pipelines.extractors.places.weights import weights
+from pipelines.page.addresses import PageAddress
 from pipelines.paths.siblings import Lesson
 from pipelines.reading.contract import Note
 
@@ -20,7 +20,7 @@ _SOURCES = {
 _LOSERS = 3
 
 
-def on_address(sighting: Sighting) -> Note:
+def on_address(sighting: PageAddress) -> Note:
     address = sighting.address
     stated = [address.postal_code, address.region or "no region", address.municipality]
     return Note("addresses", sighting.text, ", ".join(filter(None, stated)))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from math import exp
 
 from pipelines.extractors.places.pick import Pick
-from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.template import Template
 from pipelines.extractors.places.weights import weights
+from pipelines.page.addresses import PageAddress
 from pipelines.paths.candidates import Features
 
 NO_NAME = "address with no name"
@@ -30,7 +30,7 @@ _REASONS = {
 
 @dataclass(slots=True, eq=False)
 class Outcome:
-    sighting: Sighting
+    sighting: PageAddress
     template: Template
     pick: Pick | None
     rejection: str | None = None

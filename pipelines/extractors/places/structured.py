@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from pipelines.extractors.places.sightings import stated_areas
 from pipelines.locales.address import Address, Area
 from pipelines.locales.lone_address import parse_address
+from pipelines.page.addresses import stated_areas
 from pipelines.page.schema_org import Thing, address_of, declared_kinds, kind_of, text_of, things_of
 from pipelines.text import fold
 
@@ -31,7 +31,7 @@ class Declared(NamedTuple):
 def declared_places(scene: Scene) -> list[Declared]:
     if "place" not in declared_kinds(scene.page):
         return []
-    near, places = stated_areas(scene), []
+    near, places = stated_areas(scene.page), []
     for thing in filter(_stands_for_itself, things_of(scene.page, scene.shared)):
         name, parts = text_of(thing.get("name")), address_of(thing["address"])
         if name and "streetAddress" in parts:

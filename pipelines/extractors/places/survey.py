@@ -25,16 +25,16 @@ from pipelines.extractors.places.outcomes import (
 from pipelines.extractors.places.pick import Pick
 from pipelines.extractors.places.records import place
 from pipelines.extractors.places.siblings import Verdicts, mark, verdicts_on
-from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.structured import Declared
 from pipelines.extractors.places.template import Template
 from pipelines.extractors.places.weights import weights
 from pipelines.locales.names import name_key
+from pipelines.page.addresses import PageAddress
 from pipelines.reading.contract import Advice, Facts, Findings, Note, Observation, Scene
 
 
 class AddressSurvey:
-    def __init__(self, scene: Scene, sightings: Sequence[Sighting], declared: Sequence[Declared] = ()) -> None:
+    def __init__(self, scene: Scene, sightings: Sequence[PageAddress], declared: Sequence[Declared] = ()) -> None:
         self._scene = scene
         self._anchors = anchors = AddressAnchors(scene, sightings)
         self._gate = Gate(anchors)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from pipelines.extractors.places.siblings import address_slots, slots_in
-from pipelines.extractors.places.sightings import Sighting
 from pipelines.extractors.places.survey import AddressSurvey
 from pipelines.extractors.places.wording import LONGEST_NAME
 from pipelines.locales.lone_address import parse_address
 from pipelines.locales.names import name_key
+from pipelines.page.addresses import PageAddress
 from pipelines.page.lines import Line
 from pipelines.paths.layout import layout_of
 from pipelines.paths.siblings import topic_of
@@ -27,7 +27,7 @@ class TaughtSurvey:
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._layout = layout_of(scene.page, scene.shared)
+        self._layout = layout_of(scene.page)
         self._lines = [line for line in scene.page.lines if _LIKE_AN_ADDRESS.match(line.folded)]
         self._slots = {self._slot(line) for line in self._known_addresses()}
 
@@ -55,7 +55,7 @@ class TaughtSurvey:
         slots = self._slots | (slots_in(advice) if self._scene.options.sharing else set())
         lines = [line for line in self._lines if self._slot(line) in slots] if slots else []
         return AddressSurvey(
-            self._scene, [Sighting((line.span(),), line.text, parse_address(line.text)) for line in lines]
+            self._scene, [PageAddress((line.span(),), line.text, parse_address(line.text)) for line in lines]
         )
 
     def _known_addresses(self) -> list[Line]:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
-from pipelines.extractors.places.sightings import addresses_of
 from pipelines.locales.names import name_key
 from pipelines.locales.patterns import Patterns, patterns_of
+from pipelines.page.addresses import addresses_of
 from pipelines.paths.layout import Layout, layout_of
 
 if TYPE_CHECKING:
@@ -61,10 +61,10 @@ def verdict(counts: Mapping[str, int] | None) -> Spot | None:
 
 
 def _state(scene: Scene, words: Patterns, is_about: bool) -> Facts:
-    found = [sighting for sighting in addresses_of(scene) if sighting.address.region]
+    found = [sighting for sighting in addresses_of(scene.page) if sighting.address.region]
     if len(found) > _MAX_NAMED:
         return {}
-    layout = layout_of(scene.page, scene.shared)
+    layout = layout_of(scene.page)
     facts: Facts = {}
     floor = -1
     for position, sighting in enumerate(found):

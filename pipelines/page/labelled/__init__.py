@@ -17,13 +17,14 @@ from pipelines.page.labelled.marks import find_marks
 from pipelines.page.labelled.tables import read_tables
 from pipelines.page.labelled.value import Group, Labelled, Mark
 from pipelines.page.labelled.vocabulary import Vocabulary, vocabulary_for
+from pipelines.page.views import hints_of, view
 from pipelines.text import key
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from pipelines.page.lines import Line, Span
-    from pipelines.reading.contract import Scene
+    from pipelines.page.page import Page
 
 __all__ = ["Group", "Labelled", "Labels", "labels_of"]
 
@@ -135,14 +136,11 @@ class Labels:
                         yield Labelled(mark.label, mark.fields, spans, mark.form)
 
 
-def labels_of(scene: Scene) -> Labels:
-    """Read once for a page. A page in a language with no locale has none."""
-    if Labels not in scene.shared:
-        locale = scene.page.locale
-        vocabulary = vocabulary_for(locale, tuple(scene.types.values())) if locale else None
-        scene.shared[Labels] = Labels(scene.page.lines, vocabulary, grids_of(scene))
-    labels: Labels = scene.shared[Labels]
-    return labels
+@view
+def labels_of(page: Page) -> Labels:
+    """A page in a language with no locale has none."""
+    vocabulary = vocabulary_for(page.locale, hints_of(page).labels) if page.locale else None
+    return Labels(page.lines, vocabulary, grids_of(page))
 
 
 def _position(value: Labelled) -> tuple[int, int]:

@@ -11,9 +11,7 @@ from pipelines.locales.wording import any_of
 from pipelines.text import fold, key
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from pipelines.page_types.definition import PageType
+    from pipelines.page.views import FieldLabels
 
 MAX_LABEL_LENGTH = 48
 GENERAL: frozenset[str] = frozenset()
@@ -28,13 +26,13 @@ _NOT_IN_LABEL = re.compile(r"[\d。!]")
 class Vocabulary:
     """The labels of every type's fields, and the general ones. A label matches whole, so 給与改定 is not 給与."""
 
-    def __init__(self, locale: Locale, types: Iterable[PageType]) -> None:
+    def __init__(self, locale: Locale, labels: FieldLabels) -> None:
         words = locale.words("labels")
         self._fields: dict[str, frozenset[str]] = {}
         self._phrases: dict[str, frozenset[str]] = {}
         self._heads: dict[str, frozenset[str]] = {}
         for language in (*words["borrows"], locale.language):
-            self._learn(language, types)
+            self._learn(language, labels)
         self._phrase = re.compile(any_of(self._phrases))
         self._head = re.compile(rf"({any_of(self._heads)})(?:{any_of(words['suffixes'])})?\W?$")
         self._diverting = re.compile(any_of(words["diverting"]))
@@ -73,14 +71,13 @@ class Vocabulary:
         if word:
             known[word] = known.get(word, GENERAL) | fields
 
-    def _learn(self, language: str, types: Iterable[PageType]) -> None:
+    def _learn(self, language: str, labels: FieldLabels) -> None:
         if locale := locale_for(language):
             for label in locale.words("labels")["general"]:
                 self._add(label, GENERAL)
-        for page_type in types:
-            for field, labels in page_type.labels.items():
-                for label in labels.get(language, ()):
-                    self._add(label, frozenset({f"{page_type.name}.{field}"}))
+        for field, listed in labels.by_field.items():
+            for label in listed.get(language, ()):
+                self._add(label, frozenset({field}))
 
     def _match(self, folded: str) -> frozenset[str] | None:
         """The fields that a text is the label of; empty for a general label; None for any other text."""
@@ -117,5 +114,5 @@ class Vocabulary:
 
 
 @lru_cache(maxsize=8)
-def vocabulary_for(locale: Locale, types: tuple[PageType, ...]) -> Vocabulary:
-    return Vocabulary(locale, types)
+def vocabulary_for(locale: Locale, labels: FieldLabels) -> Vocabulary:
+    return Vocabulary(locale, labels)

@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipelines.page.labelled import labels_of
-from pipelines.reading.contract import Scene
-from tests.support.pages import ListedPlaces, make_page
+from tests.support.pages import make_page
 
 
 class Outing(SimpleNamespace):
@@ -28,7 +27,7 @@ TYPES = {
 
 def read(body, language="ja"):
     lead = "<p>ようこそ、みなさん</p>" if language == "ja" else "<p>Welcome to all of you</p>"
-    return labels_of(Scene(make_page(f"<html lang='{language}'><body>{lead}{body}"), TYPES, ListedPlaces()))
+    return labels_of(make_page(f"<html lang='{language}'><body>{lead}{body}"))
 
 
 def outings(body, language="ja"):

@@ -14,7 +14,7 @@ from tests.support.pages import make_page
 def anchors_in(html):
     page = make_page(html)
     spans = [line.span(at, at + 1) for line in page.lines if (at := line.text.find("@")) >= 0]
-    return Anchors(layout_of(page, {}), spans)
+    return Anchors(layout_of(page), spans)
 
 
 @pytest.mark.parametrize(

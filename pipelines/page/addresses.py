@@ -9,19 +9,18 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from pipelines.extractors.places.address_labels import AddressLabels
-from pipelines.extractors.places.wording import wording_for
 from pipelines.locales.address import Address, Area
 from pipelines.locales.regions import find_region
 from pipelines.page.grids import grids_of
-from pipelines.page.labelled import labels_of
+from pipelines.page.labelled import Labelled, labels_of
 from pipelines.page.lines import Line, Span, common_ancestor
+from pipelines.page.views import hints_of, view
 from pipelines.paths.layout import heading_of, layout_of
 from pipelines.text import fold
 
 if TYPE_CHECKING:
     from pipelines.locales import Locale
-    from pipelines.reading.contract import Scene
+    from pipelines.page.page import Page
 
 _MOST_LINES = 5
 _MOST_AREAS = 3
@@ -32,7 +31,7 @@ _STANDS_OUT = ("a", "b", "strong", "dt", "th", "img")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Sighting:
+class PageAddress:
     """An address where a page states it. `pieces` has a span for each of its lines."""
 
     pieces: tuple[Span, ...]
@@ -44,46 +43,47 @@ class Sighting:
         return self.pieces[0]
 
 
-def addresses_of(scene: Scene) -> list[Sighting]:
-    """In page order, found once for all extractors."""
-    if Sighting not in scene.shared:
-        locale = scene.page.locale
-        scene.shared[Sighting] = _Finder(scene, locale).find() if locale else []
-    sightings: list[Sighting] = scene.shared[Sighting]
-    return sightings
+@view
+def addresses_of(page: Page) -> list[PageAddress]:
+    """In page order."""
+    return _Finder(page, page.locale).find() if page.locale else []
 
 
-def stated_areas(scene: Scene) -> list[Area]:
+def stated_areas(page: Page) -> list[Area]:
     """The areas that hold for a whole page: those in its title, and its seed's region."""
-    page, hint = scene.page, find_region(scene.region_hint or "")
+    hint = find_region(hints_of(page).region or "")
     titled = page.locale.addresses.find_areas(fold(page.title)) if page.locale else []
     return [*titled[:_MOST_AREAS], *([Area(hint.code)] if hint else [])]
 
 
 class _Finder:
-    def __init__(self, scene: Scene, locale: Locale) -> None:
-        self._scene = scene
+    def __init__(self, page: Page, locale: Locale) -> None:
+        self._page = page
         self._reader = locale.addresses
-        self._lines = scene.page.lines
-        self._layout = layout_of(scene.page, scene.shared)
-        self._labels = AddressLabels(scene)
-        self._grids = grids_of(scene)
-        self._ditto = wording_for(locale).pattern("ditto")
-        self._joint = wording_for(locale).line_joint
+        self._lines = page.lines
+        self._layout = layout_of(page)
+        self._labels = labels_of(page)
+        self._grids = grids_of(page)
+        self._ditto = re.compile("|".join(locale.words("labels")["dittos"]), re.IGNORECASE)
+        self._joint = locale.words("labels")["line_joint"]
         self._areas: dict[Line, list[Area]] = {}
 
-    def find(self) -> list[Sighting]:
+    def find(self) -> list[PageAddress]:
         """First the addresses that stand by themselves, since they are the context of the rest."""
         found = {passage: self._read(passage) for passage in self._passages()}
-        sightings = [each for read in found.values() for each in read]
-        common = self._common_areas(sightings)
-        slots = self._address_slots(sightings)
+        addresses = [each for read in found.values() for each in read]
+        common = self._common_areas(addresses)
+        slots = self._address_slots(addresses)
         for passage, read in found.items():
             if not (read and all(each.address.municipality for each in read)):
                 found[passage] = self._read_again(passage, common, slots) or read
             elif len(read) == 1:
                 found[passage] = [self._to_the_values_end(read[0])]
         return list(self._with_dittos(found))
+
+    def _labelled(self, line: Line, offset: int | None = None) -> Labelled | None:
+        value = self._labels.at(line, offset)
+        return value if value and "places.address" in value.fields else None
 
     def _passages(self) -> Iterator[tuple[Line, ...]]:
         passage: list[Line] = []
@@ -109,7 +109,7 @@ class _Finder:
         if self._grids.cell_node(last.block) is self._grids.cell_node(line.block):
             return not (is_whole and self._names_the_next(line))
         # Cells may hold an address's parts, but what follows a whole one is another field.
-        value = labels_of(self._scene).at(line)
+        value = self._labels.at(line)
         return not is_whole and not (value and value.fields)
 
     def _names_the_next(self, line: Line) -> bool:
@@ -118,20 +118,20 @@ class _Finder:
         found = self._reader.find_addresses(text := " ".join(following))
         return bool(found) and not any(map(str.isalpha, text[: found[0].start]))
 
-    def _read(self, passage: Sequence[Line], near: Sequence[Area] = ()) -> list[Sighting]:
+    def _read(self, passage: Sequence[Line], near: Sequence[Area] = ()) -> list[PageAddress]:
         text = " ".join([line.folded for line in passage])
         if len(text) < _SHORTEST:
             return []
         return [
-            _sighting(passage, start, address, self._joint)
+            _placed(passage, start, address, self._joint)
             for start, end in pairwise((0, *_number_joints(passage), len(text)))
             for address in self._reader.find_addresses(text[start:end], near)
         ]
 
-    def _read_again(self, passage: Sequence[Line], common: list[Area], slots: dict[object, float]) -> list[Sighting]:
+    def _read_again(self, passage: Sequence[Line], common: list[Area], slots: dict[object, float]) -> list[PageAddress]:
         line = passage[0]
         text = " ".join([each.folded for each in passage])
-        value = self._labels.at(line)
+        value = self._labelled(line)
         start = value.spans[0].start if value and value.spans[0].line is line else None
         is_labelled = start is not None
         share = slots.get(self._layout.slot(line), 0)
@@ -146,23 +146,23 @@ class _Finder:
             # Among other texts, one with no number counts only if it is all of its line.
             is_all = address and not address.has_number and address.start <= 2 and address.end == len(text)
             if address and (is_labelled or share > 1 / 2 or is_all):
-                return [_sighting(passage, start or 0, address, self._joint)]
+                return [_placed(passage, start or 0, address, self._joint)]
         return found
 
-    def _to_the_values_end(self, sighting: Sighting) -> Sighting:
+    def _to_the_values_end(self, placed: PageAddress) -> PageAddress:
         """What follows an address in a value labelled as one is its building, even with no word such as ビル."""
-        span, value = sighting.span, self._labels.at(sighting.span.line, sighting.span.start)
-        if not value or len(sighting.pieces) > 1:
-            return sighting
+        span, value = placed.span, self._labelled(placed.span.line, placed.span.start)
+        if not value or len(placed.pieces) > 1:
+            return placed
         end = next(run.end for run in span.line.runs if run.end >= span.end)
         address = self._reader.read_address(span.line.folded[span.start : end]) if end > span.end else None
-        if not address or address.keys.street != sighting.address.keys.street:
-            return sighting
-        return _sighting((span.line,), span.start, replace(address, postal_code=sighting.address.postal_code), "")
+        if not address or address.keys.street != placed.address.keys.street:
+            return placed
+        return _placed((span.line,), span.start, replace(address, postal_code=placed.address.postal_code), "")
 
-    def _common_areas(self, sightings: list[Sighting]) -> list[Area]:
-        counts = Counter(Area(a.region, a.municipality) for each in sightings if (a := each.address).region)
-        return [*stated_areas(self._scene), *(area for area, _ in counts.most_common(_MOST_AREAS))]
+    def _common_areas(self, addresses: list[PageAddress]) -> list[Area]:
+        counts = Counter(Area(a.region, a.municipality) for each in addresses if (a := each.address).region)
+        return [*stated_areas(self._page), *(area for area, _ in counts.most_common(_MOST_AREAS))]
 
     def _areas_over(self, line: Line) -> list[Area]:
         """Those named by the first cell of its row and by its headings."""
@@ -174,13 +174,13 @@ class _Finder:
                 self._areas[heading] = self._reader.find_areas(heading.folded)[:_MOST_AREAS]
         return [area for heading in over for area in self._areas[heading]]
 
-    def _address_slots(self, sightings: list[Sighting]) -> dict[object, float]:
+    def _address_slots(self, addresses: list[PageAddress]) -> dict[object, float]:
         """The share of addresses among the lines of each slot that has one. A single address is no majority."""
-        filled = Counter(self._layout.slot(each.span.line) for each in sightings if each.span.start <= 2)
+        filled = Counter(self._layout.slot(each.span.line) for each in addresses if each.span.start <= 2)
         sizes = Counter(self._layout.slot(line) for line in self._lines) if filled else Counter()
         return {slot: count / (sizes[slot] + (count == 1)) for slot, count in filled.items()}
 
-    def _with_dittos(self, found: dict[tuple[Line, ...], list[Sighting]]) -> Iterator[Sighting]:
+    def _with_dittos(self, found: dict[tuple[Line, ...], list[PageAddress]]) -> Iterator[PageAddress]:
         previous = None
         for (line, *_), read in found.items():
             if read:
@@ -203,7 +203,7 @@ def _number_joints(passage: Sequence[Line]) -> Iterator[int]:
         offset += len(line.text) + 1
 
 
-def _sighting(passage: Sequence[Line], offset: int, address: Address, joint: str) -> Sighting:
+def _placed(passage: Sequence[Line], offset: int, address: Address, joint: str) -> PageAddress:
     """`address` has the offsets of the passage's lines, joined by spaces, from `offset` on."""
     pieces = []
     start, end = offset + address.start, offset + address.end
@@ -211,4 +211,4 @@ def _sighting(passage: Sequence[Line], offset: int, address: Address, joint: str
         if start < len(line.text) and end > 0:
             pieces.append(line.span(max(start, 0), min(end, len(line.text))))
         start, end = start - len(line.text) - 1, end - len(line.text) - 1
-    return Sighting(tuple(pieces), joint.join([piece.text.rstrip(joint) for piece in pieces]), address)
+    return PageAddress(tuple(pieces), joint.join([piece.text.rstrip(joint) for piece in pieces]), address)
