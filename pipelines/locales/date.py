@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime, time, timedelta
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
 _FISCAL_YEAR_STARTS = 4
 _WEEKDAY_CYCLE = 11  # years within which a date falls on every weekday
 _PAST_WEIGHT = 1.3  # pages announce more than they recall
+_RRULE_WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+_UNTIL_TIME = re.compile(r"(?<=UNTIL=\d{8})T\d{6}Z?")
+_DAY_RULE = re.compile(r"(?=.*FREQ=(?:DAI|WEEK|MONTH|YEAR)LY)(?!.*(?:INTERVAL=0|BYSECOND|BYMINUTE))[A-Z\d=;,+-]+")
 
 
 class Period(NamedTuple):
@@ -41,9 +45,35 @@ class Dates:
     first: date
     last: date | None = None  # None for a single day
     time: str | None = None  # HH:MM
+    end_time: str | None = None
+    recurrence: str | None = None  # an RRULE, of which `first` is the next day
     has_year: bool = False
     has_weekday: bool = False
     listed: tuple[date, ...] = ()  # every day of a list that skips some
+
+    def stretches(self) -> list[tuple[date, date | None]]:
+        """The first and last day of each run of days that follow one another."""
+        runs = [[self.first, self.first if self.listed else self.last or self.first]]
+        for day in self.listed[1:]:
+            if (day - runs[-1][1]).days > 1:
+                runs.append([day, day])
+            runs[-1][1] = day
+        return [(first, last if last > first else None) for first, last in runs]
+
+
+class Times(NamedTuple):
+    """When something starts and ends, as HH:MM."""
+
+    start: str | None = None
+    end: str | None = None
+
+
+class Rule(NamedTuple):
+    """Days that come round, such as "every Saturday". `start` and `end` are offsets."""
+
+    start: int
+    end: int
+    rrule: str
 
 
 class DateReader(Protocol):
@@ -57,6 +87,10 @@ class DateReader(Protocol):
 
     def find_time(self, text: str) -> str | None:
         """The time at which something starts, as HH:MM."""
+
+    def find_times(self, text: str) -> Times: ...
+
+    def find_rule(self, text: str) -> Rule | None: ...
 
     def day_first(self, text: str, declared: str) -> bool | None:
         """Whether a page with this text and `lang` attribute puts the day before the month."""
@@ -87,6 +121,7 @@ class WrittenDay:
     year: int | None = None
     weekday: int | None = None  # Monday is 0
     stands_alone: bool = True  # False for a number that is a day only beside another day
+    ends_range: bool = False
 
 
 def assemble(
@@ -94,18 +129,43 @@ def assemble(
     days: Iterable[WrittenDay],
     context: DateContext,
     joint: Callable[[str], Joint | None],
-    find_time: Callable[[str], str | None],
+    find_times: Callable[[str], Times],
 ) -> list[Dates]:
     """Join a line's written days into ranges and lists, and complete each from its neighbours and the context."""
     found: list[Dates] = []
-    for group, is_range in _groups(text, days, joint):
-        if dates := _resolve(group, is_range, context):
+    for group in _groups(text, days, joint):
+        if dates := _resolve(group, context):
             if dates.has_year:
                 context = context._replace(period=Period(dates.first.year, context.period.month))
             found.append(dates)
     limits = [dates.start for dates in found[1:]] + [len(text)]
-    times = (find_time(text[dates.start : limit]) for dates, limit in zip(found, limits, strict=False))
-    return [replace(dates, time=time) if time else dates for dates, time in zip(found, times, strict=True)]
+    times = (find_times(text[dates.start : limit]) for dates, limit in zip(found, limits, strict=False))
+    return [
+        replace(dates, time=start, end_time=end) if start else dates
+        for dates, (start, end) in zip(found, times, strict=True)
+    ]
+
+
+def weekday_rule(weekdays: Iterable[int], weeks: Iterable[int] = (), month: int | None = None) -> str:
+    """The RRULE of some weekdays: in every week, or in some weeks of each month or of one. Week -1 is the last."""
+    names = [_RRULE_WEEKDAYS[weekday] for weekday in dict.fromkeys(weekdays)]
+    counted = [f"{week}{name}" for week in weeks for name in names]
+    frequency = f"YEARLY;BYMONTH={month}" if month else "MONTHLY" if counted else "WEEKLY"
+    return f"FREQ={frequency};BYDAY={','.join(counted or names)}"
+
+
+def next_day(rule: str, first: date, today: date) -> date | None:
+    """The next day of an RRULE that began on `first`, or its last if it has run out."""
+    from dateutil.rrule import rrulestr
+
+    if not _DAY_RULE.fullmatch(rule := _UNTIL_TIME.sub("", rule)):
+        return None
+    try:
+        days, now = rrulestr(rule, dtstart=datetime.combine(first, time())), datetime.combine(today, time())
+        found = days.after(now, inc=True) or days.before(now)
+    except ValueError:
+        return None
+    return found.date() if found else None
 
 
 def clock(hour: int, minute: int, afternoon: bool | None = None) -> str | None:
@@ -141,29 +201,26 @@ def infer_year(month: int, day: int, weekday: int | None, context: DateContext) 
     years = range(today.year - (3 if weekday is None else _WEEKDAY_CYCLE), today.year + 2)
     possible = [found for other in years if (found := real_day(other, month, day))]
     agreeing_days = [found for found in possible if found.weekday() == weekday]
-    return min(
-        agreeing_days or possible,
-        key=lambda found: max((found - today).days, (today - found).days * _PAST_WEIGHT),
-        default=None,
-    )
+    return min(agreeing_days or possible, key=lambda found: remoteness(found, today), default=None)
 
 
-def _groups(
-    text: str, days: Iterable[WrittenDay], joint: Callable[[str], Joint | None]
-) -> Iterator[tuple[list[WrittenDay], bool]]:
+def remoteness(day: date, today: date) -> float:
+    return max((day - today).days, (today - day).days * _PAST_WEIGHT)
+
+
+def _groups(text: str, days: Iterable[WrittenDay], joint: Callable[[str], Joint | None]) -> Iterator[list[WrittenDay]]:
     group: list[WrittenDay] = []
-    is_range = False
     for day in days:
         between = joint(text[group[-1].end : day.start]) if group else None
         if between and _continues(group[-1], day, between):
             group.append(day)
-            is_range |= between is Joint.RANGE
+            day.ends_range = between is Joint.RANGE
         else:
             if group:
-                yield group, is_range
-            group, is_range = [day], False
+                yield group
+            group = [day]
     if group:
-        yield group, is_range
+        yield group
 
 
 def _continues(before: WrittenDay, day: WrittenDay, joint: Joint) -> bool:
@@ -178,18 +235,19 @@ def _continues(before: WrittenDay, day: WrittenDay, joint: Joint) -> bool:
     return day.month == before.month % 12 + 1 and day.day == 1 and before.day >= 30
 
 
-def _resolve(group: list[WrittenDay], is_range: bool, context: DateContext) -> Dates | None:
+def _resolve(group: list[WrittenDay], context: DateContext) -> Dates | None:
     if not any(day.stands_alone for day in group):
         return None
     head = group[0]
     first = _first_day(group, context)
     if not first:
         return None
-    days = [first]
+    days, is_list = [first], any(not day.ends_range for day in group[1:])
     for day in group[1:]:
-        if following := _following(days[-1], day):
-            days.append(following)
-    skips = not is_range and (days[-1] - first).days >= len(days)
+        if following := _following(before := days[-1], day):
+            between = range(1, min((following - before).days, 366)) if is_list and day.ends_range else ()
+            days += [*(before + timedelta(step) for step in between), following]
+    skips = is_list and (days[-1] - first).days >= len(days)
     return Dates(
         head.start,
         group[-1].end,
@@ -216,6 +274,11 @@ def _first_day(group: list[WrittenDay], context: DateContext) -> date | None:
     if dated and dated.year:
         wraps = (dated.month or month, dated.day) < (month, head.day)
         return real_day(dated.year - wraps, month, head.day)
+    today, tail = context.today, group[-1]
+    if tail.ends_range and tail.month and head.weekday is None and not context.period.year:
+        begun = real_day(today.year - ((month, head.day) > (today.month, today.day)), month, head.day)
+        if begun and (_following(begun, tail) or begun) >= today:  # it is under way
+            return begun
     return infer_year(month, head.day, head.weekday, context)
 
 

@@ -10,11 +10,14 @@ from pipelines.locales.date import (
     Dates,
     Joint,
     Period,
+    Rule,
+    Times,
     WrittenDay,
     assemble,
     clock,
     full_year,
     real_day,
+    weekday_rule,
 )
 
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
@@ -49,9 +52,18 @@ _TOKEN = re.compile(
 )
 _TIME = re.compile(
     rf"(?<![\d:.$/])(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))?(?::\d\d)?(?: ?(?P<half>{_MERIDIEM}|[ap]\b)"
-    rf"| ?{_DASH} ?(?P<end_hour>\d\d?)(?:[:.]\d\d)? ?(?P<end_half>{_MERIDIEM}))"
-    r"|(?<![\d:+-])(?P<hour_24>\d\d?):(?P<minute_24>\d\d)|(?i:\b(?:noon|midday)\b)"
+    rf"|(?= ?(?:{_DASH}|and) ?(?P<end_hour>\d\d?)(?:[:.]\d\d)? ?(?P<end_half>{_MERIDIEM}|noon)))"
+    r"|(?<![\d:+])(?<!:\d\d:\d\d-)(?P<hour_24>\d\d?):(?P<minute_24>\d\d)|(?i:\b(?:noon|midday)\b)"
 )
+_UNTIL = re.compile(rf"(?: [A-Z]{{2,4}})? ?(?:{_DASH}|and) ?(?:12 )?")
+_WEEK = r"(?:first|second|third|fourth|last|1st|2nd|3rd|4th)"
+_AND = r"(?: ?[,&/] ?(?:and )?| and )"
+_RULE = re.compile(
+    rf"(?i)\b(?P<every>(?:every|each) )?(?:(?P<weeks>{_WEEK}(?:{_AND}{_WEEK})*) )?"
+    rf"(?P<days>{WEEKDAY}(?P<plural>(?<=day)s)?\b(?:(?:{_AND}| ?{_DASH} ?){WEEKDAY}s?\b)*)"
+    r"(?P<monthly> (?:of|in) (?:the|each|every) month| monthly)?"
+)
+_WEEK_NUMBERS = {"fi": 1, "1s": 1, "se": 2, "2n": 2, "th": 3, "3r": 3, "fo": 4, "4t": 4, "la": -1}
 _DOORS = re.compile(r"(?i)\b(?:doors?|gates?|registration|check-in)(?: opens?)?(?: at)?\W{0,3}$")
 _BESIDE_TIME = rf"(?:(?:,|@|at|from|-)? ?(?:{_HOUR} ?{_MERIDIEM}|\d\d?:\d\d)(?: [A-Z]{{2,4}})?|T[\d:.+Z-]{{5,24}})?"
 _JOINT = re.compile(rf" ?{_BESIDE_TIME},? ?(?:(?P<range>{_DASH})|,|,? ?(?:&|and)) ?")
@@ -72,7 +84,7 @@ _DAY_FIRST_BY_TAG = {"en-us": False} | dict.fromkeys(("en-gb", "en-au", "en-nz",
 def find_dates(text: str, context: DateContext) -> list[Dates]:
     if not _DIGIT.search(text):
         return []
-    return assemble(text, _written_days(text, context), context, _joint, find_time)
+    return assemble(text, _written_days(text, context), context, _joint, find_times)
 
 
 def find_period(text: str) -> Period | None:
@@ -84,13 +96,31 @@ def find_period(text: str) -> Period | None:
 
 
 def find_time(text: str) -> str | None:
+    return find_times(text).start
+
+
+def find_times(text: str) -> Times:
     """The first time that is not when the doors open, or else that one."""
     doors = None
     for found in _TIME.finditer(text):
         if not _DOORS.search(text, max(found.start() - 24, 0), found.start()):
-            return _clock(found)
+            end = (until := _UNTIL.match(text, found.end())) and _TIME.match(text, until.end())
+            return Times(_clock(found), _clock(end) if end else None)
         doors = doors or _clock(found)
-    return doors
+    return Times(doors)
+
+
+def find_rule(text: str) -> Rule | None:
+    for found in _RULE.finditer(text) if "day" in text.lower() else ():
+        weeks = [_WEEK_NUMBERS[week[:2]] for week in re.findall(_WEEK, (found["weeks"] or "").lower())]
+        is_counted = weeks and weeks != [-1] and not re.match(r",? (?:of|in|after|before)\b", text[found.end() :])
+        if found["every"] or found["plural"] or (weeks and found["monthly"]) or is_counted:
+            weekdays: list[int] = []
+            for dash, name in re.findall(rf"({_DASH})? ?({WEEKDAY})", found["days"]):
+                weekdays += weekdays_to(weekday_number(name), weekdays if dash else [])
+            is_vague = text.lower().endswith(("other ", "alternate ", "most ", "some "), 0, found.start())
+            return None if is_vague else Rule(*found.span(), weekday_rule(weekdays, weeks))
+    return None
 
 
 def day_first(text: str, declared: str) -> bool | None:
@@ -109,6 +139,11 @@ def weekday_number(name: str) -> int:
     return WEEKDAYS.index(name[:3].lower())
 
 
+def weekdays_to(last: int, before: list[int]) -> list[int]:
+    """The weekdays after those `before`, up to the `last`."""
+    return [(before[-1] + step + 1) % 7 for step in range((last - before[-1]) % 7)] if before else [last]
+
+
 def _month_number(name: str) -> int:
     return MONTHS.index(name[:3].lower()) + 1
 
@@ -123,7 +158,7 @@ def _clock(found: re.Match[str]) -> str | None:
         return clock(int(found["hour_24"]), int(found["minute_24"]))
     if not found["hour"]:
         return "12:00"
-    hour, afternoon = int(found["hour"]), (found["half"] or found["end_half"])[0] in "pP"
+    hour, afternoon = int(found["hour"]), (found["half"] or found["end_half"])[0] in "pPn"
     if found["end_hour"] and hour % 12 > int(found["end_hour"]) % 12:  # 11-1 pm
         afternoon = not afternoon
     return clock(hour, int(found["minute"] or 0), afternoon)

@@ -4,8 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-from pipelines.locales.date import DateContext, Dates, Joint, Period, WrittenDay, assemble, clock, full_year
+from pipelines.locales.date import (
+    DateContext,
+    Dates,
+    Joint,
+    Period,
+    Rule,
+    Times,
+    WrittenDay,
+    assemble,
+    clock,
+    full_year,
+    weekday_rule,
+)
 from pipelines.locales.en import dates as english
 from pipelines.locales.ja.numerals import KANJI_DIGITS, to_number
 
@@ -64,6 +77,14 @@ _TIME = re.compile(
 _DOORS = r"(?:開場|受付(?:開始)?|(?i:open|doors?))"
 _STARTS = r"(?:開演|開始|開会|開宴|スタート|(?i:start))"
 _CUE = re.compile(rf"(?P<doors>{_DOORS})|{_STARTS}")
+_UNTIL = re.compile(rf" ?(?:\(?{_STARTS}\)?)? ?(?:\([^()]*\))? ?{_DASH} ?(?:翌日?)?")
+_ENDS = re.compile(r"終演|終了|閉会|解散|(?i:\b(?:close|end)\b)")
+_WEEKS = r"(?:第 ?[1-5一二三四五]|最終)(?:週目?)?(?:[・、,/&と ]{0,2}(?:第?[1-5一二三四五]|最終)(?:週目?)?)*"
+_RULE = re.compile(
+    rf"(?:(?P<every>毎週|隔週|毎月|毎年 ?(?P<month>\d\d?)月|毎(?=[{_WEEKDAYS}]曜))[ 、の]?|(?<![月年\d])(?<!月[の ])(?=第|最終))"
+    rf"(?:(?P<weeks>{_WEEKS})?[ の]?\(?(?P<days>(?:[{_WEEKDAYS}](?:曜日?)?[・、,/&と~-]? ?){{1,7}})"
+    r"(?:(?<=[曜日\W])|(?=[\W\d]|$))\)?|(?P<numbers>\d\d?日?(?:[・、,と]\d\d?日?)*)(?<=日))"
+)
 _PERIOD = re.compile(
     rf"(?<![\d{_KANJI}])(?:{_YEAR}{_OTHER_CALENDAR}(?: ?年(?P<fiscal>度)?{_OTHER_CALENDAR} ?"
     r"|[./-] ?| (?=\d\d?(?:月|$)))"
@@ -78,7 +99,7 @@ def find_dates(text: str, context: DateContext) -> list[Dates]:
         return []
     if "年度" in text and (period := find_period(text)) and period.fiscal:
         context = context._replace(period=period)
-    found = assemble(text, _written_days(text, context), context, _joint, find_time)
+    found = assemble(text, _written_days(text, context), context, _joint, find_times)
     if not found and _ENGLISH_DATE.search(text):
         borrowed = english.find_dates(text, context)
         return [
@@ -99,22 +120,57 @@ def find_period(text: str) -> Period | None:
 
 
 def find_time(text: str) -> str | None:
+    return find_times(text).start
+
+
+def find_times(text: str) -> Times:
     """The time of 開演 rather than 開場, whether the words stand before their times, after them, or together."""
     times = list(_TIME.finditer(text))
     if not times:
+        return Times()
+    start = _start_among(times, text)
+    begins = _clock(start)
+    for before, time in pairwise(times[times.index(start) :]):
+        between = text[before.end() : time.start()]
+        is_cued = _ENDS.search(between[-8:]) or _ENDS.match(text[time.end() :].lstrip(" 頃ごろ("))
+        if (before is start and _UNTIL.fullmatch(between)) or is_cued:
+            return Times(begins, _clock(time, start["half"]))
+    return Times(begins)
+
+
+def find_rule(text: str) -> Rule | None:
+    found = _RULE.search(text)
+    if not found or found["every"] == "隔週":  # which weeks, it does not say
         return None
-    cues = list(_CUE.finditer(text))
-    doors_come_first = bool(cues and cues[0]["doors"])
-    if doors_come_first and len(times) > 1 and (starts := next((cue for cue in cues if not cue["doors"]), None)):
-        if cues[0].start() > times[0].start():
-            return _clock([time for time in times if time.start() < starts.start()][-1])
-        after = [time for time in times[1:] if time.start() > starts.start()]
-        return _clock(after[0] if after else times[1])
-    return _clock(times[0])
+    month = int(found["month"]) if found["month"] else None
+    if found["numbers"]:
+        numbers = [number for number in map(int, re.findall(r"\d+", found["numbers"])) if 0 < number <= 31]
+        is_monthly = numbers and found["every"] == "毎月"
+        return Rule(*found.span(), f"FREQ=MONTHLY;BYMONTHDAY={','.join(map(str, numbers))}") if is_monthly else None
+    weeks = [
+        -1 if week == "最終" else to_number(week) for week in re.findall(r"最終|[1-5一二三四五]", found["weeks"] or "")
+    ]
+    if (not weeks and found["every"] not in ("毎週", "毎")) or not (found["every"] or "曜" in found["days"]):
+        return None
+    weekdays: list[int] = []
+    for dash, name in re.findall(rf"([~-]?) ?([{_WEEKDAYS}])(?:曜日?)?", found["days"]):
+        weekdays += english.weekdays_to(_WEEKDAYS.index(name), weekdays if dash else [])
+    return Rule(*found.span(), weekday_rule(weekdays, weeks, month))
 
 
 def day_first(text: str, declared: str) -> bool | None:
     return False
+
+
+def _start_among(times: list[re.Match[str]], text: str) -> re.Match[str]:
+    cues = list(_CUE.finditer(text))
+    doors_come_first = bool(cues and cues[0]["doors"])
+    if doors_come_first and len(times) > 1 and (starts := next((cue for cue in cues if not cue["doors"]), None)):
+        if cues[0].start() > times[0].start():
+            return [time for time in times if time.start() < starts.start()][-1]
+        after = [time for time in times[1:] if time.start() > starts.start()]
+        return after[0] if after else times[1]
+    return times[0]
 
 
 def _joint(between: str) -> Joint | None:
@@ -122,10 +178,10 @@ def _joint(between: str) -> Joint | None:
     return (Joint.RANGE if found["range"] else Joint.LIST) if found else None
 
 
-def _clock(found: re.Match[str]) -> str | None:
+def _clock(found: re.Match[str], half_before: str | None = None) -> str | None:
     if not found["hour"]:
         return "12:00"
-    half = found["half"] or found["half_after"]
+    half = found["half"] or found["half_after"] or (half_before if half_before != "午前" else None)
     minute = 30 if found["thirty"] else to_number(found["minute"] or found["minutes"] or "0")
     hour = to_number(found["hour"])
     afternoon = None if not half or (half, hour) == ("午前", 12) else half != "午前" and half[0] not in "Aa"

@@ -1,0 +1,155 @@
+"""The year, the month and the "today" in force at each line of a page."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from pipelines.locales import Locale
+from pipelines.locales.date import DateContext, Dates, Period, infer_year
+from pipelines.locales.patterns import patterns_of
+from pipelines.page.lines import Line, Span
+from pipelines.page.page import Page
+from pipelines.text import fold
+
+_PUBLISHED = 'meta[property="article:published_time"], meta[itemprop="datePublished"]'
+_DATE_IN_URL = re.compile(r"(?<!\d)(20\d\d)(?:[/_-]?(0[1-9]|1[0-2])(?:[/_-]?[0-3]\d)?(?!\d)|(?=/|\.html?))")
+_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+_MAX_HEADING = 40
+_MAX_DATED_LINE = 50
+_MAX_BESIDE_DATELINE = 24
+_LINES_UNDER_DATELINE = 4
+_LAST_WEEK = 24
+_MID_MONTH = 15
+_HALF_A_YEAR = timedelta(182)
+OLDEST_EDITION = 25  # years; an earlier year in a name is its subject
+
+
+@dataclass(slots=True, eq=False)
+class PageDate:
+    """A date where it stands. With no `dates`, the page gives at most the `period`."""
+
+    span: Span
+    dates: Dates | None
+    stop: int  # the line after its last
+    period: Period | None = None
+    is_new: bool = False  # it replaces an earlier date
+    is_guessed: bool = False  # nothing but the day of capture gave its year
+    headings: tuple[str, ...] = ()  # those in force, folded, nearest first
+
+
+class Calendar:
+    """Is told of a page's headings and dates in their order."""
+
+    def __init__(self, page: Page, locale: Locale) -> None:
+        self.lines, self.reader, self.words = page.lines, locale.dates, patterns_of(locale, "dates")
+        self.captured = page.captured.date()
+        self._day_first = self.reader.day_first("\n".join([line.folded for line in self.lines]), page.declared_language)
+        self._today, self._year_in_url = self._page_date(page)
+        self._period = Period()
+        self._dateline: tuple[date, int] | None = None  # a full date above, and the line at which it lapses
+        self._headings = {"h0": fold(page.title)}
+        self._named: dict[str, Period | None] = {}
+
+    def context_at(self, line: Line) -> DateContext:
+        today, period = self._today, self._period
+        if self._dateline and line.index < self._dateline[1]:
+            today = self._dateline[0]
+        elif not period.year and (named := self._year_in_headings()):
+            period = named._replace(month=period.month)
+        return DateContext(today, period, self._day_first)
+
+    def read(self, text: str, context: DateContext) -> list[Dates]:
+        """A day with no month takes the one in force, or else the likeliest that its weekday allows."""
+        today, period, _ = context
+        month = period.month or today.month
+        found = self._in_month(text, context, month)
+        if not found or found[0].has_year or self._in_month(text, context, None):
+            return found
+        if not found[0].has_weekday:
+            return found if period.month else []
+        last_month = [(month - 2) % 12 + 1] if found[0].first.day >= _LAST_WEEK else []
+        expected = infer_year(month, _MID_MONTH, None, context)
+        for other in (month, *last_month, month % 12 + 1, today.month):
+            found = self._in_month(text, context, other)
+            if found and expected and abs(found[0].first - expected) < _HALF_A_YEAR:
+                return found
+        return []
+
+    def pass_heading(self, line: Line) -> None:
+        if level := heading_level(line):
+            self._headings = {tag: text for tag, text in self._headings.items() if tag < level} | {level: line.folded}
+
+    def note_dates(self, found: list[PageDate], context: DateContext) -> None:
+        """A date that has a line almost to itself is a better "today" for what follows it in its section."""
+        is_guessed = context.today == self.captured and not context.period.year
+        for each in found:
+            is_guessed &= bool(each.dates and not each.dates.has_year)
+            each.is_guessed = is_guessed and bool(each.dates and not each.dates.has_weekday)
+            each.headings = tuple(reversed(self._headings.values()))
+        span, dates, (year, _, fiscal) = found[0].span, found[0].dates, self._period
+        line = span.line
+        if not dates or len(line.text) > _MAX_DATED_LINE or self.words.sentence.search(line.folded):
+            return
+        keeps_year = fiscal or year == dates.first.year
+        self._period = Period(year if keeps_year else None, dates.first.month, fiscal)
+        is_dateline = dates.has_year and len(line.text) - len(span.text) <= _MAX_BESIDE_DATELINE
+        if is_dateline or (year and not keeps_year):
+            stops = (node.stop for node in line.block.lineage() if node.stop > line.index + _LINES_UNDER_DATELINE)
+            self._dateline = (dates.first, next(stops, len(self.lines)))
+
+    def note_period(self, line: Line, is_piece: bool) -> None:
+        """A line that is only a month or a year heads the dates under it, unless it is a link to other ones."""
+        if len(line.text) > _MAX_HEADING or not (is_piece or self.words.programme.fullmatch(line.folded)):
+            return
+        above = self.lines[line.index - 1] if line.index else line
+        is_broken = above.block is line.block and above.folded.isdecimal() and self.words.unit.fullmatch(line.folded)
+        period = self.reader.find_period(above.folded + line.folded if is_broken else line.folded)
+        if not period or (is_link(line) and not heading_level(line)):
+            return
+        year, month, fiscal = self._period
+        if period.year:
+            self._period = period._replace(month=month) if not period.month and self._is_month(above) else period
+        else:
+            turns_the_year = bool(month and period.month and month - period.month > 6 and not fiscal)
+            self._period = Period(year and year + turns_the_year, period.month, fiscal)
+
+    def _is_month(self, line: Line) -> bool:
+        period = self.reader.find_period(line.folded) if len(line.text) <= _MAX_HEADING else None
+        return bool(period and period.month and not period.year)
+
+    def _in_month(self, text: str, context: DateContext, month: int | None) -> list[Dates]:
+        return self.reader.find_dates(text, context._replace(period=context.period._replace(month=month)))
+
+    def _page_date(self, page: Page) -> tuple[date, Period | None]:
+        """When it says it was published, else the month in its URL, else when it was fetched; and a URL's lone year."""
+        published = page.dom.css_first(_PUBLISHED)
+        stated = (published.attributes.get("content") or "") if published else ""
+        if found := self.reader.find_dates(stated, DateContext(self.captured)):
+            return found[0].first, None
+        in_url = _DATE_IN_URL.search(page.url)
+        if not in_url or int(in_url[1]) > self.captured.year + 1:
+            return self.captured, None
+        year, month = int(in_url[1]), in_url[2]
+        return (date(year, int(month), _MID_MONTH), None) if month else (self.captured, Period(year))
+
+    def _year_in_headings(self) -> Period | None:
+        for text in reversed(self._headings.values()):
+            if text not in self._named:
+                self._named[text] = self.reader.find_period(text)
+            period = self._named[text]
+            if period and period.year and -OLDEST_EDITION <= period.year - self._today.year <= 1:
+                return period
+        return self._year_in_url
+
+
+def heading_level(line: Line) -> str | None:
+    """The tag of the `<h1>` to `<h6>` that a line is in."""
+    near = zip(line.block.lineage(), range(3), strict=False)
+    return next((node.tag for node, _ in near if node.tag in _HEADINGS), None)
+
+
+def is_link(line: Line) -> bool:
+    near = (node for node in line.runs[0].node.lineage() if line.block.depth - node.depth <= 5)
+    return any(node.tag == "a" and node.get("href") for node in near)
