@@ -3,11 +3,16 @@
 import os
 
 from scrapy.cmdline import execute
+from scrapy.utils.project import ENVVAR, get_project_settings
 
 
 def main() -> None:
-    os.environ["SCRAPY_SETTINGS_MODULE"] = "crawler.settings"
-    execute()
+    users_module, os.environ[ENVVAR] = os.environ.get(ENVVAR), "crawler.settings"
+    settings = get_project_settings()
+    if users_module:  # laid over ours, so it need hold only what it changes
+        settings.setmodule(users_module)
+        settings.add_to_list("SPIDER_MODULES", "crawler.spiders")
+    execute(settings=settings)
 
 
 if __name__ == "__main__":

@@ -2,22 +2,76 @@
 
 import os
 
+from scrapy.settings import default_settings as stock
+
 BOT_NAME = "tadoru"
 SPIDER_MODULES = ["crawler.spiders"]
 COMMANDS_MODULE = "crawler.commands"
+
+# A page's way, from its request to the feeds.
+# Our components are in the `_BASE` settings, so that yours add to them, as they do to Scrapy's.
+
+DOWNLOADER_MIDDLEWARES: dict[str, int] = {}
+SPIDER_MIDDLEWARES: dict[str, int] = {}
+ITEM_PIPELINES: dict[str, int] = {}
+EXTENSIONS: dict[str, int] = {}
+
+# 1. A site's frontier picks the next link. It also does the work of the middlewares for redirects, offsite
+#    requests, depth and Referer, so those are not loaded.
+# 2. The request passes these, waits for its turn at the host, and is sent.
+DOWNLOADER_MIDDLEWARES_BASE = {
+    "crawler.middlewares.revisit.RevisitMiddleware": 50,
+    "crawler.middlewares.robots.RobotsMiddleware": 100,
+    "crawler.middlewares.render.RenderMiddleware": 200,
+    "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware": 300,
+    "scrapy.downloadermiddlewares.downloadtimeout.DownloadTimeoutMiddleware": 350,
+    "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
+    "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
+    "scrapy.downloadermiddlewares.retry.RetryMiddleware": 550,
+    "scrapy.downloadermiddlewares.jsonvalidation.JsonValidationMiddleware": 560,
+    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
+    "scrapy.downloadermiddlewares.stats.DownloaderStats": 850,
+    "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": 900,
+}
+DOWNLOADER = "crawler.network.downloader.PoliteDownloader"
+DOWNLOAD_HANDLERS_BASE = dict.fromkeys(("http", "https"), "crawler.network.handler.HttpHandler")
+DOWNLOAD_HANDLERS = DOWNLOAD_HANDLERS_BASE  # without a reactor, Scrapy writes its own handlers into the base
+
+# 3. The spider makes a page item. Its types are scored, and one of no kept type is only noted as fetched.
+SPIDER_MIDDLEWARES_BASE = {"crawler.middlewares.page_type.PageTypeMiddleware": 1100}
+
+# 4. A kept page passes the stages.
+ITEM_PIPELINES_BASE = {
+    "pipelines.stages.reading.BuildPaths": 100,
+    "pipelines.stages.reading.Extract": 200,
+    "pipelines.stages.reading.Classify": 300,
+    "pipelines.stages.store.StorePages": 400,
+}
+
+# 5. At a site's end its pages' records are merged. At the run's end they pass your ITEM_PIPELINES, to the feeds.
+ITEM_PROCESSOR = "pipelines.stages.processor.ItemProcessor"
+SEND_RECORDS = True  # every worker of a run sends all its records, so turn this off in all but one
+
+EXTENSIONS_BASE = {
+    **stock.EXTENSIONS_BASE,
+    "scrapy.extensions.corestats.CoreStats": None,
+    "crawler.extensions.RecordStats": 0,
+    "crawler.extensions.FewerCollections": 0,
+}
 
 # The store
 
 DATABASE_URL = os.environ.get("DATABASE_URL") or "sqlite:///tadoru.db"
 RETENTION_DAYS = 365  # how long a record that has gone is kept
+UNCHECKED_DAYS = 90  # records that no run could check for this long end; 0 is never
 
 # Feeds, written as `export` writes them
 
 FEED_ONLY_CHANGES = False
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_MODE = "append"  # for -o; -O replaces
-FEED_STORAGES = dict.fromkeys(("", "file"), "crawler.exports.feeds.FeedFile")
-FEED_EXPORTERS = {
+FEED_STORAGES_BASE = stock.FEED_STORAGES_BASE | dict.fromkeys(("", "file"), "crawler.exports.feeds.FeedFile")
+FEED_EXPORTERS_BASE = stock.FEED_EXPORTERS_BASE | {
     "csv": "crawler.exports.text.CsvExporter",
     "xlsx": "crawler.exports.workbook.XlsxExporter",
     "json": "crawler.exports.text.JsonExporter",
@@ -67,6 +121,9 @@ PRIVATE_HOSTS: list[str] = []  # names that may resolve to a private address, su
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 RESPONSE_MAX_ACTIVE_SIZE = 100_000_000
+CONNECTION_KEEPALIVE_TIMEOUT = 15  # or the sites that have ended would use up the file descriptors
+HTTPCACHE_IGNORE_HTTP_CODES = [304]  # it answers for one store's copy of the page only
+DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True  # so that a body that cannot be decompressed is asked for again
 
 # Rendering
 
@@ -75,44 +132,9 @@ RENDER_TIMEOUT = 90  # seconds for one page, with its scripts' turns at the host
 RENDER_PAGES = 4  # open in the browser at a time
 CHROMIUM_PATH = ""  # by default Chromium is looked for on PATH, then among Playwright's browsers
 
-# A page's way: downloader middlewares, spider, page-type middleware, stages.
-# Scrapy's stock components are named one by one, since each costs time on every request.
-# Redirects and meta refreshes are left to the frontier, which follows them as links within the site.
+# The log
 
-DOWNLOADER = "crawler.network.downloader.PoliteDownloader"
-DOWNLOAD_HANDLERS_BASE: dict[str, str] = {}
-DOWNLOAD_HANDLERS = {"http": "crawler.network.handler.HttpHandler", "https": "crawler.network.handler.HttpHandler"}
-DOWNLOADER_MIDDLEWARES_BASE: dict[str, int] = {}
-DOWNLOADER_MIDDLEWARES = {
-    "crawler.middlewares.revisit.RevisitMiddleware": 50,
-    "crawler.middlewares.robots.RobotsMiddleware": 100,
-    "crawler.middlewares.render.RenderMiddleware": 200,
-    "scrapy.downloadermiddlewares.retry.RetryMiddleware": 550,
-    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
-    "scrapy.downloadermiddlewares.stats.DownloaderStats": 850,
-}
-SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
-SPIDER_MIDDLEWARES = {
-    "crawler.middlewares.page_type.PageTypeMiddleware": 500,
-}
-ITEM_PIPELINES = {
-    "pipelines.stages.learn.LearnPaths": 100,
-    "pipelines.stages.extract.Extract": 200,
-    "pipelines.stages.classify.Classify": 300,
-    "pipelines.stages.store.StorePages": 400,
-}
-CONCURRENT_ITEMS = 1  # a response gives one item
 WARN_ON_GENERATOR_RETURN_VALUE = False
-EXTENSIONS_BASE = {
-    "scrapy.extensions.closespider.CloseSpider": 0,
-    "scrapy.extensions.feedexport.FeedExporter": 0,
-    "scrapy.extensions.logcount.LogCount": 0,
-    "scrapy.extensions.logstats.LogStats": 0,
-    "scrapy.extensions.memusage.MemoryUsage": 0,
-    "scrapy.extensions.throttle.AutoThrottle": 0,
-}
-EXTENSIONS = {"crawler.thrift.FewerCollections": 0, "crawler.thrift.RecordStats": 0}
-
 LOG_LEVEL = "INFO"
-LOG_FORMATTER = "crawler.thrift.PageLogFormatter"
+LOG_FORMATTER = "crawler.extensions.PageLogFormatter"
 LOG_ROOT_FORMATTER = "crawler.console.log.SafeFormatter"

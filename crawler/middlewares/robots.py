@@ -13,8 +13,8 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from crawler.frontier.notes import Refused, SiteNotes
-from crawler.network.errands import origin_of, run_errand
+from crawler.network.notes import Refused, SiteNotes
+from crawler.network.subrequests import download_for, origin_of
 from crawler.planning import number
 from pipelines.sites import StopReason
 
@@ -80,9 +80,9 @@ class RobotsMiddleware:
         return policy
 
     async def _fetch(self, origin: str, sender: Request) -> _Policy:
-        errand = Request(f"{origin}/robots.txt", meta={"dont_obey_robotstxt": True, "first_bytes": _SIZE})
+        subrequest = Request(f"{origin}/robots.txt", meta={"dont_obey_robotstxt": True, "first_bytes": _SIZE})
         try:
-            response = await run_errand(self._crawler.engine, errand, sender)
+            response = await download_for(self._crawler.engine, subrequest, sender)
         except Refused as refusal:
             return _Policy(reason=refusal.reason, verdict=refusal.verdict or StopReason.UNREACHABLE)
         except Exception as error:

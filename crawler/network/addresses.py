@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from aiohttp.abc import AbstractResolver, ResolveResult
 
-from crawler.frontier.notes import Refused
+from crawler.network.notes import Refused
 from pipelines.sites import Site, StopReason
 
 logger = logging.getLogger(__name__)

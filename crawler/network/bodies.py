@@ -6,7 +6,7 @@ import re
 
 from aiohttp import ClientResponse, StreamReader
 
-from crawler.frontier.notes import Refused
+from crawler.network.notes import Refused
 
 _PAGE_TYPES = ("text/html", "application/xhtml+xml", "application/vnd.wap.xhtml+xml")
 # Servers give pages these too, so the body decides.

@@ -12,7 +12,7 @@ from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 from twisted.internet.defer import Deferred
 
-from crawler.frontier.notes import SiteNotes
+from crawler.network.notes import SiteNotes
 from crawler.network.pace import Pace
 from crawler.planning import number
 from pipelines.sites import Seed, group_into_sites
@@ -35,8 +35,8 @@ class PoliteDownloader(Downloader):
             request.meta["notes"] = SiteNotes(group_into_sites([Seed(request.url)])[0])
         task = asyncio.ensure_future(self.middleware.download_async(self._send, request))
         self._tasks[task] = request
-        # A page's errands can be dozens, all in line at one host: they must not use up CONCURRENT_REQUESTS.
-        if "errand" not in request.meta:
+        # A page's subrequests can be dozens, all in line at one host: they must not use up CONCURRENT_REQUESTS.
+        if "subrequest" not in request.meta:
             self.active.add(request)
         task.add_done_callback(self._forget)
         return Deferred.fromFuture(task)

@@ -18,10 +18,10 @@ from scrapy.exceptions import CannotResolveHostError, DownloadFailedError, Downl
 from scrapy.http import HtmlResponse, Response
 from yarl import URL
 
-from crawler.frontier.notes import Refused, SiteNotes
 from crawler.network import bodies
 from crawler.network.addresses import PrivateAddress, Resolver, is_plainly_private, private_hosts_of
 from crawler.network.cookies import Cookies
+from crawler.network.notes import Refused, SiteNotes
 from pipelines.sites import StopReason
 
 _ERROR_BODY_SIZE = 64 * 1024  # read only so that the connection can be used again

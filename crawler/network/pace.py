@@ -10,7 +10,7 @@ from time import monotonic
 from scrapy.core.downloader import Slot
 from scrapy.http import Response
 
-from crawler.frontier.notes import Refused
+from crawler.network.notes import Refused
 from pipelines.sites import StopReason
 
 _SLOW_DOWN = (429, 503)

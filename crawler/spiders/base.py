@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from scrapy import Spider
 from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
+from scrapy.utils.conf import closest_scrapy_cfg
+
+from crawler.ignored_settings import reset_ignored
 
 if TYPE_CHECKING:
     from pipelines.harvest.harvest import Harvest
@@ -13,6 +18,13 @@ if TYPE_CHECKING:
 
 class HarvestSpider(Spider):
     harvest: Harvest
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        reset_ignored(settings)
+        super().update_settings(settings)
+        if settings.getbool("HTTPCACHE_ENABLED") and not closest_scrapy_cfg():  # Scrapy would find no folder for it
+            settings.set("HTTPCACHE_DIR", str(Path(".scrapy", settings["HTTPCACHE_DIR"]).absolute()), "cmdline")
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *_: Any, **arguments: str) -> Self:

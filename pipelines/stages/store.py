@@ -8,12 +8,10 @@ from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DropItem
 
 from pipelines.errors import TadoruError
-from pipelines.harvest.visit import PageResult
-from pipelines.items import PageItem
-from pipelines.stages.stage import harvest_of
+from pipelines.page_item import PageItem
+from pipelines.stages.stage import Stored, harvest_of, note_page, send_record
 from pipelines.store.records import feed_filter, select_records
 
 _SAVE_EVERY_SECONDS = 2
@@ -24,6 +22,7 @@ class StorePages:
         self.crawler = crawler
         self.harvest = harvest_of(crawler)
         self.harvest.on_failure = self._stop_crawl
+        self.harvest.page_listeners.append(self._check_batch)
         self._has_batch = asyncio.Event()
         self._is_closing = False
         self._tasks: list[asyncio.Task[None]] = []
@@ -38,17 +37,10 @@ class StorePages:
         self._tasks.append(asyncio.create_task(self._keep_saving()))
 
     async def process_item(self, item: PageItem) -> None:
-        visit = None if self.harvest.failure else self.harvest.visits.get(item.site.key)
-        result = self.harvest.add(visit, item) if visit else PageResult(item.site.key, item.capture.url, 0, False)
-        for listener in self.harvest.page_listeners:
-            listener(item, result)
-        # The exception below keeps the item alive in a cycle until the collector runs.
-        item.page, item.reading, item.capture.body = None, None, b""
-        if self.harvest.has_full_batch:
-            self._has_batch.set()
-            with suppress(TadoruError):
-                await self.harvest.keep_up()
-        raise DropItem("stored", log_level="DEBUG")
+        note_page(self.harvest, item)
+        with suppress(TadoruError):
+            await self.harvest.keep_up()
+        raise Stored(item.capture.url, log_level="DEBUG")
 
     async def close_spider(self) -> None:
         self._is_closing = True
@@ -56,9 +48,14 @@ class StorePages:
         await self._tasks[0]
         try:
             await self.harvest.close()
-            await self._send_records()
+            if self.crawler.settings.getbool("SEND_RECORDS"):
+                await self._send_records()
         except TadoruError as error:
             self.harvest.fail(error)
+
+    def _check_batch(self, *_: object) -> None:
+        if self.harvest.has_full_batch:
+            self._has_batch.set()
 
     async def _keep_saving(self) -> None:
         with suppress(TadoruError):
@@ -69,11 +66,10 @@ class StorePages:
                 await self.harvest.save()
 
     async def _send_records(self) -> None:
-        settings, send = self.crawler.settings, self.crawler.signals.send_catch_log_async
-        wanted = feed_filter(self.harvest.run, only_changes=settings.getbool("FEED_ONLY_CHANGES"))
+        wanted = feed_filter(self.harvest.run, only_changes=self.crawler.settings.getbool("FEED_ONLY_CHANGES"))
         with self.harvest.store.reading() as connection:
             for record in select_records(connection, wanted):
-                await send(signals.item_scraped, item=record, response=None, spider=self.crawler.spider)
+                await send_record(self.crawler, record)
 
     def _stop_crawl(self) -> None:
         if not self._is_closing and self.crawler.engine:

@@ -10,7 +10,7 @@ from scrapy import Request, Spider
 from scrapy.crawler import AsyncCrawlerRunner
 from scrapy.settings import Settings
 
-from crawler.frontier.notes import SiteNotes
+from crawler.network.notes import SiteNotes
 from pipelines.sites import Seed, group_into_sites
 
 _ALONE = {

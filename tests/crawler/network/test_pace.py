@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scrapy import Request
 from scrapy.http import Response
 
-from crawler.network.errands import run_errand
 from crawler.network.pace import retry_after
+from crawler.network.subrequests import download_for
 from pipelines.sites import StopReason
 from tests.support.downloads import download, notes_for, outcomes, stub_resolver, with_engine
 from tests.support.web import Reply
@@ -86,18 +86,18 @@ def test_a_wait_that_is_too_long_is_not_cut_short_and_spares_other_hosts(serve):
     assert (refusal.verdict, busy.fetched, response.status) == (StopReason.BLOCKED, ["/"], 200)
 
 
-def test_errands_in_line_at_one_host_leave_room_for_other_hosts(serve):
+def test_subrequests_in_line_at_one_host_leave_room_for_other_hosts(serve):
     site = serve({"*": "ok"})
 
-    async def is_full_with_errands(engine):
+    async def is_full_with_subrequests(engine):
         page = Request(site.url, meta={"notes": notes_for(site.url)})
-        errands = [asyncio.ensure_future(run_errand(engine, Request(f"{site.url}{n}"), page)) for n in range(3)]
+        subrequests = [asyncio.ensure_future(download_for(engine, Request(f"{site.url}{n}"), page)) for n in range(3)]
         await asyncio.sleep(0)
         is_full = engine.downloader.needs_backout()
-        await asyncio.gather(*errands)
+        await asyncio.gather(*subrequests)
         return is_full
 
-    assert not with_engine(is_full_with_errands, CONCURRENT_REQUESTS=2)
+    assert not with_engine(is_full_with_subrequests, CONCURRENT_REQUESTS=2)
 
 
 def test_a_fast_stop_drops_a_request_that_is_waiting(serve):

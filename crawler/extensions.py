@@ -1,32 +1,30 @@
-"""Work that Scrapy and Python would do for every page, and that a crawl can do without."""
+"""Scrapy's log, stats and memory, fitted to a crawl whose items are pages as well as records."""
 
 from __future__ import annotations
 
 import gc
 from typing import Any, Self
 
-from scrapy import signals
+from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.corestats import CoreStats
 from scrapy.logformatter import LogFormatter, LogFormatterResult
+
+from pipelines.page_item import PageItem
 
 OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class PageLogFormatter(LogFormatter):
-    def dropped(self, *_: Any, **__: Any) -> LogFormatterResult | None:  # type: ignore[override]
-        """Every page is dropped once it is stored. The entry would also tie its response into a cycle."""
-        return None
+    def dropped(self, item: Any, *details: Any) -> LogFormatterResult | None:  # type: ignore[override]
+        """A page is dropped once it is stored, which is no news. The entry would also tie its response into a cycle."""
+        return None if isinstance(item, PageItem) else super().dropped(item, *details)
 
 
 class RecordStats(CoreStats):
-    """Scrapy's stats, but with no count of dropped items: those are the stored pages."""
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        stats = super().from_crawler(crawler)
-        crawler.signals.disconnect(stats.item_dropped, signals.item_dropped)
-        return stats
+    def item_dropped(self, item: Any, spider: Spider, exception: BaseException) -> None:
+        if not isinstance(item, PageItem):
+            super().item_dropped(item, spider, exception)
 
 
 class FewerCollections:

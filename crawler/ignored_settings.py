@@ -1,0 +1,25 @@
+"""Scrapy's settings that cannot work here. A user who sets one is told so, and told what to use instead."""
+
+import logging
+import tomllib
+from fnmatch import filter as matching
+from importlib.resources import files
+
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
+
+from crawler import settings as our_settings
+
+logger = logging.getLogger(__name__)
+
+
+def reset_ignored(settings: BaseSettings) -> None:
+    """Each gets its default back: some would do harm, such as a limit on the time without an item."""
+    table = tomllib.loads(files("crawler").joinpath("ignored_settings.toml").read_text("utf-8"))
+    given = [str(name) for name in settings if settings.getpriority(name) != SETTINGS_PRIORITIES["default"]]
+    for pattern, advice in table.items():
+        for name in matching(given, pattern):
+            if hasattr(our_settings, name) and settings[name] == getattr(our_settings, name):
+                continue
+            logger.warning("%s has no effect in Tadoru: %s.", name, advice)
+            del settings[name]
+            settings.set(name, getattr(our_settings, name, vars(default_settings).get(name)), "default")
