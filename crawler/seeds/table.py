@@ -1,11 +1,11 @@
-"""A table as a spreadsheet or a text editor saved it: any encoding, any delimiter, a header somewhere near the top."""
+"""A table that an operator made: a workbook, or text in any encoding and delimiter, with a header near the top."""
 
 from __future__ import annotations
 
-import csv
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
@@ -13,18 +13,18 @@ from importlib import resources
 from importlib.resources.abc import Traversable
 from itertools import islice
 
-from w3lib.encoding import html_to_unicode
-
 from pipelines.errors import TadoruError
+from pipelines.sources.decoding import decode
+from pipelines.sources.delimited import DELIMITERS, split_rows
+from pipelines.sources.formats import WORKBOOK_OPENINGS
+from pipelines.sources.tables import HEADER_WITHIN
+from pipelines.sources.workbook import workbook_sheets
 from pipelines.text import key, tidy
 
-_DELIMITERS = ",\t;|，"
-_HEADER_WITHIN = 30  # rows
-_MAX_LINES_IN_ROW = 20
-_LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 _STARTS_WITH_URL = re.compile(r"https?://|[\w-]+(?:\.[\w-]+)+(?:[:/]|$)", re.ASCII)  # so it is a seed, not a title
 _NOTE = re.compile(r"[(（\[【][^(（\[【]*$")
 
+Cells = list[list[str]]
 Row = tuple[int, list[str]]  # line number, cells
 
 
@@ -46,17 +46,21 @@ Report = Callable[[Problem], object]
 
 
 class Table:
-    """One of the two lists. `columns` maps names to positions, and is empty when there is no header."""
+    """`columns` maps names to positions, and is empty when there is no header."""
 
     def __init__(self, file: Traversable, subject: str, required: tuple[str, ...], report: Report) -> None:
         self.source = str(file)
         self._report, self._required = report, set(required)
-        self._text = _read_text(file, subject)
         self._headers = _known_headers()[subject]
+        self._content = self._first_list(_read(file, subject))
         self.columns: dict[str, int] = {}
         self._header: Row = (0, [])
-        self.delimiter = max(_DELIMITERS, key=lambda mark: sum(len(cells) > 1 for _, cells in self.sample(mark)))
+        self.delimiter = max(DELIMITERS, key=lambda mark: sum(len(cells) > 1 for _, cells in self.sample(mark)))
         self._find_header()
+
+    @property
+    def header(self) -> list[str]:
+        return self._header[1]
 
     @property
     def width(self) -> int:
@@ -71,17 +75,17 @@ class Table:
         self._header = (0, list(names))
 
     def sample(self, delimiter: str) -> list[Row]:
-        return list(islice(_split_rows(self._text, delimiter, lambda line: None), _HEADER_WITHIN))
+        return list(islice(self._split(delimiter, lambda line: None), HEADER_WITHIN))
 
     def rows(self) -> Iterator[Row]:
         """The rows below the header, without trailing empty cells."""
         header_line, header = self._header
-        rows = _split_rows(self._text, self.delimiter, lambda line: self.report(line, "a quotation mark is not closed"))
+        rows = self._split(self.delimiter, lambda line: self.report(line, "a quotation mark is not closed"))
         return ((line, cells) for line, cells in rows if line > header_line and cells != header)
 
     def named(self, line: int, cells: list[str]) -> dict[str, str] | None:
         """The row's values by column, or None when they do not fit under the header."""
-        if len(cells) > self.width:
+        if len(cells) > self.width and isinstance(self._content, str):
             cause = f"{len(cells)} cells under {self.width} headers (put quotes round a value with {self.delimiter!r})"
             self.report(line, cause)
             return None
@@ -95,9 +99,30 @@ class Table:
         self._warn_of_near_misses()
         return True
 
+    def _first_list(self, content: str | list[Cells]) -> str | Cells:
+        """Of a workbook, the first sheet with a header, followed by those that go on under the same one."""
+        if isinstance(content, str):
+            return content
+        headers = [next(filter(self._match, rows[:HEADER_WITHIN]), None) for rows in content]
+        if not (header := next(filter(None, headers), None)):
+            return next(filter(None, content), [])
+        first = headers.index(header)
+        for rows, other in zip(content[first + 1 :], headers[first + 1 :], strict=True):
+            if other == header:
+                content[first] += rows[rows.index(header) :]
+            elif other:
+                self.report(None, "a further sheet has other columns, and is not read", is_warning=True)
+        return content[first]
+
+    def _split(self, delimiter: str, on_open_quote: Callable[[int], object]) -> Iterator[Row]:
+        content = self._content
+        return _tidied(
+            split_rows(content, delimiter, on_open_quote) if isinstance(content, str) else enumerate(content, 1)
+        )
+
     def _find_header(self) -> None:
         """The delimiter is the one that shows the most columns, and the header is the first that it shows."""
-        headers = {mark: [row for row in self.sample(mark) if self._match(row[1])] for mark in _DELIMITERS}
+        headers = {mark: [row for row in self.sample(mark) if self._match(row[1])] for mark in DELIMITERS}
         fits = [(len(self._match(cells)), len(cells), mark) for mark, rows in headers.items() for _, cells in rows]
         if fits:
             self.delimiter = max(fits, key=lambda fit: fit[:2])[2]
@@ -132,49 +157,27 @@ def _known_headers() -> dict[str, dict[str, list[str]]]:
     }
 
 
-def _read_text(file: Traversable, subject: str) -> str:
+def _read(file: Traversable, subject: str) -> str | list[Cells]:
+    """A text, or the rows of each sheet of a workbook."""
     try:
-        _, text = html_to_unicode(None, file.read_bytes())
+        body = file.read_bytes()
     except OSError as error:
         raise TadoruError(f"Cannot read the {subject} file {file}: {error.strerror}") from None
-    if "\x00" in text[:10]:  # as a workbook begins
-        raise TadoruError(f"The {subject} file {file} is not a text file: save it as CSV (UTF-8)")
-    return text
+    if body.startswith(WORKBOOK_OPENINGS):
+        from python_calamine import CalamineError
+
+        with suppress(CalamineError):
+            return [list(sheet.rows) for sheet in workbook_sheets(body)]
+    elif "\x00" not in (text := decode(body)[1])[:10] and not body.startswith(b"%PDF"):
+        return text
+    raise TadoruError(f"The {subject} file {file} is not a text file or a sound workbook: save it as CSV or XLSX")
 
 
-def _split_rows(text: str, delimiter: str, on_open_quote: Callable[[int], object]) -> Iterator[Row]:
-    """The rows that are neither empty nor comments. A stray quotation mark costs only its own line."""
-    position = line = 0
-    while match := _LINE.match(text, position):
-        start, position, line = line + 1, match.end(), line + 1
-        if match[0].startswith(("# ", "#\t")):
-            continue
-        if '"' not in match[0]:
-            cells = match[0].split(delimiter)
-        elif quoted := _quoted_row(text, match.start(), delimiter):
-            cells, lines = quoted
-            position, line = match.start() + sum(map(len, lines)), start + len(lines) - 1
-        else:
-            on_open_quote(start)
-            continue
-        cells = [tidy(cell) for cell in cells]
+def _tidied(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows that are not empty, without their trailing empty cells."""
+    for line, raw in rows:
+        cells = [tidy(cell) for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            yield start, cells
-
-
-def _quoted_row(text: str, start: int, delimiter: str) -> tuple[list[str], list[str]] | None:
-    """A row's cells and the lines that it takes up."""
-    lines: list[str] = []
-
-    def feed() -> Iterator[str]:
-        for match in islice(_LINE.finditer(text, start), _MAX_LINES_IN_ROW):
-            lines.append(match[0])
-            yield match[0].rstrip() + "\n"
-
-    is_closed = next(_LINE.finditer(text, start))[0].count('"') % 2 == 0
-    try:
-        return next(csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=not is_closed)), lines
-    except csv.Error:
-        return None
+            yield line, cells

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property
+from itertools import pairwise
 
 from parsel import Selector
 from selectolax.lexbor import LexborHTMLParser
@@ -15,6 +18,10 @@ from pipelines.page.links import Links
 from pipelines.page.nesting import check_nesting
 from pipelines.text import clean, is_clean, tidy
 
+# A long table is written as many small documents, and the tables of a page's scripts follow the page.
+PART_BREAK = "<!-- tadoru: next part -->"
+FILE_MARK = "<!-- tadoru: written from data -->"
+
 _NOT_READ = ["script", "style", "svg", "template", "select", "textarea", "rt", "rp", "noembed"]
 
 
@@ -24,15 +31,30 @@ class Page:
         self.html = html
         self.captured = captured
         self.encoding = encoding  # as served: a browser encodes the queries of the page's links with it
-        check_nesting(html)
+        self.is_file = html.startswith(FILE_MARK)
+        first_part = html[:end] if (end := html.find(PART_BREAK)) >= 0 else html
+        check_nesting(first_part)
         # Lexbor repairs markup as a browser does; libxml2 alone loses cells after an unclosed <font>.
-        self.dom = LexborHTMLParser(html)
-        self.json_ld = [
-            script.text()
-            for script in self.dom.tags("script")
-            if "ld+json" in (script.attributes.get("type") or "").lower()
-        ]
+        self.dom = LexborHTMLParser(first_part)
+        self.json_ld: list[str] = []
+        self.scripts: list[str] = []
+        self.script_hrefs: list[str] = []
+        for script in self.dom.tags("script"):
+            if href := script.attrs.get("src"):
+                self.script_hrefs.append(href)
+            else:
+                is_json_ld = "ld+json" in (script.attrs.get("type") or "").lower()
+                (self.json_ld if is_json_ld else self.scripts).append(script.text())
+        # With their menus, which are not read as text.
+        self.forms = [node.html or "" for tag in ("form", "select") for node in self.dom.tags(tag)]
         self.dom.strip_tags(_NOT_READ)
+
+    def parts(self) -> Iterator[Page]:
+        """The page itself, whose views cover its first part, and then each further part as a page of its own."""
+        yield self
+        breaks = (found.span() for found in re.finditer(rf"{PART_BREAK}|\Z", self.html))
+        for (_, start), (end, _) in pairwise(breaks) if PART_BREAK in self.html else ():
+            yield Page(self.url, FILE_MARK + self.html[start:end], self.captured)
 
     @cached_property
     def title(self) -> str:

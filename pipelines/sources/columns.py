@@ -1,0 +1,133 @@
+"""What a table's columns mean, and its values under plain labels: an address or a date in one cell, not several."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from importlib import resources
+from itertools import zip_longest
+from typing import Any
+
+from pipelines.locales.regions import find_region
+from pipelines.text import key, tidy
+
+Values = dict[str, str]  # by field
+
+_LONGEST_HEADER = 60
+_MOST_COLUMNS = 12  # of a list of places, before those that no field reads are left out
+_NOTE = re.compile(r"[(（\[【※][^(（\[【]*$")
+_DIGIT = re.compile(r"\d")
+_PREFECTURE = re.compile("東京都|北海道|京都府|大阪府|..県|神奈川県|和歌山県|鹿児島県")
+_PHONE_AS_NUMBER = re.compile(r"[1-9]\d{8,9}")  # a spreadsheet drops leading zeros, of postal codes too
+_POSTAL_CODE = re.compile(r"^〒?\s*(\d{3}-?\d{4})\s*")
+_AREA_ENDINGS = tuple("都道府県市区町村")
+_AREAS = ("region", "city", "ward")
+_DAYS = ("start", "day")
+_STREET_PARTS = ("address", "address2", "town", "number")
+_NOT_OF_PLACES = ("event", "job", "venue", "salary", "workplace")
+
+
+@cache
+def _fields() -> dict[str, dict[str, Any]]:
+    return tomllib.loads((resources.files(__package__) / "columns.toml").read_text("utf-8"))
+
+
+@cache
+def _headers() -> tuple[re.Pattern[str], list[tuple[str, int]]]:
+    """One pattern with a group for each kind of header, and what each group means."""
+    fields = _fields().items()
+    meanings = {text: (name, rank) for name, field in fields for rank, text in enumerate(field["headers"])}
+    return re.compile("|".join(f"({text})" for text in meanings)), list(meanings.values())
+
+
+@lru_cache(maxsize=4096)
+def field_of(header: str) -> tuple[str, int] | None:
+    """The field that a header names, and its rank among the headers of that field."""
+    if len(header) > _LONGEST_HEADER:
+        return None
+    pattern, meanings = _headers()
+    found = pattern.fullmatch(key(header) or header) or pattern.fullmatch(key(_NOTE.sub("", header)))
+    return meanings[found.lastindex - 1] if found and found.lastindex else None
+
+
+def fields_in(headers: Iterable[str]) -> set[str]:
+    return {meaning[0] for header in headers if (meaning := field_of(header))} - {"unread"}
+
+
+class Columns:
+    """Turns the rows under a header, itself of one or two rows, into rows under `labels`."""
+
+    def __init__(self, header_rows: Sequence[Sequence[str]], language: str) -> None:
+        tiers = zip_longest(header_rows[-1], header_rows[0], fillvalue="")
+        header = [tidy(next(filter(field_of, pair), pair[0] or pair[1])) for pair in tiers]
+        meanings = [field_of(text) for text in header]
+        self._width, self._is_japanese = len(header), language == "ja"
+        self._read: dict[str, list[int]] = {}  # several columns, where one header is merged over them
+        for (name, _), index in sorted((meaning, index) for index, meaning in enumerate(meanings) if meaning):
+            chosen = self._read.setdefault(name, [])
+            if not chosen or (name == "address" and header[chosen[0]] == header[index]):
+                chosen.append(index)
+        is_of_places = self._read.keys().isdisjoint(_NOT_OF_PLACES)
+        shown = set(self._read)
+        if not shown.isdisjoint(_STREET_PARTS):
+            shown.add("address")
+        if "start_time" in shown and shown.isdisjoint(_DAYS):
+            shown.add("hours")
+        labels = {name: field[language] for name, field in _fields().items() if name in shown and language in field}
+        if "name" in shown and not is_of_places and not (own := header[self._read["name"][0]]).isascii():
+            labels["name"] = own  # it may be an event's venue, or a job's employer
+        self._shown = list(labels)
+        is_wide = is_of_places and len(header) > _MOST_COLUMNS and {"name", "address"} <= shown
+        unjoined = () if "address" in shown else _AREAS
+        self._others = [
+            index for index, meaning in enumerate(meanings) if (meaning[0] in unjoined if meaning else not is_wide)
+        ]
+        self.labels = [labels[name] for name in self._shown] + [header[index] for index in self._others]
+
+    def cells(self, row: list[str]) -> list[str]:
+        row = row + [""] * (self._width - len(row))
+        joint = "" if self._is_japanese else " "
+        values = {name: tidy(joint.join({row[index]: 0 for index in each})) for name, each in self._read.items()}
+        values["address"] = _japanese_address(values) if self._is_japanese else _western_address(values)
+        times = _range(values.get("start_time"), values.get("end_time"))
+        values["hours"] = values.get("hours") or times
+        for name in _DAYS:
+            if values.get(name):
+                values[name] = f"{_range(values[name], values.get('end'))} {times}".strip()
+        if self._is_japanese and _PHONE_AS_NUMBER.fullmatch(values.get("phone", "")):
+            values["phone"] = "0" + values["phone"]
+        return [values[name] for name in self._shown] + [tidy(row[index]) for index in self._others]
+
+
+def _range(first: str | None, last: str | None) -> str:
+    return f"{first} ~ {last}" if first and last and first != last else first or ""
+
+
+def _japanese_address(values: Values) -> str:
+    address, postal_code = values.get("address", ""), values.get("postal_code", "")
+    if before := _POSTAL_CODE.match(address):
+        address, postal_code = address[before.end() :], before[1]
+    if not _DIGIT.search(address):
+        address += "".join(part for name in ("town", "number") if (part := values.get(name, "")) not in address)
+    if not address:
+        return ""
+    region = find_region(values.get("region", ""))
+    for area in (values.get("ward", ""), values.get("city", ""), region.code if region else ""):
+        if area.endswith(_AREA_ENDINGS) and area not in address and not _PREFECTURE.match(address):
+            shared = next((size for size in range(len(area), 1, -1) if address.startswith(area[-size:])), 0)
+            address = area + address[shared:]
+    for name in ("address2", "building"):
+        if (part := values.get(name, "")) not in address:
+            address += f" {part}" if _DIGIT.search(address) else part
+    digits = "".join(_DIGIT.findall(postal_code))
+    return f"〒{digits[:-4]:0>3}-{digits[-4:]} {address}" if 5 <= len(digits) <= 7 else address
+
+
+def _western_address(values: Values) -> str:
+    street, postal_code = values.get("address", ""), values.get("postal_code", "")
+    if not street or f", {values.get('city')}," in street:
+        return street
+    last = f"{values.get('region', '')} {postal_code.zfill(5) if postal_code.isdigit() else postal_code}".strip()
+    return ", ".join(filter(None, (street, values.get("address2"), values.get("building"), values.get("city"), last)))

@@ -1,0 +1,96 @@
+"""Which format a response is in, and how much of each is read."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+from urllib.parse import urlsplit
+
+Format = Literal["html", "csv", "workbook", "pdf", "json", "script", "kml", "calendar"]
+
+OPENING_SIZE = 2048  # bytes that `format_of` looks at
+WORKBOOK_OPENINGS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # other Office files and KMZ begin so too
+MAX_ROWS = 500_000
+MAX_PDF_PAGES = 300
+MAX_UNPACKED = 400 * 1024 * 1024
+MAX_MEMORY = 1024 * 1024 * 1024  # for converting one file
+MAX_SECONDS = 60  # of processor time, for the same
+
+NOT_A_PAGE = "not a page"
+DAMAGED = "damaged file"
+SCANNED = "scanned PDF"
+TOO_LARGE_UNPACKED = "too large when unpacked"
+
+_FILES_ARE_LARGER = 4  # a town's list of 100,000 rows outweighs any page
+_EXTENSIONS: dict[Format, tuple[str, ...]] = {
+    "csv": (".csv", ".tsv"),
+    "workbook": (".xlsx", ".xlsm", ".xls", ".ods"),
+    "pdf": (".pdf",),
+    "json": (".json", ".geojson"),
+    "kml": (".kml", ".kmz"),
+    "calendar": (".ics", ".ical"),
+}
+_MEDIA_TYPES: dict[Format, tuple[str, ...]] = {
+    "html": ("html",),
+    "csv": ("csv", "separated-values"),
+    "workbook": ("excel", "spreadsheet"),
+    "pdf": ("pdf",),
+    "json": ("json",),
+    "script": ("javascript", "ecmascript"),
+    "kml": ("kml", "kmz"),
+    "calendar": ("calendar",),
+}
+# Servers give files of any format these types.
+_VAGUE_TYPE = re.compile(r"|text/plain|\w+/xml|.*(?:octet-stream|download|unknown|zip)")
+_PAGE_MARKUP = re.compile(rb"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
+_OTHER_FILES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b")
+_OPENINGS: dict[Format, re.Pattern[bytes]] = {
+    "pdf": re.compile(rb"\s*%PDF-"),
+    "calendar": re.compile(rb"\s*BEGIN:VCALENDAR", re.IGNORECASE),
+    "kml": re.compile(rb"(?:\s*<[?!][^>]*>)*\s*<(?:\w+:)?kml\b"),
+    "json": re.compile(rb'\s*(?:\{\s*"|\[\s*[{\[])'),
+}
+
+
+def format_of_url(url: str) -> Format | None:
+    path = urlsplit(url).path.lower()
+    return next((name for name, extensions in _EXTENSIONS.items() if path.endswith(extensions)), None)
+
+
+def may_be_readable(content_type: str) -> bool:
+    return bool(_declared(content_type) or _VAGUE_TYPE.fullmatch(_media_type(content_type)))
+
+
+def format_of(url: str, content_type: str, opening: bytes) -> Format | None:
+    """The first bytes are trusted most, then the name, and then the declared type. None is for any other file."""
+    opening = opening[:OPENING_SIZE].removeprefix(b"\xef\xbb\xbf")
+    if opening.startswith(_OTHER_FILES) or not may_be_readable(content_type):
+        return None
+    if shown := next((name for name, pattern in _OPENINGS.items() if pattern.match(opening)), None):
+        return shown
+    declared = _declared(content_type)
+    claimed = format_of_url(url) or declared
+    if opening.startswith(WORKBOOK_OPENINGS):
+        is_workbook = claimed in ("workbook", "csv") or b"xl/" in opening
+        return "kml" if claimed == "kml" else "workbook" if is_workbook else None
+    if opening.lstrip().startswith(b"<") and (declared == "html" or _PAGE_MARKUP.search(opening)):
+        return "html"  # such as an error page under a file's name
+    if claimed == "workbook":
+        return "csv"  # Windows servers give CSV the type of Excel
+    if not claimed and _PAGE_MARKUP.search(opening):
+        return "html"
+    return claimed or ("csv" if "csv" in url.rpartition("/")[2].lower() else None)
+
+
+def size_limit(format_: Format | None, max_size: int) -> int:
+    """The most bytes that are read, where a page may have `max_size`."""
+    return max_size if format_ in ("html", "script") else max_size * _FILES_ARE_LARGER
+
+
+def _media_type(content_type: str) -> str:
+    return content_type.partition(";")[0].strip().lower()
+
+
+def _declared(content_type: str) -> Format | None:
+    media_type = _media_type(content_type)
+    return next((name for name, words in _MEDIA_TYPES.items() if any(word in media_type for word in words)), None)

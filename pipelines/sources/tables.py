@@ -1,0 +1,127 @@
+"""Rows of cells as HTML: the text above a header, and then the table in parts that each repeat both."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from html import escape
+from itertools import chain, groupby, islice, zip_longest
+from operator import itemgetter
+from typing import NamedTuple
+
+from pipelines.errors import UnreadablePageError
+from pipelines.sources.columns import Columns, fields_in
+from pipelines.sources.formats import MAX_ROWS
+from pipelines.text import tidy
+
+HEADER_WITHIN = 30  # rows
+ROWS_IN_PART = 250
+
+_MAX_COLUMNS = 200
+_LONGEST_CELL = 2000
+_DITTO = frozenset(("〃", "同上", "々"))
+_JAPANESE = re.compile("[ぁ-ヺ一-鿿ｦ-ﾝ]")
+_DIGIT = re.compile(r"\d")
+
+Row = list[str]
+
+
+class Sheet(NamedTuple):
+    title: str
+    rows: Iterable[Row]
+
+
+def language_of(text: str) -> str:
+    return "ja" if _JAPANESE.search(text) else "en"
+
+
+def document(heading: str, context: str, language: str, body: str) -> str:
+    """`context` is what led to the file. It is the heading of one that has none."""
+    title = " | ".join(dict.fromkeys(filter(None, (heading, context))))
+    start = f"<title>{escape(tidy(title))}</title><body><h1>{escape(tidy(heading or context))}</h1>"
+    return f'<!doctype html><html lang="{language}">{start}\n{body}</body></html>'
+
+
+def documents(sheets: Iterable[Sheet], context: str) -> Iterator[str]:
+    room = iter(range(MAX_ROWS))
+    for sheet in sheets:
+        rows = _filled(sheet.rows, room)
+        opening = list(islice(rows, HEADER_WITHIN))
+        language = language_of("".join(chain(*opening)))
+        is_form = len(fields_in(next(filter(None, row), "") for row in opening)) > 2  # its labels run down the side
+        above, header, below = ([], [], opening) if is_form else _split_at_header(opening)
+        lines = [_line(row) or " ".join(row) for row in above]
+        heading = " ".join(dict.fromkeys([*lines[:1], sheet.title])).strip()
+        notes = "".join(_plain(tidy(line)) for line in lines[1:])
+        for columns, run in groupby(_under(header, chain(below, rows), language, is_form), itemgetter(0)):
+            while part := [row for _, row in islice(run, ROWS_IN_PART)]:
+                body = _table(columns.labels, part) if columns else "".join(map(_plain, part))
+                yield document(heading, context, language, notes + body.replace("</table><table>", ""))
+
+
+def _under(
+    header: list[Row], rows: Iterable[Row], language: str, is_form: bool
+) -> Iterator[tuple[Columns | None, Row | str]]:
+    """Each row with the columns that it stands under. A row with one text is a line: a heading, a note or prose."""
+    columns = Columns(header, language) if header else None
+    for row in rows:
+        if line := _line(row):
+            yield columns, tidy(line)
+        elif row in header:
+            continue  # as on each page of a PDF
+        elif not is_form and not any(map(_DIGIT.search, row)) and len(fields_in(row)) > 1:
+            columns = Columns(header := [row], language)
+        else:
+            yield columns, columns.cells(row) if columns else [tidy(text) for text in row]
+
+
+def _filled(rows: Iterable[Row], room: Iterator[int]) -> Iterator[Row]:
+    """The rows that are not empty, with ditto marks written out."""
+    above: Row = []
+    for row in rows:
+        if not any(map(str.strip, row)):
+            continue
+        if next(room, None) is None:
+            raise UnreadablePageError("too many rows")
+        row = [text[:_LONGEST_CELL].strip() for text in row[:_MAX_COLUMNS]]
+        if not _DITTO.isdisjoint(row):
+            row = [over if text in _DITTO else text for text, over in zip_longest(row, above, fillvalue="")]
+        yield (above := row)
+
+
+def _split_at_header(rows: list[Row]) -> tuple[list[Row], list[Row], list[Row]]:
+    """The rows above the header, its one or two rows, and those below. It is the first that names fields or is full."""
+    start = next((index for index, row in enumerate(rows) if len(fields_in(row)) > 1), None)
+    if start is None:
+        widest = max((len(set(row) - {""}) for row in rows), default=0)
+        start = next((index for index, row in enumerate(rows) if len(set(row) - {""}) == widest), 0)
+        if widest < 3 or any(map(_DIGIT.search, rows[start])):
+            return [], [], rows
+    second = rows[start + 1 : start + 2]
+    end = start + 1 + any(fields_in(row) and not _line(row) and not any(map(_DIGIT.search, row)) for row in second)
+    return rows[:start], rows[start:end], rows[end:]
+
+
+def _line(row: Row) -> str | None:
+    texts = set(row) - {""}
+    return texts.pop() if len(texts) == 1 else None
+
+
+def _table(labels: Row, rows: list[Row | str]) -> str:
+    records = (row for row in rows if isinstance(row, list))
+    used = [index for index, column in enumerate(zip(*records, strict=True)) if any(column)]
+    lines = (
+        _tr("td", [row[index] for index in used])
+        if isinstance(row, list)
+        else f'<tr><td colspan="{len(used)}">{escape(row)}</td></tr>\n'
+        for row in rows
+    )
+    return f"<table>{_tr('th', [labels[index] for index in used])}{''.join(lines)}</table>"
+
+
+def _plain(row: Row | str) -> str:
+    return f"<p>{escape(row)}</p>\n" if isinstance(row, str) else f"<table>{_tr('td', row)}</table>"
+
+
+def _tr(tag: str, cells: Row) -> str:
+    return f"<tr><{tag}>" + f"</{tag}><{tag}>".join(escape(text, quote=False) for text in cells) + f"</{tag}></tr>\n"
