@@ -100,6 +100,6 @@ class RobotsMiddleware:
 
 
 def _parse(body: bytes) -> Protego:
-    if len(body) == _SIZE:
-        body = body.rpartition(b"\n")[0]  # half of an Allow line would allow more than the whole
+    if len(body) >= _SIZE:
+        body = body[:_SIZE].rpartition(b"\n")[0]  # half of an Allow line would allow more than the whole
     return Protego.parse(body.decode("utf-8-sig", "replace"))

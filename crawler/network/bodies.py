@@ -1,51 +1,58 @@
-"""Read a response's body within its limits. Sizes count decompressed bytes."""
+"""How much of a response's body is read."""
 
 from __future__ import annotations
 
-import re
+from collections.abc import AsyncIterator
+from contextlib import suppress
 
-from aiohttp import ClientResponse, StreamReader
+from aiohttp import ClientPayloadError
+from scrapy import Request
+from scrapy.core.downloader.handlers._aiohttp import _ClientResponse
 
 from crawler.network.notes import Refused
+from pipelines.sources import formats
 
-_PAGE_TYPES = ("text/html", "application/xhtml+xml", "application/vnd.wap.xhtml+xml")
-# Servers give pages these too, so the body decides.
-_VAGUE_TYPES = ("", "text/plain", "text/xml", "application/xml", "application/octet-stream")
-_PAGE_MARKUP = re.compile(rb"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
-_FILE_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b")
-_OPENING_SIZE = 2048
+_ERROR_BODY_SIZE = 64 * 1024  # read so that the connection can be used again
+_SITEMAP_SIZE = 50 * 1024 * 1024  # the sitemap protocol's own limit
 
 
-async def read_page(answer: ClientResponse, max_size: int) -> bytes:
-    """A file that is not a page is given up at its headers, or at its first bytes."""
-    media_type = answer.headers.get("Content-Type", "").partition(";")[0].strip().lower()
-    declared = media_type.startswith(_PAGE_TYPES)
-    if not declared and media_type not in _VAGUE_TYPES:
-        raise Refused("not a page")
-    opening = await _read_past(answer.content, _OPENING_SIZE)
-    if opening.startswith(_FILE_SIGNATURES) or not (declared or _PAGE_MARKUP.search(opening, 0, _OPENING_SIZE)):
-        raise Refused("not a page")
-    return await read_whole(answer, max_size, opening)
+class Answer(_ClientResponse):
+    """A request is for a page or a data file, unless its meta has `sitemap`, `resource` or `first_bytes`."""
 
+    format: formats.Format | None = None
+    cut_at: int | None = None  # no more than about this many bytes are wanted
+    _opening = b""
 
-async def read_whole(answer: ClientResponse, max_size: int, opening: bytes = b"") -> bytes:
-    announced = 0 if answer.content.is_eof() else answer.content_length or 0
-    if announced > max_size:
-        raise Refused("too large")
-    body = opening + await _read_past(answer.content, max_size - len(opening))
-    if len(body) > max_size:
-        raise Refused("too large")
-    return body
+    async def size_limit(self, request: Request, max_size: int) -> int:
+        """A file that cannot be read is given up here: at its headers, or at its first bytes."""
+        if self.status >= 300 or "first_bytes" in request.meta:
+            self.cut_at = max(_ERROR_BODY_SIZE, request.meta.get("first_bytes", 0))
+            return max_size and max(max_size, 4 * self.cut_at)
+        if request.meta.get("sitemap"):
+            return _SITEMAP_SIZE
+        if request.meta.get("resource"):
+            return max_size
+        content_type, is_packed = self.headers.get("Content-Type", ""), "Content-Encoding" in self.headers
+        if not formats.may_be_readable(content_type):
+            raise Refused(formats.NOT_A_PAGE)
+        with suppress(ClientPayloadError):  # `chunks` meets it again
+            while len(self._opening) < formats.OPENING_SIZE and (chunk := await self.content.readany()):
+                self._opening += chunk
+        self.format = formats.format_of(request.url, content_type, b"" if is_packed else self._opening)
+        if not (self.format or is_packed):
+            raise Refused(formats.NOT_A_PAGE)
+        return formats.size_limit(self.format or "html", max_size)
 
-
-async def read_start(answer: ClientResponse, size: int) -> bytes:
-    return (await _read_past(answer.content, size))[:size]
-
-
-async def _read_past(stream: StreamReader, size: int) -> bytes:
-    """Everything, or else little more than `size` bytes."""
-    chunks = []
-    while size >= 0 and (chunk := await stream.readany()):
-        chunks.append(chunk)
-        size -= len(chunk)
-    return b"".join(chunks)
+    async def chunks(self) -> AsyncIterator[bytes]:
+        size = 0
+        try:
+            chunk = self._opening or await self.content.readany()
+            while chunk:
+                yield chunk[: self.cut_at and self.cut_at - size]
+                size += len(chunk)
+                chunk = b"" if self.cut_at and size >= self.cut_at else await self.content.readany()
+        except ClientPayloadError:
+            if self.status >= 300:  # its status is all that counts
+                return
+            yield self.content._read_nowait(-1)  # aiohttp withholds what came just before the break
+            raise

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from functools import partial
 
 from scrapy import Request, signals
 from scrapy.core.downloader import Downloader
@@ -47,19 +48,20 @@ class PoliteDownloader(Downloader):
     async def _send(self, request: Request) -> Response:
         if not self._accepting_requests:
             raise IgnoreRequest("the crawl is stopping")
+        await self._delay_request(request)
         pace = self._pace_for(request)
+        tell = partial(self.signals.send_catch_log, request=request, spider=self.crawler.spider)
         pace.active.add(request)
+        tell(signals.request_reached_downloader)
         try:
             async with pace.connections:
                 sent = await pace.take_turn()
                 response = await self.handlers.download_request_async(request)
                 pace.heed(response, sent)
+            tell(signals.response_downloaded, response=response)  # AutoThrottle listens for this
         finally:
             pace.active.discard(request)
-        # AutoThrottle listens for this.
-        self.signals.send_catch_log(
-            signals.response_downloaded, response=response, request=request, spider=self.crawler.spider
-        )
+            tell(signals.request_left_downloader)
         return response
 
     def _pace_for(self, request: Request) -> Pace:

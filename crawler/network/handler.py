@@ -1,34 +1,37 @@
-"""The download handler for http and https, on aiohttp. Every byte of a crawl, the browser's too, comes through it."""
+"""The download handler for http and https. Every byte of a crawl, the browser's too, comes through it.
+
+It is Scrapy's aiohttp handler with the address rule, cookies for each visit, and errors in an operator's words.
+"""
 
 from __future__ import annotations
 
 import asyncio
-import sys
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from time import monotonic
-from typing import Any
+from functools import partial
+from typing import Any, NoReturn
 from weakref import WeakKeyDictionary
 
 import aiohttp
 from scrapy import Request
-from scrapy.core.downloader.handlers.base import BaseDownloadHandler
+from scrapy.core.downloader.handlers._aiohttp import AiohttpDownloadHandler, _TCPConnector
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError, DownloadFailedError, DownloadTimeoutError
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import Headers, HtmlResponse, Response
+from scrapy.utils._download_handlers import get_proxy_headers
+from scrapy.utils._ssl import _make_ssl_context
 from yarl import URL
 
-from crawler.network import bodies
+from crawler.network import heads
 from crawler.network.addresses import PrivateAddress, Resolver, is_plainly_private, private_hosts_of
+from crawler.network.bodies import Answer
 from crawler.network.cookies import Cookies
 from crawler.network.notes import Refused, SiteNotes
 from pipelines.sites import StopReason
 
-_ERROR_BODY_SIZE = 64 * 1024  # read only so that the connection can be used again
-_SITEMAP_SIZE = 50 * 1024 * 1024  # the sitemap protocol's own limit
-_HEADER_SIZE = 64 * 1024
-_HEADER_COUNT = 256
 _DNS_CACHE_SECONDS = 600
+_LEGACY_SERVER_CONNECT = 0x4  # servers without secure renegotiation; `ssl` names it from Python 3.12
 
 
 @dataclass(slots=True)
@@ -39,16 +42,15 @@ class _Client:
     cookies: Cookies = field(default_factory=Cookies)
 
 
-class HttpHandler(BaseDownloadHandler):
-    """A request is for a page unless its meta has `sitemap`, `resource` (any file) or `first_bytes` (a number)."""
-
-    lazy = True  # a session needs the running event loop
+class HttpHandler(AiohttpDownloadHandler):
+    experimental = False
+    _DEFAULT_CONNECT_TIMEOUT = 0  # a request has no `download_timeout` when DOWNLOAD_TIMEOUT is 0
 
     def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
+        super(AiohttpDownloadHandler, self).__init__(crawler)  # all but its session
         settings = crawler.settings
-        self._max_size = settings.getint("DOWNLOAD_MAXSIZE") or sys.maxsize
-        self._timeout = settings.getfloat("DOWNLOAD_TIMEOUT")
+        self._ssl_context = _make_ssl_context(settings)
+        self._ssl_context.options |= _LEGACY_SERVER_CONNECT
         self._keeps_cookies = settings.getbool("COOKIES_ENABLED")
         self._private_hosts = frozenset(host.strip().lower() for host in settings.getlist("PRIVATE_HOSTS"))
         self._clients: WeakKeyDictionary[SiteNotes, _Client] = WeakKeyDictionary()
@@ -60,26 +62,38 @@ class HttpHandler(BaseDownloadHandler):
 
     def _open_session(self, resolver: Resolver) -> aiohttp.ClientSession:
         settings = self.crawler.settings
+        connector = _TCPConnector(
+            resolver=resolver,
+            use_dns_cache=settings.getbool("DNSCACHE_ENABLED"),
+            dns_cache_max_size=settings.getint("DNSCACHE_SIZE"),
+            ttl_dns_cache=_DNS_CACHE_SECONDS,
+            ssl=self._ssl_context,
+            local_addr=self._bind_address,
+            limit=self._pool_size_total,
+            keepalive_timeout=self._keepalive_timeout or None,
+            force_close=not self._keepalive_timeout,
+        )
+        connector._factory = partial(heads.LenientProtocol, loop=asyncio.get_running_loop())
         return aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(
-                resolver=resolver,
-                ttl_dns_cache=_DNS_CACHE_SECONDS,
-                ssl=settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"),
-                limit=0,
-            ),
-            headers={"User-Agent": settings["USER_AGENT"], **settings.getdict("DEFAULT_REQUEST_HEADERS")},
+            connector=connector,
+            response_class=Answer,
             cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(),
-            max_line_size=_HEADER_SIZE,
-            max_field_size=_HEADER_SIZE,
-            max_headers=_HEADER_COUNT,
+            auto_decompress=False,
+            skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
+            max_field_size=heads.MAX_SIZE,
+            max_headers=heads.MAX_SIZE,
         )
 
-    async def download_request(self, request: Request) -> Response:
+    @asynccontextmanager
+    async def _make_request(self, request: Request, timeout: float) -> AsyncIterator[Answer]:
+        client, answer = self._client_for(request.meta["notes"]), None
         try:
-            return await self._transfer(request)
+            async with await self._send(request, client, timeout) as answer:
+                if self._keeps_cookies:
+                    client.cookies.take_from(answer)
+                yield answer  # type: ignore[misc]
         except TimeoutError as error:
-            raise DownloadTimeoutError(f"no answer in {self._timeout:g} s") from error
+            raise Refused("too slow") if answer else DownloadTimeoutError(f"no answer in {timeout:g} s") from error
         except aiohttp.ClientConnectorCertificateError as error:
             cause = getattr(error.certificate_error, "verify_message", "not trusted")
             raise Refused(f"TLS certificate: {cause}", StopReason.UNREACHABLE) from error
@@ -92,46 +106,27 @@ class HttpHandler(BaseDownloadHandler):
         except aiohttp.ClientError as error:
             raise DownloadFailedError(f"broken answer ({type(error).__name__})") from error
 
-    async def _transfer(self, request: Request) -> Response:
-        meta, url, started = request.meta, URL(request.url, encoded=True), monotonic()
-        client = self._client_for(meta["notes"])
-        async with asyncio.timeout(self._timeout):
-            answer = await self._send(request, url, client)
-        meta["download_latency"] = latency = monotonic() - started
-        try:
-            async with asyncio.timeout(self._timeout - latency):
-                kind, body = await self._read(answer, meta)
-        except TimeoutError:
-            raise Refused("too slow") from None
-        finally:
-            answer.release()  # closes the connection if the body was not read to its end
-        if self._keeps_cookies:
-            client.cookies.take_from(answer)
-        return kind(request.url, status=answer.status, headers=answer.raw_headers, body=body)
-
     def _client_for(self, notes: SiteNotes) -> _Client:
         client = self._clients.get(notes)
         if client is None:
             client = self._clients[notes] = _Client(private_hosts_of(notes.site) | self._private_hosts)
         return client
 
-    async def _send(self, request: Request, url: URL, client: _Client) -> aiohttp.ClientResponse:
-        proxy = request.meta.get("proxy")
+    async def _send(self, request: Request, client: _Client, timeout: float) -> aiohttp.ClientResponse:
+        url, (proxy, login) = URL(request.url, encoded=True), self._extract_proxy(request)
         session = await self._session_for(url.raw_host or "", client, proxied=bool(proxy))
-        headers = dict(request.headers.to_tuple_list())
-        if cookies := client.cookies.header_for(url):
-            headers.setdefault("Cookie", cookies)
-        for_tunnel = None
-        if url.scheme == "https" and "Proxy-Authorization" in headers:
-            for_tunnel = {"Proxy-Authorization": headers.pop("Proxy-Authorization")}
+        headers = client.cookies.added_to(self._utf8_request_headers(request), url, request)
+        for_proxy = [*get_proxy_headers(request), *([("Proxy-Authorization", login)] if login else [])]
+        is_tunnelled = url.scheme == "https"
         return await session.request(
             request.method,
             url,
-            headers=headers,
+            headers=headers if is_tunnelled or not proxy else headers + for_proxy,
             data=request.body or None,
+            timeout=aiohttp.ClientTimeout(timeout or None),
             allow_redirects=False,
             proxy=proxy,
-            proxy_headers=for_tunnel,
+            proxy_headers=for_proxy if is_tunnelled else None,
         )
 
     async def _session_for(self, host: str, client: _Client, *, proxied: bool) -> aiohttp.ClientSession:
@@ -146,16 +141,27 @@ class HttpHandler(BaseDownloadHandler):
             await self._public_resolver.resolve(host)
         return self._trusted
 
-    async def _read(self, answer: aiohttp.ClientResponse, meta: dict[str, Any]) -> tuple[type[Response], bytes]:
-        if answer.status >= 300:
-            return Response, await bodies.read_start(answer, _ERROR_BODY_SIZE)
-        if "first_bytes" in meta:
-            return Response, await bodies.read_start(answer, meta["first_bytes"])
-        if meta.get("sitemap"):
-            return Response, await bodies.read_whole(answer, _SITEMAP_SIZE)
-        if meta.get("resource"):
-            return Response, await bodies.read_whole(answer, self._max_size)
-        return HtmlResponse, await bodies.read_page(answer, self._max_size)
+    async def _read_response(self, response: Any, request: Request) -> Response:
+        if (limit := await response.size_limit(request, self._default_maxsize)) != self._default_maxsize:
+            request.meta.setdefault("download_maxsize", limit)  # which also bounds it when it is decompressed
+        made = await super()._read_response(response, request)
+        is_mistyped_page = response.format == "html" and not isinstance(made, HtmlResponse)
+        return made.replace(cls=HtmlResponse) if is_mistyped_page else made
+
+    @staticmethod
+    def _extract_headers(response: Any) -> Headers:
+        headers = Headers(response.raw_headers)
+        if response.cut_at:  # its whole length is no reason to refuse it
+            headers.pop(b"Content-Length", None)
+        return headers
+
+    @staticmethod
+    def _iter_body_chunks(response: Any) -> AsyncIterator[bytes]:
+        return Answer.chunks(response)
+
+    @staticmethod
+    def _cancel_maxsize(size: int, limit: int, request: Request, *, expected: bool) -> NoReturn:
+        raise Refused("too large")
 
     async def close(self) -> None:
         for part in (self._public, self._trusted, self._public_resolver, self._any_resolver):

@@ -4,11 +4,10 @@ import ssl
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
 
-import aiohttp.connector
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.asymmetric import rsa
 
 from pipelines.sites import StopReason
 from tests.support.downloads import download, outcomes, raw_server, stub_resolver
@@ -17,7 +16,7 @@ from tests.support.downloads import download, outcomes, raw_server, stub_resolve
 @pytest.fixture
 def certificate(tmp_path):
     """Self-signed for 127.0.0.1, with its key."""
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    key, now = rsa.generate_private_key(65537, 2048), datetime.now(UTC)
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "test")])
     made = (
         x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(days=1), now + timedelta(days=1))
@@ -31,9 +30,14 @@ def certificate(tmp_path):
 
 
 @pytest.fixture
-def site(serve, certificate):
+def context(certificate):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(certificate)
+    return context
+
+
+@pytest.fixture
+def site(serve, context):
     site = serve({"/": "ok"}, host="127.0.0.1")
     site._server.socket = context.wrap_socket(site._server.socket, server_side=True)
     site.url = site.url.replace("http", "https")
@@ -42,8 +46,7 @@ def site(serve, certificate):
 
 @pytest.fixture
 def trusted(certificate, monkeypatch):
-    """As SSL_CERT_FILE would have it in a new process."""
-    monkeypatch.setattr(aiohttp.connector, "_SSL_CONTEXT_VERIFIED", ssl.create_default_context(cafile=certificate))
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
 
 
 def test_an_unknown_certificate_is_refused(site):
@@ -54,6 +57,14 @@ def test_an_unknown_certificate_is_refused(site):
 
 def test_verifying_can_be_turned_off(site):
     assert outcomes(site.url, DOWNLOAD_VERIFY_CERTIFICATES=False) == [200]
+
+
+@pytest.mark.parametrize("ciphers", ["AES128-GCM-SHA256", "AES256-SHA", "ECDHE-RSA-AES128-SHA"])
+def test_a_server_with_old_ciphers_is_read(site, context, trusted, ciphers):
+    context.maximum_version = ssl.TLSVersion.TLSv1_2
+    context.set_ciphers(ciphers)
+    assert outcomes(site.url) == [200]
+    assert outcomes(site.url, DOWNLOAD_TLS_MIN_VERSION="TLSv1.3", RETRY_ENABLED=False)[0].startswith("no TLS")
 
 
 def test_a_trusted_certificate_serves_only_its_own_name(site, trusted, monkeypatch):
