@@ -255,7 +255,7 @@ def test_download_settings_are_those_of_scrapy(serve, caplog):
 def test_an_extension_hears_the_downloader(serve):
     site, heard = serve({"/": "ok"}), []
     names = ["request_reached_downloader", "headers_received", "bytes_received", "request_left_downloader"]
-    listeners = {name: lambda name=name: heard.append(name) for name in names}
+    listeners = {name: (lambda name: lambda: heard.append(name))(name) for name in names}
 
     async def work(engine):
         for name, listener in listeners.items():
