@@ -22,20 +22,20 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.http import Response
 from scrapy.settings import Settings, default_settings
 
-from crawler.frontier.notes import SiteNotes
+from crawler.network.notes import SiteNotes
 from pipelines.sites import Seed, group_into_sites
 
 DOWNLOADS_ONLY = FLAT_OUT | {
     "SCHEDULER": default_settings.SCHEDULER,
     "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
-    "SPIDER_MIDDLEWARES": {},
-    "ITEM_PIPELINES": {},
-    "EXTENSIONS": {},
     "LOG_LEVEL": "ERROR",
 }
 TWISTED = {"DOWNLOAD_HANDLERS": {"http": default_settings.DOWNLOAD_HANDLERS_BASE["http"]}}
 SLOTS = {"DOWNLOADER": default_settings.DOWNLOADER}
-STOCK_MIDDLEWARES = {"DOWNLOADER_MIDDLEWARES": default_settings.DOWNLOADER_MIDDLEWARES_BASE, "COOKIES_ENABLED": False}
+STOCK_MIDDLEWARES = {
+    "DOWNLOADER_MIDDLEWARES_BASE": default_settings.DOWNLOADER_MIDDLEWARES_BASE,
+    "COOKIES_ENABLED": False,
+}
 VARIANTS = {
     "Scrapy's middlewares, downloader and handler": STOCK_MIDDLEWARES | SLOTS | TWISTED,
     "Scrapy's downloader and handler": SLOTS | TWISTED,

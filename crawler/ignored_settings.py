@@ -16,10 +16,10 @@ def reset_ignored(settings: BaseSettings) -> None:
     """Each gets its default back: some would do harm, such as a limit on the time without an item."""
     table = tomllib.loads(files("crawler").joinpath("ignored_settings.toml").read_text("utf-8"))
     given = [str(name) for name in settings if settings.getpriority(name) != SETTINGS_PRIORITIES["default"]]
-    for pattern, advice in table.items():
+    ours = {name: getattr(our_settings, name) for name in table["wiring"]}
+    for pattern, advice in (table["wiring"] | table["ignored"]).items():
         for name in matching(given, pattern):
-            if hasattr(our_settings, name) and settings[name] == getattr(our_settings, name):
-                continue
-            logger.warning("%s has no effect in Tadoru: %s.", name, advice)
-            del settings[name]
-            settings.set(name, getattr(our_settings, name, vars(default_settings).get(name)), "default")
+            if name not in ours or settings[name] != ours[name]:
+                logger.warning("%s has no effect in Tadoru: %s.", name, advice)
+                del settings[name]
+                settings.set(name, (vars(default_settings) | ours).get(name), "default")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from functools import partial
+from functools import lru_cache, partial
 
 from scrapy import Request, signals
 from scrapy.core.downloader import Downloader
@@ -15,6 +15,7 @@ from twisted.internet.defer import Deferred
 
 from crawler.network.notes import SiteNotes
 from crawler.network.pace import Pace
+from crawler.network.subrequests import origin_of
 from crawler.planning import number
 from pipelines.sites import Seed, group_into_sites
 
@@ -32,8 +33,8 @@ class PoliteDownloader(Downloader):
         return (urlparse_cached(request).hostname or "").removeprefix("www.").removesuffix(".")
 
     def fetch(self, request: Request) -> Deferred[Response | Request]:  # type: ignore[override]
-        if "notes" not in request.meta:  # from `scrapy fetch` or `scrapy shell`, so the operator named its URL
-            request.meta["notes"] = SiteNotes(group_into_sites([Seed(request.url)])[0])
+        if "notes" not in request.meta:  # from `scrapy fetch` or a user's component, so the operator named its URL
+            request.meta.update(notes=_notes_for(origin_of(request)), resource=True)
         task = asyncio.ensure_future(self.middleware.download_async(self._send, request))
         self._tasks[task] = request
         # A page's subrequests can be dozens, all in line at one host: they must not use up CONCURRENT_REQUESTS.
@@ -85,3 +86,9 @@ class PoliteDownloader(Downloader):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         return len(tasks)
+
+
+@lru_cache(maxsize=256)
+def _notes_for(origin: str) -> SiteNotes:
+    """The same for an origin's requests, so that they share its robots.txt and cookies."""
+    return SiteNotes(group_into_sites([Seed(origin + "/")])[0])
