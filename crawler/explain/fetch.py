@@ -10,19 +10,19 @@ from typing import Any
 from scrapy import Request, Spider
 from scrapy.core.engine import ExecutionEngine
 from scrapy.crawler import AsyncCrawlerProcess
-from scrapy.http import Response, TextResponse
+from scrapy.http import Response
 from scrapy.settings import Settings
 from w3lib.http import basic_auth_header
 
 from crawler.explain.subject import Subject
-from crawler.frontier.notes import SiteNotes
-from crawler.network.errands import run_errand
+from crawler.network.notes import SiteNotes
+from crawler.network.subrequests import download_for
 from crawler.render.policy import RenderPolicy
 from pipelines.errors import TadoruError
-from pipelines.items import Capture, PageItem
 from pipelines.page.links import robot_rules
-from pipelines.page.page import Page
+from pipelines.page_item import Capture, PageItem
 from pipelines.sites import Seed, Site, site_key
+from pipelines.sources.read import read_page
 
 # These parts of a crawl would open the store or write a feed.
 _LEFT_OUT = ("ITEM_PIPELINES", "SPIDER_MIDDLEWARES", "EXTENSIONS", "FEEDS")
@@ -70,7 +70,7 @@ async def _download(engine: ExecutionEngine, seed: Seed, lessons: dict[str, Any]
 
     async def get(address: str, *, render: bool) -> Subject:
         request = Request(address, meta={"render": policy if render else None})
-        return _subject(await run_errand(engine, request, sender), seed.url)
+        return _subject(await download_for(engine, request, sender), seed.url)
 
     subject = await get(seed.url, render=policy.renders_first(seed.url))
     page = subject.page
@@ -81,9 +81,10 @@ async def _download(engine: ExecutionEngine, seed: Seed, lessons: dict[str, Any]
 
 
 def _subject(response: Response, wanted_url: str) -> Subject:
-    if response.status >= 300 or not isinstance(response, TextResponse):
+    if response.status >= 300:
         raise TadoruError(f"the server answered {response.status}")
-    page = Page(response.url, response.text, datetime.now(UTC), response.encoding)
+    content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
+    page = read_page(response.url, content_type, response.body, datetime.now(UTC))
     header = b",".join(response.headers.getlist("X-Robots-Tag")).decode("latin-1")
     is_rendered = "rendered" in response.flags
     origin = "fetched now, and rendered in the browser" if is_rendered else "fetched now"

@@ -5,25 +5,23 @@ from __future__ import annotations
 import os
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
-from urllib.parse import quote
 
-from scrapy.http import HtmlResponse
-
+from crawler.archives.files import saved_file, url_of
 from crawler.seeds import parse_url
-from pipelines.errors import TadoruError
+from pipelines.errors import TadoruError, UnreadablePageError
 from pipelines.page.page import Page
 from pipelines.page.urls import normalize
 from pipelines.sites import site_key
+from pipelines.sources.read import read_page
 from pipelines.store.database import Store
 from pipelines.store.pages import load_bodies, site_pages, unpack
 from pipelines.store.sites import stored_sites
 
-_NO_SITE = "file.invalid"
-_FILE_NAME = re.compile(r"[./~].*|[^.:/]*(?:/.*)?|[^/]*\.(?:[sx]?html?|php|aspx?|jsp|txt)", re.IGNORECASE | re.DOTALL)
-_SNIFFED_BYTES = 1024
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_FILE_NAME = re.compile(
+    r"[./~].*|[^.:/]*(?:/.*)?|[^/]*\.(?:[smx]?html?|php|aspx?|jsp|txt|[ct]sv|xlsx?|pdf|(?:geo)?json|km[lz]|ics)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -54,14 +52,16 @@ def from_file(file: Path, url: str | None, store: Store | None, max_size: float)
     """As in a `saved` crawl, the page's date is the file's."""
     if not file.exists() or file.is_dir():
         raise TadoruError(f"there is no file at {file}" + (": name one page in that folder" if file.is_dir() else ""))
-    if 0 < max_size < file.stat().st_size:
-        raise TadoruError(f"{file} is larger than DOWNLOAD_MAXSIZE, so a crawl would skip it")
-    body = file.read_bytes()
-    if body.startswith(b"WARC/") or (b"\0" in body[:_SNIFFED_BYTES] and not body.startswith(_UTF16_MARKS)):
+    if not (saved := saved_file(file, file, int(max_size))):
         raise TadoruError(f"{file} is not a web page; for one in an archive, run `crawl saved`, then explain --stored")
-    response = HtmlResponse(web_address(url) if url else _likely_url(file.resolve(), store), body=body)
-    saved = datetime.fromtimestamp(file.stat().st_mtime, UTC)
-    return Subject(Page(response.url, response.text, saved, response.encoding), f"the file {file}")
+    if saved.fault:
+        raise TadoruError(f"{file} is larger than DOWNLOAD_MAXSIZE, so a crawl would skip it")
+    capture = saved.capture
+    address = web_address(url) if url else _url_in_a_site(file.resolve(), store) or capture.url
+    try:
+        return Subject(read_page(address, capture.content_type, capture.body, capture.captured), f"the file {file}")
+    except UnreadablePageError as error:
+        raise TadoruError(f"a crawl would skip {file}: {error.reason}") from None
 
 
 def from_store(url: str, store: Store | None) -> Subject:
@@ -78,15 +78,11 @@ def from_store(url: str, store: Store | None) -> Subject:
     return Subject(unpack(bodies[0]), "the stored copy" + ", rendered in the browser" * known.rendered, known.rendered)
 
 
-def _likely_url(file: Path, store: Store | None) -> str:
+def _url_in_a_site(file: Path, store: Store | None) -> str | None:
     """A file below a folder that is named for a stored site is a page of that site."""
     sites = {site.key for site in store.read(stored_sites)} if store else set()
     for folder in file.parents:
-        url = _url_of(folder.name, file.relative_to(folder).as_posix())
+        url = url_of(folder.name, file.relative_to(folder).as_posix())
         if url and site_key(url) in sites:
             return url
-    return _url_of(_NO_SITE, file.name) or f"http://{_NO_SITE}/"
-
-
-def _url_of(host: str, path: str) -> str | None:
-    return normalize(f"http://{host}/{quote(os.fsencode(path), safe='/?&=%+,;:@~')}")
+    return None

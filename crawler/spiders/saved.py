@@ -7,14 +7,13 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scrapy.http import HtmlResponse
-
-from crawler.archives import SavedPage, read_archive
+from crawler.archives import read_archive
+from crawler.archives.saved_page import SavedPage
 from crawler.spiders.base import HarvestSpider
 from pipelines.errors import TadoruError
-from pipelines.items import Capture, PageItem
-from pipelines.page.page import Page
+from pipelines.page_item import Capture, PageItem
 from pipelines.sites import Site, site_key
+from pipelines.sources.read import read_page
 from pipelines.store.database import chunks
 from pipelines.store.sites import stored_sites
 from pipelines.text import digest
@@ -42,7 +41,7 @@ class SavedSpider(HarvestSpider):
         newest: dict[str, float] = {}  # an archive may hold several captures of one URL
         for saved in read_archive(source, self.settings.getint("DOWNLOAD_MAXSIZE")):
             url, captured = saved.capture.url, saved.capture.captured.timestamp()
-            if captured < newest.get(url, captured):
+            if captured < newest.get(url, captured) or (saved.is_revisit and url in newest):
                 continue
             key = site_key(url)
             visit = self.harvest.visits.get(key) or await self.harvest.open_site(Site(key))
@@ -66,11 +65,12 @@ def _item(saved: SavedPage, visit: Visit, position: int, *, is_first_capture: bo
     capture = saved.capture
     item = PageItem(visit.site, capture, position, skipped=saved.fault)
     known = visit.history.get(capture.url)
-    if known and known.seen > capture.captured.timestamp():
-        item.unchanged = True  # the store's newer observation stands
+    if known and (saved.is_revisit or known.seen > capture.captured.timestamp()):
+        item.unchanged = True  # what the store has stands
+    elif saved.is_revisit:
+        item.skipped = "repeats a capture that is in another archive"
     elif not item.skipped:
         item.unchanged = bool(known and is_first_capture and known.content_digest == digest(capture.body))
         with visit.isolating(item):
-            response = HtmlResponse(capture.url, body=capture.body, headers={"Content-Type": capture.content_type})
-            item.page = Page(capture.url, response.text, capture.captured, response.encoding)
+            item.page = read_page(capture.url, capture.content_type, capture.body, capture.captured)
     return item

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -83,8 +84,8 @@ def format_of(url: str, content_type: str, opening: bytes) -> Format | None:
 
 
 def size_limit(format_: Format | None, max_size: int) -> int:
-    """The most bytes that are read, where a page may have `max_size`."""
-    return max_size if format_ in ("html", "script") else max_size * _FILES_ARE_LARGER
+    """The most bytes that are read, where a page may have `max_size`, and 0 is no limit."""
+    return max_size * (1 if format_ in ("html", "script") else _FILES_ARE_LARGER) or sys.maxsize
 
 
 def _media_type(content_type: str) -> str:

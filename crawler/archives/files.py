@@ -1,0 +1,76 @@
+"""A saved file, under the URL that it states or that its folders spell."""
+
+from __future__ import annotations
+
+import email
+import os
+import re
+from collections.abc import Collection
+from datetime import UTC, datetime
+from io import BytesIO
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+from crawler.archives.saved_page import SavedPage, with_body
+from pipelines.page.urls import normalize
+from pipelines.page_item import Capture
+from pipelines.sources.formats import size_limit
+
+NO_SITE = "file.invalid"
+
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
+_CONTENT_TYPES = dict.fromkeys(_PAGE_SUFFIXES, "text/html") | {".js": "text/javascript", ".css": "text/css"}
+_CONTENT_TYPES |= {
+    ".csv": "text/csv",
+    ".tsv": "text/csv",
+    ".xls": "application/vnd.ms-excel",
+    ".kmz": "application/kmz",
+}
+_HOST = re.compile(r"(?:[\w-]+\.)+(?:[a-z]{2,}|\d+)(?::\d+)?|localhost(?::\d+)?")
+_STATED_WITHIN = 20_000  # bytes
+_SAVED_FROM = re.compile(rb"(?:<!-- saved from url=\(\d+\)|saved with SingleFile\s+url: )(https?://\S+)")
+_CANONICAL = re.compile(rb"""<(?:link|meta)(?=[^<>]*(?:canonical|og:url))[^<>]*?(https?://[^"'\s<>]+)""")
+_MIRRORED_FROM = re.compile(rb"<!-- Mirrored from (?:https?://)?(\S+) by HTTrack")
+
+
+def saved_file(file: Path, source: Path, max_size: int) -> SavedPage | None:
+    """`source` is the folder that is being read, or the file itself. The page's date is the file's."""
+    spelt = _spelt_url(file, source)
+    capture = Capture(spelt, 200, datetime.fromtimestamp(file.stat().st_mtime, UTC))
+    capture.content_type = _CONTENT_TYPES.get(file.suffix.lower(), "")
+    with file.open("rb") as stream:
+        if file.suffix.lower() in (".mhtml", ".mht"):
+            parts = email.message_from_bytes(stream.read(min(size_limit(None, max_size), file.stat().st_size))).walk()
+            if not (page := next((part for part in parts if part.get_content_type() == "text/html"), None)):
+                return None
+            capture.url = normalize(str(page.get("Content-Location"))) or spelt
+            capture.content_type, body = str(page["Content-Type"]), page.get_payload(decode=True)
+            return with_body(capture, BytesIO(body if isinstance(body, bytes) else b"").read, max_size)
+        saved = with_body(capture, stream.read, max_size)
+    start, host = capture.body[:_STATED_WITHIN], urlsplit(spelt).netloc
+    if mirrored := _MIRRORED_FROM.search(start):
+        capture.url = normalize("http://" + mirrored[1].decode(errors="replace")) or spelt
+    # A site's own pages keep these from wherever their author copied them, so a folder named for a host outranks them.
+    elif (host == NO_SITE or not _HOST.fullmatch(host)) and (
+        stated := _SAVED_FROM.search(start) or _CANONICAL.search(start)
+    ):
+        capture.url = normalize(stated[1].decode(errors="replace")) or spelt
+    return saved
+
+
+def is_beside_a_page(folder: str, files: Collection[str]) -> bool:
+    """Whether it is where a browser put a saved page's frames and images."""
+    return folder.endswith(("_files", ".files")) and any(folder[:-6] + suffix in files for suffix in _PAGE_SUFFIXES)
+
+
+def url_of(host: str, path: str) -> str | None:
+    return normalize(f"http://{host}/{quote(os.fsencode(path), safe='/?&=%+,;:@~')}")
+
+
+def _spelt_url(file: Path, source: Path) -> str:
+    """The host is the file's outermost folder, as in wget's layout, or else the source if it is named like one."""
+    outer, *inner = file.relative_to(source).parts or [file.name]
+    is_host = _HOST.fullmatch(source.resolve().name) and file != source
+    if inner and (_HOST.fullmatch(outer) or not is_host) and (url := url_of(outer, "/".join(inner))):
+        return url
+    return url_of(source.resolve().name if is_host else NO_SITE, "/".join([outer, *inner])) or f"http://{NO_SITE}/"
