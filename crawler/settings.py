@@ -55,6 +55,7 @@ SEND_RECORDS = True  # every worker of a run sends all its records, so turn this
 
 EXTENSIONS_BASE = {
     **stock.EXTENSIONS_BASE,
+    "scrapy.extensions.remote_control.RemoteControl": None,  # slow to import, so the spiders add it when it is enabled
     "scrapy.extensions.corestats.CoreStats": None,
     "crawler.extensions.RecordStats": 0,
     "crawler.extensions.FewerCollections": 0,
@@ -102,6 +103,7 @@ USER_AGENT = "Tadoru/0.1 (focused crawler; obeys robots.txt)"
 ROBOTSTXT_OBEY = True
 ROBOTSTXT_USER_AGENT = "Tadoru/0.1"  # robots.txt may name us with or without the version
 HOST_MAX_WAIT = 120  # seconds; a host that asks for a longer wait is left until the next run
+RETRY_EXCEPTIONS = [name for name in stock.RETRY_EXCEPTIONS if "http11" not in str(name)]  # a slow, needless import
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"  # the summary counts them
 DOWNLOAD_DELAY = 1.0
 AUTOTHROTTLE_ENABLED = True

@@ -6,10 +6,11 @@ It is Scrapy's aiohttp handler with the address rule, cookies for each visit, an
 from __future__ import annotations
 
 import asyncio
+import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NoReturn
 from weakref import WeakKeyDictionary
 
@@ -49,8 +50,6 @@ class HttpHandler(AiohttpDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super(AiohttpDownloadHandler, self).__init__(crawler)  # all but its session
         settings = crawler.settings
-        self._ssl_context = _make_ssl_context(settings)
-        self._ssl_context.options |= _LEGACY_SERVER_CONNECT
         self._keeps_cookies = settings.getbool("COOKIES_ENABLED")
         self._private_hosts = frozenset(host.strip().lower() for host in settings.getlist("PRIVATE_HOSTS"))
         self._clients: WeakKeyDictionary[SiteNotes, _Client] = WeakKeyDictionary()
@@ -60,6 +59,12 @@ class HttpHandler(AiohttpDownloadHandler):
         self._public = self._open_session(self._public_resolver)
         self._trusted = self._open_session(self._any_resolver)
 
+    @cached_property
+    def _tls(self) -> ssl.SSLContext:
+        context = _make_ssl_context(self.crawler.settings)
+        context.options |= _LEGACY_SERVER_CONNECT
+        return context
+
     def _open_session(self, resolver: Resolver) -> aiohttp.ClientSession:
         settings = self.crawler.settings
         connector = _TCPConnector(
@@ -67,7 +72,6 @@ class HttpHandler(AiohttpDownloadHandler):
             use_dns_cache=settings.getbool("DNSCACHE_ENABLED"),
             dns_cache_max_size=settings.getint("DNSCACHE_SIZE"),
             ttl_dns_cache=_DNS_CACHE_SECONDS,
-            ssl=self._ssl_context,
             local_addr=self._bind_address,
             limit=self._pool_size_total,
             keepalive_timeout=self._keepalive_timeout or None,
@@ -115,18 +119,25 @@ class HttpHandler(AiohttpDownloadHandler):
     async def _send(self, request: Request, client: _Client, timeout: float) -> aiohttp.ClientResponse:
         url, (proxy, login) = URL(request.url, encoded=True), self._extract_proxy(request)
         session = await self._session_for(url.raw_host or "", client, proxied=bool(proxy))
-        headers = client.cookies.added_to(self._utf8_request_headers(request), url, request)
+        headers = [
+            (name.decode(), value.decode(errors="replace"))
+            for name, values in dict.items(request.headers)
+            for value in values
+            if name != b"Proxy-Authorization"
+        ]
+        headers = client.cookies.added_to(headers, url, request)
         for_proxy = [*get_proxy_headers(request), *([("Proxy-Authorization", login)] if login else [])]
-        is_tunnelled = url.scheme == "https"
+        is_https = url.scheme == "https"
         return await session.request(
             request.method,
             url,
-            headers=headers if is_tunnelled or not proxy else headers + for_proxy,
+            headers=headers if is_https or not proxy else headers + for_proxy,
             data=request.body or None,
             timeout=aiohttp.ClientTimeout(timeout or None),
+            ssl=self._tls if is_https else True,
             allow_redirects=False,
             proxy=proxy,
-            proxy_headers=for_proxy if is_tunnelled else None,
+            proxy_headers=for_proxy if is_https else None,
         )
 
     async def _session_for(self, host: str, client: _Client, *, proxied: bool) -> aiohttp.ClientSession:

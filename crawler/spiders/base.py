@@ -23,6 +23,8 @@ class HarvestSpider(Spider):
     def update_settings(cls, settings: BaseSettings) -> None:
         reset_ignored(settings)
         super().update_settings(settings)
+        if settings.getbool("REMOTE_CONTROL_ENABLED"):
+            settings["EXTENSIONS_BASE"]["scrapy.extensions.remote_control.RemoteControl"] = 0
         if settings.getbool("HTTPCACHE_ENABLED") and not closest_scrapy_cfg():  # Scrapy would find no folder for it
             settings.set("HTTPCACHE_DIR", str(Path(".scrapy", settings["HTTPCACHE_DIR"]).absolute()), "cmdline")
 
