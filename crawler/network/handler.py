@@ -77,7 +77,7 @@ class HttpHandler(AiohttpDownloadHandler):
             keepalive_timeout=self._keepalive_timeout or None,
             force_close=not self._keepalive_timeout,
         )
-        connector._factory = partial(heads.LenientProtocol, loop=asyncio.get_running_loop())
+        connector._factory = partial(heads.LenientProtocol, loop=asyncio.get_running_loop())  # type: ignore[assignment]
         return aiohttp.ClientSession(
             connector=connector,
             response_class=Answer,

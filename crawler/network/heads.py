@@ -43,7 +43,8 @@ def mended(head: bytes) -> bytes:
     status = _STATUS.match(head)
     if not status:
         return head
-    lines, lengths, is_chunked = [b"HTTP/%b %b -" % (status[1] or b"1.1", status[2])], set(), False
+    lines, is_chunked = [b"HTTP/%b %b -" % (status[1] or b"1.1", status[2])], False
+    lengths: set[bytes] = set()
     for name, value in _FIELD.findall(_FOLD.sub(b" ", head)):
         match name.lower():
             case b"content-length":

@@ -40,7 +40,9 @@ class ItemProcessor(ItemPipelineManager):
         await self._stages.open_spider_async()
 
     async def process_item_async(self, item: Any) -> Any:
-        return await (self._stages if isinstance(item, PageItem) else super()).process_item_async(item)
+        if isinstance(item, PageItem):
+            return await self._stages.process_item_async(item)
+        return await super().process_item_async(item)
 
     async def close_spider_async(self) -> None:
         try:
