@@ -32,7 +32,8 @@ _PROCESSES = multiprocessing.get_context("fork") if sys.platform == "linux" else
 
 
 def run_fleet(size: int, arguments: Mapping[str, str], settings: Settings, screen: Screen) -> None:
-    planning.logger.addFilter(_Once())  # every worker reads the lists, and finds the same bad rows
+    for name in (planning.__name__, "crawler.ignored_settings"):  # every worker finds the same faults
+        logging.getLogger(name).addFilter(_Once())
     store, plan = planning.plan_run(SPIDER, arguments, settings)
     with closing(store):
         run = plan.begin(store)
@@ -142,7 +143,8 @@ def _work(arguments: Mapping[str, str], settings: Settings, outbox: Connection, 
     relay = _Relay(outbox, settings["LOG_LEVEL"])
     logging.root.handlers = [relay]
     settings.delete("FEEDS", "cmdline")
-    settings.setdict({"FEEDS": {}, "LOG_FILE": None, "LOG_ENABLED": False, "STATS_DUMP": False}, "cmdline")
+    settings.setdict({"FEEDS": {}, "FEED_URI": None, "SEND_RECORDS": False}, "cmdline")
+    settings.setdict({"LOG_FILE": None, "LOG_ENABLED": False, "STATS_DUMP": False}, "cmdline")
     try:
         with suppress(KeyboardInterrupt):
             Crawl(SPIDER, settings, relay).run(arguments)

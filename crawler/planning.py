@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import logging
+import os
 from collections.abc import Collection, Iterator, Mapping
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -26,7 +27,8 @@ logger = logging.getLogger(__name__)
 
 DEFAULT_KEEP = "places,job,event"
 DEFAULT_PAIRS = Path("seeds/pairs.csv")
-_ARGUMENTS = {"focused": ("sites", "pairs", "keep", "run"), "saved": ("source", "pairs", "keep")}
+_ARGUMENTS = {"focused": ("sites", "pairs", "keep", "run"), "saved": ("source", "pairs", "keep", "run")}
+_IMPORTED = "the imported list"
 _NO_PAIRS = PairList("no pairs", "", tuple)
 _NO_SITES = (
     "no sites to crawl: pass -a sites=URL or -a sites=FILE, add rows to seeds/sites.csv, or run `scrapy seeds import`"
@@ -49,7 +51,7 @@ def plan_run(spider: str, arguments: Mapping[str, str], settings: BaseSettings) 
             raise
         raise TadoruError(_NO_SITES) from None
     if not source:
-        source, seeds = "the imported list", store.read(imports.imported_seeds)
+        source, seeds = _IMPORTED, store.read(imports.imported_seeds)
         if not seeds:
             raise TadoruError(_NO_SITES)
     pairs = pairs or default_pairs(store)
@@ -58,6 +60,9 @@ def plan_run(spider: str, arguments: Mapping[str, str], settings: BaseSettings) 
         run_name=arguments.get("run"),
         retention_days=number(settings, "RETENTION_DAYS"),
         lease_seconds=number(settings, "LEASE_SECONDS") or LEASE_SECONDS,
+        min_confidence=min_confidence(settings),
+        unchecked_days=number(settings, "UNCHECKED_DAYS"),
+        list_name=_list_name(source, is_live=spider == "focused"),
     )
 
 
@@ -68,6 +73,12 @@ def page_types(settings: BaseSettings) -> dict[str, PageType]:
 def path_options(settings: BaseSettings) -> PathOptions:
     choice: Any = one_of(settings, "PATH_CHOICE", ("shortest", "frequent", "all"))
     return PathOptions(choice, switch(settings, "PATH_SHARING"), switch(settings, "PATH_INDUCTION"))
+
+
+def min_confidence(settings: BaseSettings) -> float:
+    if (value := number(settings, "MIN_CONFIDENCE")) > 1:
+        raise TadoruError(f"MIN_CONFIDENCE must be a number from 0 to 1, not '{settings['MIN_CONFIDENCE']}'")
+    return value
 
 
 def kept_types(keep: str | None, types: Collection[str]) -> tuple[str, ...]:
@@ -142,6 +153,14 @@ def _listed_seeds(sites: str | None, types: Collection[str]) -> tuple[str, list[
     if not seeds and (sites is not None or problems):
         raise TadoruError(f"no site to crawl in '{without_logins(source)}'")
     return without_logins(source) if seeds else "", seeds
+
+
+def _list_name(source: str, *, is_live: bool) -> str:
+    """A link is not followed, since it may lead to a new file each night. A pipe holds another list each time."""
+    path = os.path.abspath(os.path.expanduser(source))  # noqa: PTH100, PTH111
+    if not is_live or (os.path.isfile(path) and not path.startswith(("/dev/fd/", "/dev/stdin"))):  # noqa: PTH113
+        return path
+    return source if source == _IMPORTED else ""
 
 
 def _archive(arguments: Mapping[str, str]) -> str:

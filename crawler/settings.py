@@ -4,6 +4,8 @@ import os
 
 from scrapy.settings import default_settings as stock
 
+from pipelines import merge
+
 BOT_NAME = "tadoru"
 SPIDER_MODULES = ["crawler.spiders"]
 COMMANDS_MODULE = "crawler.commands"
@@ -57,6 +59,8 @@ EXTENSIONS_BASE = {
     **stock.EXTENSIONS_BASE,
     "scrapy.extensions.remote_control.RemoteControl": None,  # slow to import, so the spiders add it when it is enabled
     "scrapy.extensions.corestats.CoreStats": None,
+    "scrapy.extensions.feedexport.FeedExporter": None,
+    "crawler.exports.feeds.Feeds": 0,
     "crawler.extensions.RecordStats": 0,
     "crawler.extensions.FewerCollections": 0,
 }
@@ -79,11 +83,12 @@ FEED_EXPORTERS_BASE = stock.FEED_EXPORTERS_BASE | {
     "json": "crawler.exports.text.JsonExporter",
     **dict.fromkeys(("jsonl", "jsonlines", "jl"), "crawler.exports.text.JsonLinesExporter"),
     "ics": "crawler.exports.calendar.CalendarExporter",
+    "geojson": "crawler.exports.text.GeoJsonExporter",
 }
 
 # Reading a page
 
-MIN_CONFIDENCE = 0.5  # records under it are stored, but kept for `review`
+MIN_CONFIDENCE = merge.MIN_CONFIDENCE  # records under it are stored, but kept for `review`
 PAGE_TYPE_FOLDERS: list[str] = []  # folders of your own type files
 PATH_CHOICE = "shortest"  # or "frequent", "all"
 PATH_SHARING = True

@@ -13,6 +13,7 @@ from pipelines.text import fold, tidy
 from scripts.japan_post import read_rows
 
 PAIRS = Path(__file__).parent.parent / "seeds/pairs.csv"
+PACKAGED = Path(__file__).parent.parent / "crawler/seeds/pairs.csv"
 
 # Offices that sites list by exactly this name, which rules out single departments and private companies.
 _PUBLIC_OFFICE = re.compile(
@@ -37,6 +38,7 @@ def main() -> None:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(["name", "address"])
         writer.writerows(dict.fromkeys(public_offices()))
+    PACKAGED.write_bytes(PAIRS.read_bytes())
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from contextlib import closing
+from typing import Any
 
 from scrapy.exceptions import UsageError
 
@@ -32,7 +33,7 @@ class Command(TadoruCommand):
             *("-o", "-O", "--output"),
             metavar="FILE",
             default="-",
-            help="a .csv, .xlsx, .jsonl, .json or (for events) .ics file, replaced only when complete; "
+            help="a .csv, .xlsx, .jsonl, .json, .geojson or (for events) .ics file, replaced only when complete; "
             "FILE:FORMAT names the format; by default, JSON Lines on standard output",
         )
         add_filter_options(parser)
@@ -45,18 +46,22 @@ class Command(TadoruCommand):
         from crawler.exports.formats import Target, write_rows
         from crawler.exports.tables import read_table
         from pipelines.store.database import Store
+        from pipelines.store.records import event_sequences
 
         if len(args) != 1 or args[0] not in TABLES:
             raise UsageError(f"name one of {', '.join(TABLES)}" + (f", not: {' '.join(args)}" if args else ""))
         table, target = args[0], Target.parse(opts.output)
         _check_options(table, target.format, opts)
         with closing(Store(self.settings["DATABASE_URL"], create=False)) as store, store.reading() as connection:
-            wanted = parse_filter(connection, opts)
+            wanted = replace(parse_filter(connection, opts, self.settings), merged=True)
+            options: dict[str, Any] = {"encoding": self.settings["FEED_EXPORT_ENCODING"]}
+            if table == "records":
+                options["fields_to_export"] = self.settings.getdictorlist("FEED_EXPORT_FIELDS") or None
             if target.format == "ics":
                 wanted = replace(wanted, kinds=wanted.kinds or ["event"])
+                options["sequences"] = event_sequences(connection)
             columns, rows = read_table(connection, table, wanted)
-            chosen = self.settings.getdictorlist("FEED_EXPORT_FIELDS") if table == "records" else None
-            count = write_rows(target, tracked(rows, f"Writing {table}"), columns, fields_to_export=chosen or None)
+            count = write_rows(target, tracked(rows, f"Writing {table}"), columns, **options)
         if not count:
             print(one_line(f"No {table} to write from {store.name}. {_why_none(table, opts)}"), file=sys.stderr)
         elif target.file != "-":
@@ -77,4 +82,6 @@ def _check_options(table: str, format_name: str, opts: argparse.Namespace) -> No
 def _why_none(table: str, opts: argparse.Namespace) -> str:
     is_filtered = any(getattr(opts, name) for name in (*RECORD_OPTIONS, "site") if name != "all")
     hint = "Nothing matches the filters." if is_filtered else "Run a crawl, or see `scrapy seeds status`."
-    return hint + (" --all adds expired and gone records." if table == "records" and not opts.all else "")
+    return hint + (
+        " --all adds past records, and --min-confidence 0 doubtful ones." if table == "records" and not opts.all else ""
+    )

@@ -6,28 +6,42 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
+from types import FrameType
 
 from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.extensions.feedexport import FeedSlot
 from scrapy.settings import Settings
 
 from crawler.console import summary
-from crawler.console.feeds import FeedWatch
 from crawler.console.listing import counted
 from crawler.console.screen import Line, Progress, Screen, Tally
 from pipelines.errors import TadoruError
 from pipelines.harvest.harvest import Harvest
 from pipelines.harvest.visit import PageResult
-from pipelines.items import PageItem
+from pipelines.page_item import PageItem
 from pipelines.stages.stage import harvest_of
+from pipelines.store.database import Store
 from pipelines.store.summary import RunSummary, summarize_run
+
+
+class _Process(AsyncCrawlerProcess):
+    """The store hears of a signal at once, since the event loop may itself be waiting for its lock."""
+
+    def _signal_shutdown(self, signum: int, frame: FrameType | None) -> None:
+        Store.is_stopping = True
+        super()._signal_shutdown(signum, frame)
+
+    def _signal_shutdown_reactorless(self, signum: int, frame: FrameType | None) -> None:
+        Store.is_stopping = True
+        super()._signal_shutdown_reactorless(signum, frame)
 
 
 class Crawl:
     def __init__(self, spider: str, settings: Settings, screen: Screen) -> None:
-        self._process = AsyncCrawlerProcess(settings)
+        self._process = _Process(settings)
         if spider not in (spiders := sorted(self._process.spider_loader.list())):
             raise TadoruError(f"there is no spider '{spider}': choose {' or '.join(spiders)}")
         self._crawler = self._process.create_crawler(spider)
@@ -35,7 +49,8 @@ class Crawl:
         self._began = time.monotonic()
         self._total = Tally()
         self._by_site: defaultdict[str, Tally] = defaultdict(Tally)
-        self._feeds = FeedWatch(self._crawler)
+        self._written: list[FeedSlot] = []
+        self._failed_records = 0
         self._watching: asyncio.Task[None] | None = None
 
     @property
@@ -52,6 +67,8 @@ class Crawl:
 
         self._crawler.signals.connect(opened, signals.spider_opened)
         self._crawler.signals.connect(self._stop_showing, signals.spider_closed)
+        self._crawler.signals.connect(self._note_feed, signals.feed_slot_closed)
+        self._crawler.signals.connect(self._note_error, signals.item_error)
         task = self._process.crawl(self._crawler, **arguments)
         try:
             self._process.start()
@@ -68,7 +85,8 @@ class Crawl:
 
     def conclude(self) -> None:
         """Show the summary of the whole run, and raise if the run is not done or did not succeed."""
-        result = self.harvest.store.read(summarize_run, self.harvest.run.id)
+        with closing(self.harvest.store) as store:
+            result = store.read(summarize_run, self.harvest.run.id, self.harvest.plan.min_confidence)
         seconds, keeps_expired = time.monotonic() - self._began, not self.harvest.plan.is_live
         lines = summary.closing(result, seconds, keeps_expired=keeps_expired)
         self._screen.say([*lines, *self._log_counts(), *self._outputs(result)])
@@ -88,6 +106,12 @@ class Crawl:
         if self._watching:
             self._watching.cancel()
 
+    def _note_feed(self, slot: FeedSlot) -> None:
+        self._written.append(slot)
+
+    def _note_error(self, item: object) -> None:
+        self._failed_records += not isinstance(item, PageItem)
+
     def _count_page(self, _: PageItem, result: PageResult) -> None:
         for tally in (self._total, self._by_site[result.site]):
             tally.pages += 1
@@ -99,16 +123,17 @@ class Crawl:
             yield Line("Log", f"{' and '.join(logged)}, {self._crawler.settings['LOG_FILE'] or 'above'}")
 
     def _outputs(self, result: RunSummary) -> Iterator[Line]:
-        if result.outcome == "failed" or self._feeds.error:
-            return
-        for slot in self._feeds.written:
+        for slot in self._written:
             yield Line("Output", f"{slot.uri} ({counted(slot.itemcount, 'record')})")
-        if not self._feeds.written:
+        if self._crawler.settings.getdict("FEEDS") and not self.harvest.is_sent:
+            cause = "another worker wrote this run's changes" if result.outcome == "finished" else "the run is not done"
+            yield Line("Output", f"left as it was: {cause}")
+        elif not self._written and result.outcome != "failed":
             yield Line("Output", "in the store: see it with `scrapy export records -o FILE` or `scrapy report`")
 
     def _fault(self) -> str | None:
-        if self._feeds.error:
-            return f"a feed could not be written, but its records are in the store: {self._feeds.error}"
+        if self._failed_records:
+            return f"an item pipeline failed on {counted(self._failed_records, 'record')}, which no feed has"
         if self._stat("finish_reason_error"):
             return f"the crawl was stopped: {self._crawler.stats.get_value('finish_reason')}"
         return None

@@ -56,15 +56,18 @@ def stop_cause(visit: AnyRow) -> str:
 
 def _records(summary: RunSummary, keeps_expired: bool) -> Iterator[Line]:
     kinds: dict[str, Counter[str]] = {kind: Counter() for kind in KIND_FIELDS}
-    expired = 0
+    past: Counter[str] = Counter()
     for (kind, status, change), count in sorted(summary.records.items()):
-        expired += count * (status == "expired")
+        past[status] += count * (status != "current")
         if status == "current" or keeps_expired:
             kinds.setdefault(kind, Counter())[str(change)] += count
     found = [f"{counted(changes.total(), kind)} ({_listed(changes)})" for kind, changes in kinds.items() if changes]
     yield Line("Records", ", ".join(found) or "none")
-    if expired:
-        yield Line("Expired", f"{expired:,} of these" if keeps_expired else f"{expired:,} left out")
+    for status, count in (+past).items():
+        yield Line(status.capitalize(), f"{count:,} of these" if keeps_expired else f"{count:,} left out")
+    if summary.withheld:
+        see = "see them with `scrapy export records --min-confidence 0`"
+        yield Line("Withheld", f"{counted(summary.withheld, 'doubtful record')}, under MIN_CONFIDENCE: {see}")
     if gone := sum(visit.gone or 0 for visit in summary.visits):
         yield Line("Gone", f"{gone:,} no longer listed")
 
@@ -75,6 +78,10 @@ def _warnings(visits: Sequence[AnyRow]) -> Iterator[Line]:
         yield Line("Warning", stop_cause(visit), True)
     if len(troubled) > _MOST_SITES:
         yield Line("Warning", f"and {len(troubled) - _MOST_SITES:,} more: see `scrapy seeds status`", True)
+    warnings = [warning for visit in visits for warning in visit.warnings or ()]
+    yield from (Line("Warning", warning, True) for warning in warnings[:_MOST_SITES])
+    if len(warnings) > _MOST_SITES:
+        yield Line("Warning", f"and {len(warnings) - _MOST_SITES:,} more: see `scrapy seeds status`", True)
     shells = [v for v in visits if v.stop_reason == StopReason.NEEDS_BROWSER or NO_BROWSER in (v.counts or {})]
     if shells:
         yield Line("Browser", f"needed for {_named(shells)}. {_GET_A_BROWSER}", True)

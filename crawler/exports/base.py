@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import codecs
 import logging
 from collections.abc import Mapping, Sequence
 from typing import IO, TYPE_CHECKING, Any, ClassVar, Self
 
+from itemadapter import ItemAdapter
 from scrapy.exporters import BaseItemExporter
 
 if TYPE_CHECKING:
@@ -28,13 +30,23 @@ class Exporter(BaseItemExporter):
         self.file = file
         chosen = self.fields_to_export or columns
         self.headers = dict(chosen) if isinstance(chosen, Mapping) else {name: name for name in chosen}
+        self.is_utf8 = codecs.lookup(self.encoding or "utf-8").name in ("utf-8", "utf-8-sig")
         self.left_out = 0  # rows that the format has no place for
+
+    def export_item(self, item: Any) -> None:
+        """A user's pipeline may give any of Scrapy's item types."""
+        self.export_row(item if isinstance(item, dict) else ItemAdapter(item).asdict())
+
+    def export_row(self, row: Row) -> None:
+        raise NotImplementedError
 
 
 class TableExporter(Exporter):
     """A format with one set of columns for every kind of record."""
 
     _cut_cells = 0
+    _has_begun = False
+    _separator = " "  # between the values of a list
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: IO[bytes], **options: Any) -> Self:
@@ -42,21 +54,34 @@ class TableExporter(Exporter):
         from crawler.exports.tables import record_columns
         from pipelines.stages.stage import harvest_of
 
-        harvest = harvest_of(crawler)
-        columns = ["id"] if harvest.failure else harvest.store.read(record_columns, with_change=True)
-        return cls(file, columns, **options)
+        return cls(file, harvest_of(crawler).store.read(record_columns, with_change=True), **options)
+
+    def write_header(self) -> None:
+        raise NotImplementedError
+
+    def write_cells(self, cells: list[Any]) -> None:
+        raise NotImplementedError
+
+    def export_row(self, row: Row) -> None:
+        if not self._has_begun:
+            if not self.fields_to_export:  # as in Scrapy, the first row shows the fields that a pipeline adds
+                self.headers |= {name: name for name in row}
+            self.write_header()
+            self._has_begun = True
+        self.write_cells([None if value is None else self._cell(value) for value in map(row.get, self.headers)])
 
     def finish_exporting(self) -> None:
+        if not self._has_begun:
+            self.write_header()
         if self._cut_cells:
             logger.warning("Cells cut to a spreadsheet's limit (JSON holds them whole): %d", self._cut_cells)
 
-    def cells(self, row: Row) -> list[Any]:
-        """The row as numbers, None, and text that fits in a spreadsheet's cell."""
-        return [None if value is None else self._cell(value) for value in map(row.get, self.headers)]
-
     def _cell(self, value: Any) -> Any:
+        """A number, or text that fits in a spreadsheet's cell."""
         if isinstance(value, list | tuple):
-            value = " ".join(map(str, value))
+            value = self._separator.join(map(str, value))
+        elif not isinstance(value, int | float):
+            value = str(value)
         if isinstance(value, str) and len(value) > MAX_CELL_LENGTH // 2:
             units, room = value.encode("utf-16-le"), 2 * (MAX_CELL_LENGTH - 1)  # one is kept for an apostrophe
             if len(units) > room:

@@ -3,20 +3,42 @@
 from __future__ import annotations
 
 import logging
+import re
+from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime, time, timedelta
+from typing import IO, TYPE_CHECKING, Any, Self
 from zoneinfo import ZoneInfo
 
 from crawler.exports.base import Exporter, Row
 from pipelines.locales import Locale
 from pipelines.locales.regions import all_regions
 
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+
 logger = logging.getLogger(__name__)
 
 _END = b"END:VCALENDAR\r\n"
+_DAY = timedelta(1)
+_STATUSES = {"postponed": "TENTATIVE"} | dict.fromkeys(("cancelled", "closed", "gone"), "CANCELLED")
 
 
 class CalendarExporter(Exporter):
     """Events only. A record's id is its UID, so importing a later export updates an event and does not repeat it."""
+
+    def __init__(
+        self, file: IO[bytes], columns: Sequence[str] = (), sequences: Mapping[str, int] | None = None, **options: Any
+    ) -> None:
+        super().__init__(file, columns, **options)
+        self._sequences = sequences or {}
+        self._zones: set[ZoneInfo] = set()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, file: IO[bytes], **options: Any) -> Self:
+        from pipelines.stages.stage import harvest_of
+        from pipelines.store.records import event_sequences
+
+        return cls(file, sequences=harvest_of(crawler).store.read(event_sequences), **options)
 
     def start_exporting(self) -> None:
         from icalendar import Calendar
@@ -26,22 +48,27 @@ class CalendarExporter(Exporter):
         calendar.add("prodid", "-//Tadoru//Events//EN")
         self.file.write(calendar.to_ical().removesuffix(_END))
 
-    def export_item(self, item: Row) -> None:
-        from icalendar import Event
+    def export_row(self, row: Row) -> None:
+        from icalendar import Event, Timezone
 
-        if item["kind"] != "event" or not item["start"]:
+        if row.get("kind") != "event" or not row.get("start"):
             self.left_out += 1
             return
-        event = Event()
+        event, timing, point = Event(), _timing(row), (row.get("latitude"), row.get("longitude"))
+        if isinstance(zone := getattr(timing["dtstart"], "tzinfo", None), ZoneInfo) and zone not in self._zones:
+            self._zones.add(zone)
+            self.file.write(Timezone.from_tzinfo(zone).to_ical())
         properties = {
-            "uid": f"{item['id']}@tadoru",
-            "dtstamp": datetime.fromisoformat(item["last_seen"]),
-            **_span(item),
-            "summary": item["name"],
-            "location": ", ".join(dict.fromkeys(filter(None, [item["venue"], item["address"]]))),
-            "description": "\n".join(filter(None, [item["start_time"], *item["sources"]])),
-            "url": item["url"],
-            "status": "CANCELLED" if item["status"] == "gone" else None,
+            "uid": f"{row['id']}@tadoru",
+            "dtstamp": datetime.fromisoformat(row["last_seen"]),
+            "sequence": self._sequences.get(row["id"]),
+            **timing,
+            "summary": row.get("name"),
+            "location": ", ".join(dict.fromkeys(filter(None, map(row.get, ("venue", "address"))))),
+            "geo": None if None in point else point,
+            "description": _description(row),
+            "url": row.get("url"),
+            "status": _STATUSES.get(row["status"]),
         }
         for name, value in properties.items():
             if value:
@@ -54,15 +81,48 @@ class CalendarExporter(Exporter):
             logger.warning("A calendar holds only events that have a date; records left out: %d", self.left_out)
 
 
-def _span(event: Row) -> dict[str, date]:
+def _description(event: Row) -> str:
+    state = event["status"] if event["status"] == "postponed" else None
+    hours = "-".join(filter(None, map(event.get, ("start_time", "end_time"))))
+    terms = ["online" if event.get("online") else None, event.get("price"), event.get("organizer")]
+    return "\n".join(filter(None, [state, hours, *terms, *event.get("sources", ())]))
+
+
+def _timing(event: Row) -> dict[str, Any]:
     """Whole days, unless it is one day with a time. With no region the time is left as the reader's local time."""
-    start = date.fromisoformat(event["start"])
-    end = max(start, date.fromisoformat(event["end"] or event["start"]))
-    if end > start or not event["start_time"]:
-        return {"dtstart": start, "dtend": min(end, date.max - timedelta(1)) + timedelta(1)}
-    hours, minutes = map(int, event["start_time"].split(":")[:2])  # a late show may start at 25:00
-    moment = datetime.combine(start, time()) + timedelta(hours=hours, minutes=minutes)
-    if region := all_regions().get(event["region"]):
-        zone = ZoneInfo(Locale(region.language).addresses.timezone(region.code))
-        moment = moment.replace(tzinfo=zone).astimezone(UTC)
-    return {"dtstart": moment}
+    first, rule = date.fromisoformat(event["start"]), event.get("recurrence")
+    last = first if rule else max(first, date.fromisoformat(event.get("end") or event["start"]))
+    opens, closes = _clock(event.get("start_time")), _clock(event.get("end_time"))
+    # A rule names the evening on which a 25:30 show is billed, and not the day on which it begins.
+    if last > first or opens is None or (rule and opens >= _DAY) or first.year == date.max.year:
+        return {"dtstart": first, "dtend": min(last, date.max - _DAY) + _DAY, "rrule": rule and _rule(event, None)}
+    region = all_regions().get(event.get("region", ""))
+    zone = ZoneInfo(Locale(region.language).addresses.timezone(region.code)) if region else None
+    start = datetime.combine(first, time(), zone) + opens
+    span = {"dtstart": start}
+    if closes is not None and (length := (closes - opens) % _DAY):
+        span["dtend"] = start + length
+    if rule:  # its weekdays are those of its own zone
+        return span | {"rrule": _rule(event, start)}
+    return {name: moment.astimezone(UTC) if zone else moment for name, moment in span.items()}
+
+
+def _clock(text: str | None) -> timedelta | None:
+    """A late show may start at 25:30."""
+    stated = re.match(r"(\d\d?):(\d\d)", text or "")
+    return timedelta(hours=int(stated[1]), minutes=int(stated[2])) if stated else None
+
+
+def _rule(event: Row, start: datetime | None) -> Any:
+    """UNTIL must be of the same sort as DTSTART."""
+    from icalendar import vRecur
+
+    rule = vRecur.from_ical(event["recurrence"])
+    stated = [f"{day:%Y-%m-%d}" for day in rule.get("until", ())]
+    if ends := list(filter(None, [*stated, event.get("end")])):
+        until = date.fromisoformat(min(ends))
+        if start:
+            until = datetime.combine(until, start.timetz())
+            until = until.astimezone(UTC) if start.tzinfo else until
+        rule["until"] = [until]
+    return rule

@@ -1,55 +1,85 @@
-"""Where a crawl's feed goes."""
+"""A crawl's feeds: each is stored whole, or its target is left as it was and the crawl fails."""
 
 from __future__ import annotations
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from scrapy.extensions.feedexport import FileFeedStorage
+from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
 
 from crawler.exports.formats import FORMATS
-from crawler.exports.replacing import Replacement
+from crawler.exports.replacing import Addition, Replacement
 from pipelines.errors import TadoruError
 from pipelines.stages.stage import harvest_of
 
 if TYPE_CHECKING:
     from scrapy import Spider
+    from scrapy.crawler import Crawler
+
+    from pipelines.harvest.harvest import Harvest
 
 logger = logging.getLogger(__name__)
 
+_FAILURE = "a feed could not be written; its records are in the store, and its changes will be in the next one"
+
+
+class Feeds(FeedExporter):
+    """Scrapy's own would log a fault for every record, store what is left, and exit with 0."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._harvest = harvest_of(crawler)
+
+    async def item_scraped(self, item: Any, spider: Spider) -> None:
+        if not self._harvest.failure:
+            with _failing(self._harvest):
+                await super().item_scraped(item, spider)
+
+    async def close_spider(self, spider: Spider) -> None:
+        if self._harvest.failure or not self._harvest.is_sent:
+            self.slots = []
+        await super().close_spider(spider)
+        if any(
+            name.startswith(("feedexport/failed", "feedexport/conflicts")) for name in self.crawler.stats.get_stats()
+        ):
+            self._harvest.fail(TadoruError(_FAILURE))
+
+    async def _close_slot(self, slot: FeedSlot, spider: Spider) -> None:
+        with _failing(self._harvest):
+            await super()._close_slot(slot, spider)
+
 
 class FeedFile(FileFeedStorage):
-    """`-O` replaces its target only when the feed is complete and the run has not failed.
-
-    `-o` refuses a file that appending would break.
-    """
+    """The target is touched only when the feed is complete. `-o` refuses a file that appending would break."""
 
     def __init__(self, uri: str, *, feed_options: dict[str, Any] | None = None) -> None:
         super().__init__(uri, feed_options=feed_options)
-        self._replacement: Replacement | None = None
         exporter, target = FORMATS.get((feed_options or {}).get("format", "")), Path(self.path)
-        if (
-            self.write_mode == "ab"
-            and exporter
-            and not exporter.can_append
-            and target.is_file()
-            and target.stat().st_size
-        ):
+        is_continued = self.write_mode == "ab" and target.is_file() and target.stat().st_size
+        if is_continued and exporter and not exporter.can_append:
             raise TadoruError(f"{target} exists, and its format cannot be added to: use -O to replace it")
 
     def open(self, spider: Spider) -> IO[bytes]:
-        if self.write_mode != "wb":
-            return super().open(spider)
-        self._replacement, self._harvest = Replacement(Path(self.path)), harvest_of(spider.crawler)
-        return self._replacement.file
+        target = Path(self.path)
+        if self.write_mode == "xb" and target.exists():
+            raise FileExistsError(target)
+        self._harvest = harvest_of(spider.crawler)
+        self._draft = Addition(target) if self.write_mode == "ab" else Replacement(target)
+        return self._draft.file
 
     def store(self, file: IO[bytes]) -> None:
-        file.close()
-        if not self._replacement:
-            return
-        if (self._harvest.failure or self._harvest.outcome == "failed") and Path(self.path).is_file():
-            self._replacement.discard()
-            logger.warning("The run failed, so %s is left as it was", self.path)
-        else:
-            self._replacement.commit()
+        with _failing(self._harvest):
+            self._draft.commit()
+
+
+@contextmanager
+def _failing(harvest: Harvest) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if not isinstance(error, OSError | TadoruError):
+            logger.exception("A feed's exporter failed")
+        harvest.fail(TadoruError(f"{_FAILURE}: {error}"))

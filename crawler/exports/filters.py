@@ -11,16 +11,18 @@ from typing import TYPE_CHECKING
 
 from crawler.seeds.urls import parse_url
 from pipelines.errors import TadoruError
+from pipelines.merge import MIN_CONFIDENCE
 from pipelines.sites import site_key
 from pipelines.text import fold
 
 if TYPE_CHECKING:
+    from scrapy.settings import BaseSettings
     from sqlalchemy import Connection
 
     from pipelines.store.records import RecordFilter
 
 CATEGORIES = ("sales", "technical", "clerical", "professional", "planning", "other")
-RECORD_OPTIONS = ("all", "kind", "region", "month", "category", "since", "min_confidence")
+RECORD_OPTIONS = ("all", "status", "field", "kind", "region", "month", "category", "since", "min_confidence")
 
 _MONTH = re.compile(r"(\d{4})[-/.年](0?[1-9]|1[0-2])月?")
 _DAY = re.compile(r"^(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
@@ -32,8 +34,11 @@ def add_filter_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
         "Filters", "A LIST is separated by commas, and a record needs to match one of it."
     )
-    group.add_argument("--all", action="store_true", help="include expired and gone records")
+    group.add_argument(
+        "--all", action="store_true", help="include expired, cancelled, postponed, closed and gone records"
+    )
     for name, meaning in {
+        "status": "current, expired, cancelled, postponed, closed or gone",
         "kind": "place, job, event, or a kind of your own",
         "region": "prefectures or states, such as 宮城県 or IL",
         "month": "events that start in these months, such as 2027-04",
@@ -42,26 +47,39 @@ def add_filter_options(parser: argparse.ArgumentParser) -> None:
     }.items():
         group.add_argument(f"--{name}", metavar="LIST", action="append", default=[], help=meaning)
     group.add_argument(
+        "--field", metavar="NAME[=TEXT]", action="append", default=[], help="records that state it, or have TEXT in it"
+    )
+    group.add_argument(
         "--since", metavar="TIME", help="only what is new, changed or gone since 2027-04-01, 2027-04-01T09:00 or 7d"
     )
-    group.add_argument("--min-confidence", metavar="N", help="only records at least this sure, from 0 to 1")
+    group.add_argument(
+        "--min-confidence", metavar="N", help="records at least this sure, from 0 to 1 (default: MIN_CONFIDENCE)"
+    )
 
 
-def parse_filter(connection: Connection, opts: argparse.Namespace) -> RecordFilter:
+def parse_filter(
+    connection: Connection, opts: argparse.Namespace, settings: BaseSettings | None = None
+) -> RecordFilter:
     """A value that nothing could match is an error, since an empty file would hide the slip."""
-    from pipelines.store.overview import visited_sites
-    from pipelines.store.records import RecordFilter
+    from pipelines.store.overview import stored_fields, visited_sites
+    from pipelines.store.records import STATUSES, RecordFilter
 
-    statuses = ("current", "expired", "gone") if opts.all else ("current", "gone") if opts.since else ("current",)
+    statuses = _each("--status", opts.status, lambda word: _one_of(word.lower(), STATUSES))
+    least = opts.min_confidence or str(settings["MIN_CONFIDENCE"] if settings else MIN_CONFIDENCE)
+    fields = [(name, text) for name, _, text in (field.partition("=") for field in opts.field)]
+    if fields:
+        stored = sorted({name for _, name in stored_fields(connection)})
+        _each("--field", [name for name, _ in fields], lambda name: _one_of(name, stored))
     sites = visited_sites(connection) if opts.site else []
     return RecordFilter(
-        statuses=statuses,
+        statuses=statuses or (STATUSES if opts.all or opts.since else ("current",)),
         kinds=_each("--kind", opts.kind, lambda word: _kind(word, connection)),
         regions=_each("--region", opts.region, _region),
         months=_each("--month", opts.month, _month),
         categories=_each("--category", opts.category, lambda word: _one_of(word.lower(), CATEGORIES)),
         sites=_each("--site", opts.site, lambda word: _site(word, sites)),
-        min_confidence=_confidence(opts.min_confidence or "0"),
+        fields=fields,
+        min_confidence=_confidence(least),
         since=_moment(opts.since) if opts.since else None,
         only_changes=bool(opts.since),
     )

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from crawler.exports.base import Exporter, Row
 from crawler.exports.calendar import CalendarExporter
 from crawler.exports.replacing import Replacement
-from crawler.exports.text import CsvExporter, JsonExporter, JsonLinesExporter
+from crawler.exports.text import CsvExporter, GeoJsonExporter, JsonExporter, JsonLinesExporter
 from crawler.exports.workbook import XlsxExporter
 from pipelines.errors import TadoruError
 
@@ -23,6 +23,7 @@ FORMATS: dict[str, type[Exporter]] = {
     "jsonlines": JsonLinesExporter,
     "jl": JsonLinesExporter,
     "json": JsonExporter,
+    "geojson": GeoJsonExporter,
     "ics": CalendarExporter,
 }
 
@@ -38,7 +39,9 @@ class Target(NamedTuple):
         if not file or name.lower() not in FORMATS:
             file, name = text, "jsonl" if text == STANDARD_OUTPUT else Path(text).suffix[1:]
         if name.lower() not in FORMATS:
-            raise TadoruError(f"cannot tell the format of {text}: end its name with .csv, .xlsx, .jsonl, .json or .ics")
+            raise TadoruError(
+                f"cannot tell the format of {text}: end its name with .csv, .xlsx, .jsonl, .json, .geojson or .ics"
+            )
         return cls(file, name.lower())
 
 

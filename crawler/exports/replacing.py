@@ -1,9 +1,11 @@
-"""A file that takes its target's place only when it is complete."""
+"""Files that take their target's place, or are added to it, only when they are complete."""
 
 import os
 import shutil
 import weakref
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 from types import TracebackType
 from typing import IO
 
@@ -39,7 +41,8 @@ class Replacement:
     def discard(self) -> None:
         if not self._is_stream:
             self._draft.unlink(missing_ok=True)
-        self.file.close()
+        with suppress(OSError):  # the fault that led here, once more
+            self.file.close()
 
     def __enter__(self) -> IO[bytes]:
         return self.file
@@ -49,3 +52,27 @@ class Replacement:
             self.commit()
         else:
             self.discard()
+
+
+class Addition:
+    """Write to `file`, then `commit`. It begins with the target's first line, so that a table finds its header."""
+
+    def __init__(self, target: Path) -> None:
+        self._target = target
+        self.file: IO[bytes] = TemporaryFile()  # noqa: SIM115
+        if target.is_file():
+            with target.open("rb") as earlier:
+                self.file.write(earlier.readline())
+        self._start = self.file.tell()
+
+    def commit(self) -> None:
+        self.file.seek(self._start)
+        self._target.parent.mkdir(parents=True, exist_ok=True)
+        size = self._target.stat().st_size if self._target.is_file() else 0
+        try:
+            with self.file, self._target.open("ab") as target:
+                shutil.copyfileobj(self.file, target, 1 << 24)
+        except OSError:
+            with suppress(OSError):
+                os.truncate(self._target, size)
+            raise

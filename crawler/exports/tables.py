@@ -10,7 +10,8 @@ from crawler.exports.base import Row
 from crawler.seeds.status import SiteStatus, site_statuses
 from pipelines.items import COMMON_FIELDS, KIND_FIELDS
 from pipelines.store import schema
-from pipelines.store.overview import declared_fields
+from pipelines.store.merging import LATER_FIELDS
+from pipelines.store.overview import stored_fields
 from pipelines.store.pages import export_pages
 from pipelines.store.records import RecordFilter, select_records
 from pipelines.store.sites import export_paths
@@ -19,9 +20,13 @@ _PAGE_COLUMNS = ("url", "site", "status", "types", "records", "position", "langu
 
 
 def record_columns(connection: Connection, kinds: Collection[str] = (), *, with_change: bool = False) -> list[str]:
-    """The columns that hold the fields of these kinds, or of all."""
+    """The columns that hold the fields of these kinds, or of all. Later ones go last, so that no column moves."""
+    stored = stored_fields(connection, kinds)
     own = [name for kind, names in KIND_FIELDS.items() if kind in kinds or not kinds for name in names]
-    columns = ["id", "kind", *own, *declared_fields(connection, kinds), *COMMON_FIELDS, *["change"] * with_change]
+    declared = [name for kind, name in stored if kind not in KIND_FIELDS]
+    known = ["id", "kind", *own, *declared, *COMMON_FIELDS, *["change"] * with_change]
+    first = [name for name in known if name not in (*LATER_FIELDS, "merged_into") or name in declared]
+    columns = [*first, *known, *(name for _, name in stored)]
     return list(dict.fromkeys(columns))
 
 

@@ -82,6 +82,8 @@ class SeedActions:
             read_pairs(self._pairs, lambda problem: None)
         with closing(Store(self._settings["DATABASE_URL"])) as store:
             if seeds := list(dict.fromkeys(seeds)):
+                if any(seed.login for seed in seeds):
+                    store.keep_private()
                 store.write_alone(imports.import_seeds, seeds)
                 _say(f"Imported {counted(len(seeds), 'seed')} into {store.name}")
             if pairs := self._pairs:
@@ -95,6 +97,8 @@ class SeedActions:
         if statuses:
             print()
             _print_statuses(statuses)
+        for warning in (warning for status in statuses for warning in status.warnings):
+            _say(f"warning: {warning}")
 
     def suggest(self, output: str | None, limit: int) -> None:
         """A table on a terminal; rows with the columns of `sites.csv` in a file or a pipe."""
@@ -134,11 +138,11 @@ class SeedActions:
 
 def _print_statuses(statuses: list[SiteStatus]) -> None:
     """On a narrow terminal the words get a table of their own, or they would wrap to a few letters a line."""
-    figures, words = ("Pages", "Records", "New", "Gone", "Per 100"), ("Stopped", "Suggestion")
+    figures, words = ("Pages", "Records", "New", "Gone", "Withheld", "Per 100"), ("Stopped", "Suggestion")
     rows = [
         (
             site.site,
-            (site.pages, site.records, site.new, site.gone, float(site.records_per_100_pages)),
+            (site.pages, site.records, site.new, site.gone, site.waiting, float(site.records_per_100_pages)),
             (": ".join(filter(None, [site.stop_reason, site.detail])), site.suggestion),
         )
         for site in statuses

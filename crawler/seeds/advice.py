@@ -26,44 +26,45 @@ def advise(crawls: Sequence[Visit], last: Visit) -> str:
     crawl = crawls[-1] if crawls else last
     advice = _about_access(crawl, crawls) or _about_yield(crawl, crawls, last)
     if last.language and last.language not in LANGUAGES:
-        language = f"{_language_names().get(last.language, 'another language')} ({last.language})"
-        limit = f"written in {language}, which is not supported: only schema.org data and known pairs give records"
+        name = _words("languages.toml").get(last.language, "another language")
+        limit = wording("language", language=f"{name} ({last.language})")
         return f"{limit}; {advice}" if _about_access(crawl, crawls) else limit
     return advice
+
+
+def wording(name: str, **values: object) -> str:
+    return _words("advice.toml")[name].format(**values)
 
 
 def _about_access(crawl: Visit, crawls: Sequence[Visit]) -> str | None:
     reason = crawl.stop_reason
     if reason == StopReason.MOVED:
-        return f"moved to {crawl.moved_to}: change the seed"
+        return wording("moved", url=crawl.moved_to)
     if reason == StopReason.NEEDS_BROWSER or NO_BROWSER in (crawl.counts or {}):
-        return "needs a browser: install Chromium, and leave render at auto or set it to always"
+        return wording("browser")
     if reason not in (StopReason.ROBOTS, StopReason.BLOCKED, StopReason.UNREACHABLE):
         return None
-    if reason == StopReason.ROBOTS:
-        return "drop it, or seed a folder that robots.txt allows"
-    if _always([visit.stop_reason == reason for visit in crawls]):
-        return f"drop it: {reason} on its last {HOPELESS_AFTER} visits"
-    if reason == StopReason.BLOCKED:
-        return "see why it was refused; if the site limits its rate, raise DOWNLOAD_DELAY"
-    return "check the URL, also whether it is http or https, and try again"
+    is_hopeless = _always([visit.stop_reason == reason for visit in crawls])
+    return wording("hopeless", reason=reason, count=HOPELESS_AFTER) if is_hopeless else wording(reason)
 
 
 def _about_yield(crawl: Visit, crawls: Sequence[Visit], last: Visit) -> str:
     if last.held:
-        return f"look at the site: {last.held:,} records went missing at once, and are kept until another run agrees"
+        return wording("held", count=f"{last.held:,}")
     is_cut_short = crawl.stop_reason == StopReason.BUDGET
     if is_cut_short and last.records and last.records >= WORTH_MORE_PAGES * last.pages:
-        return "raise the budget (max_pages): it gives records and has more pages"
+        return wording("more_pages")
     if outside := (crawl.counts or {}).get(f"promising {Outside.FOLDER}"):
-        return f"widen it with allow: promising links lead out of the seed's folder ({outside:,})"
+        return wording("widen", count=f"{outside:,}")
     if last.records:
-        return "narrow it with deny: few pages give records" if is_cut_short else "keep it"
+        return wording("narrow" if is_cut_short else "keep")
+    if last.withheld:
+        return wording("withheld", count=f"{last.withheld:,}")
     if _always([not visit.records for visit in crawls]):
-        return f"drop it: no records on its last {HOPELESS_AFTER} visits"
+        return wording("barren", count=HOPELESS_AFTER)
     if is_cut_short:
-        return "raise the budget (max_pages), or seed a page nearer to the records"
-    return "no records: run `scrapy explain` on a page that should give some, or drop it"
+        return wording("deeper")
+    return wording("rejected", url=last.likeliest_page) if last.likeliest_page else wording("no_records")
 
 
 def _always(visits: list[bool]) -> bool:
@@ -71,5 +72,5 @@ def _always(visits: list[bool]) -> bool:
 
 
 @cache
-def _language_names() -> dict[str, str]:
-    return tomllib.loads((resources.files(__package__) / "languages.toml").read_text("utf-8"))
+def _words(file: str) -> dict[str, str]:
+    return tomllib.loads((resources.files(__package__) / file).read_text("utf-8"))

@@ -11,7 +11,7 @@ _COLUMNS = ("name", "address")
 
 
 def starter_pairs() -> Traversable:
-    """The file that is used when a crawl names none. In a checkout it is a link to `seeds/pairs.csv`."""
+    """Used when a crawl names none. It is a copy of `seeds/pairs.csv`, since not every checkout has links."""
     return resources.files(__package__) / "pairs.csv"
 
 

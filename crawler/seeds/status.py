@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from crawler.seeds.advice import Visit, advise
+from crawler.seeds.advice import Visit, advise, wording
 from pipelines.sites import site_key
 from pipelines.store.imports import imported_seeds
 from pipelines.store.overview import RunState, recent_visits
@@ -35,7 +35,10 @@ class SiteStatus(NamedTuple):
     detail: str | None = None
     language: str | None = None
     last_visit: str | None = None
-    suggestion: str = "not crawled to its end yet: run the crawl"
+    suggestion: str = wording("not_crawled")
+    waiting: int = 0  # withheld records
+    warnings: Sequence[str] = ()
+    page: str | None = None  # the one most worth `scrapy explain`
 
 
 def site_statuses(connection: Connection, only: Collection[str] = ()) -> list[SiteStatus]:
@@ -54,9 +57,10 @@ def _status(site: str, visits: Sequence[Visit]) -> SiteStatus:
     crawls, last = [visit for visit in visits if visit.spider != "saved"], visits[-1]
     crawl = crawls[-1] if crawls else last
     pages, records = last.pages or 0, last.records or 0
+    url = crawl.seeds[0]["url"] if crawl.seeds else None
     return SiteStatus(
         site,
-        url=crawl.seeds[0]["url"] if crawl.seeds else None,
+        url=url,
         pages=pages,
         records=records,
         new=last.new or 0,
@@ -67,6 +71,9 @@ def _status(site: str, visits: Sequence[Visit]) -> SiteStatus:
         language=last.language,
         last_visit=datetime.fromtimestamp(int(last.ended_at), UTC).isoformat(),
         suggestion=advise(crawls, last),
+        waiting=last.withheld or 0,
+        warnings=crawl.warnings or (),
+        page=last.likeliest_page or url,
     )
 
 

@@ -15,17 +15,17 @@ from pipelines.harvest.plan import Plan
 from pipelines.harvest.rereading import reread_stale_pages
 from pipelines.harvest.settling import settle
 from pipelines.harvest.visit import PageResult, Visit
-from pipelines.items import PageItem
 from pipelines.page.page import Page
+from pipelines.page_item import PageItem
 from pipelines.reading.reader import Reader
 from pipelines.sites import Ending, Site, StopReason
 from pipelines.store import leases, runs
 from pipelines.store.database import Store
-from pipelines.store.merging import prune_gone
+from pipelines.store.merging import end_entries_without_pages, end_records_without_entries, prune_gone
 from pipelines.store.pages import PageBatch, load_bodies, save_pages, unpack
 from pipelines.store.pairs import prune_harvest
 from pipelines.store.schema import AnyRow
-from pipelines.store.sites import ended_visit
+from pipelines.store.sites import ended_visit, moved_sites
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +45,7 @@ class Harvest:
         self.visits: dict[str, Visit] = {}
         self.archive_was_read = False
         self.outcome = "running"
+        self.is_sent = False  # until every record is, the feeds of the run before are left as they are
         self.failure: TadoruError | None = None
         self.on_failure: Callable[[], object] = lambda: None
         self.page_listeners: list[Callable[[PageItem, PageResult], object]] = []  # told of every page once it is read
@@ -54,8 +55,8 @@ class Harvest:
         self._saving = asyncio.Lock()
         self._settling = asyncio.Lock()  # one at a time, which leaves threads free for renewing leases
         if not plan.is_live:
-            # An archive needs no host. This lease only shows that the run is alive.
-            store.write(leases.claim, self.worker, [f"run {self.run.id}"])
+            # An archive needs no host. This lease only shows that the worker is alive.
+            store.write(leases.claim, self.worker, [f"worker {self.worker.id}"])
 
     async def lease(self, most_hosts: int) -> list[Site]:
         """More sites of the run, if any are free. All sites of a host come together."""
@@ -71,6 +72,9 @@ class Harvest:
         if is_held:
             self._new_hosts.setdefault(site.key, set()).add(host)
         return is_held
+
+    async def claim_site(self, site: Site) -> bool:
+        return await self._off_loop(self.store.write_alone, runs.claim_site, self.run.id, site)
 
     async def renew(self) -> list[str]:
         """Call this every third of `plan.lease_seconds`. Gives the sites that were lost, and forgets them."""
@@ -134,7 +138,12 @@ class Harvest:
         if self.archive_was_read:
             for visit in sorted(self.visits.values(), key=lambda visit: visit.site.key):
                 await self.end_site(visit.site, Ending(StopReason.EXHAUSTED))
+            await self._off_loop(self.store.write, leases.release_all, self.worker)
+            while not self.store.is_stopping and self.store.read(leases.is_being_worked, self.run.id):
+                await asyncio.sleep(0.05)  # other workers share the archive, and the feed needs their sites too
         async with self._settling:
+            for visit in [] if self.store.is_stopping or self.failure else list(self.visits.values()):
+                await self._off_loop(self._settle, visit, None)  # a limit was reached, such as CLOSESPIDER_PAGECOUNT
             self.outcome = await self._off_loop(self.store.write_alone, self._leave)
 
     def fail(self, error: TadoruError) -> None:
@@ -161,13 +170,13 @@ class Harvest:
         hosts = leases.still_held(connection, self.worker, {site.host for site in sites})
         return {site for site in sites if site.host in hosts}
 
-    def _settle(self, visit: Visit, ending: Ending) -> AnyRow | None:
+    def _settle(self, visit: Visit, ending: Ending | None) -> AnyRow | None:
         for batch in reread_stale_pages(visit):
             if not self.store.write(self._save_pages, {visit.site: batch}):
                 return None  # the lease was lost, or given up by a crawl that is stopping
         return self.store.write_alone(self._settle_once, visit, ending)
 
-    def _settle_once(self, connection: Connection, visit: Visit, ending: Ending) -> AnyRow | None:
+    def _settle_once(self, connection: Connection, visit: Visit, ending: Ending | None) -> AnyRow | None:
         if ended := ended_visit(connection, self.run.id, visit.site.key):
             return ended  # the connection dropped as this was committed
         if not self._held(connection, [visit.site]):
@@ -184,6 +193,9 @@ class Harvest:
         outcome = runs.leave_run(connection, self.run.id, input_was_read=is_complete)
         if outcome == "finished":
             prune_harvest(connection)
+            for site in moved_sites(connection):
+                end_entries_without_pages(connection, site, time.time())
+            end_records_without_entries(connection, time.time())
             if self.plan.retention_days and self.plan.is_live:
                 prune_gone(connection, time.time() - self.plan.retention_days * _DAY)
         return outcome

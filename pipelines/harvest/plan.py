@@ -7,14 +7,19 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
+from sqlalchemy import Connection
+
 from pipelines.fingerprint import code_fingerprint
+from pipelines.items import kind_of
 from pipelines.known import PairList, known_place
+from pipelines.merge import MIN_CONFIDENCE
 from pipelines.page_types.definition import PageType
 from pipelines.reading.contract import PathOptions
 from pipelines.sites import Site
 from pipelines.store import pairs
 from pipelines.store.database import Store
 from pipelines.store.leases import LEASE_SECONDS
+from pipelines.store.lists import Origin, SiteList, take_up_list
 from pipelines.store.runs import Run, begin_run
 from pipelines.text import digest
 
@@ -31,10 +36,22 @@ class Plan:
     run_name: str | None = None
     retention_days: float = 0  # 0 keeps gone records for ever
     lease_seconds: float = LEASE_SECONDS
+    min_confidence: float = MIN_CONFIDENCE
+    unchecked_days: float = 0  # 0 lets what cannot be checked stay for ever
+    list_name: str = ""  # the same from night to night; none for URLs, which are another list when they change
 
     @property
     def is_live(self) -> bool:
         return self.spider == "focused"
+
+    @cached_property
+    def site_list(self) -> SiteList:
+        origin = Origin.ARCHIVE if not self.is_live else Origin.FILE if self.list_name else Origin.URLS
+        name = self.list_name or digest(*sorted(seed.url for site in self.sites for seed in site.seeds))
+        return SiteList(name, origin, tuple(sorted(map(kind_of, self.keep))))
+
+    def unchecked_before(self, now: float) -> float:
+        return now - self.unchecked_days * 86400 if self.unchecked_days else 0
 
     @cached_property
     def pair_list_id(self) -> str:
@@ -44,7 +61,7 @@ class Plan:
     @cached_property
     def rules(self) -> str:
         """A page read under other rules must be read again."""
-        return digest(code_fingerprint(), repr(self.paths), repr(sorted(self.types.items())))
+        return digest(code_fingerprint(), repr(self.paths), repr(self.min_confidence), repr(sorted(self.types.items())))
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -52,9 +69,17 @@ class Plan:
 
     def begin(self, store: Store) -> Run:
         """Start the run, or join it."""
+        if any(seed.login for site in self.sites for seed in site.seeds):
+            store.keep_private()
         store.write_alone(
             pairs.use_pair_list,
             self.pair_list_id,
             lambda: (place for name, address in self.pairs.read() if (place := known_place(name, address))),
         )
-        return store.write_alone(begin_run, self.spider, self.sites, self.arguments, self.run_name)
+        return store.write_alone(self._begin_run)
+
+    def _begin_run(self, connection: Connection) -> Run:
+        run = begin_run(connection, self.spider, self.sites, self.arguments, self.run_name, self.site_list.id)
+        if not run.joined:
+            take_up_list(connection, self.site_list, run.id, run.started_at, self.unchecked_before(run.started_at))
+        return run

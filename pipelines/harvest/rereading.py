@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from pipelines.errors import TadoruError
-from pipelines.harvest.results import advice_digest, reading_columns
+from pipelines.harvest.results import advice_digest
 from pipelines.harvest.visit import Visit, describe_fault
 from pipelines.store.database import chunks
 from pipelines.store.pages import PageBatch, load_bodies, page_id, site_pages, unpack
@@ -57,7 +57,7 @@ def _reread(visit: Visit, urls: Iterable[str]) -> Iterator[PageBatch]:
         for stored in visit.store.read(load_bodies, some):
             try:
                 reading = visit.reader.complete(visit.survey(unpack(stored)), visit.memory)
-                batch.reread[page_id(stored.url)] = reading_columns(reading, visit.rules, visit.run.id)
+                batch.reread[page_id(stored.url)] = visit.columns_of(reading)
             except TadoruError:
                 raise
             except Exception as error:  # the page keeps its earlier reading

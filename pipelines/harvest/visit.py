@@ -15,15 +15,15 @@ import orjson
 from pipelines.errors import TadoruError, UnreadablePageError
 from pipelines.harvest.plan import Plan
 from pipelines.harvest.results import NOTHING_READ, reading_columns
-from pipelines.items import PageItem
 from pipelines.known import StoredPlaces
 from pipelines.page.links import label
 from pipelines.page.page import Page
+from pipelines.page_item import PageItem
 from pipelines.paths.cache import PathCache
 from pipelines.reading.reader import Reader, Reading
 from pipelines.sites import Site
 from pipelines.store.database import Store
-from pipelines.store.pages import PageBatch, pack, page_id, site_pages
+from pipelines.store.pages import PageBatch, pack, page_id, site_pages, urls_without_body
 from pipelines.store.pairs import PairView
 from pipelines.store.runs import Run
 from pipelines.store.schema import AnyRow
@@ -32,7 +32,7 @@ from pipelines.text import digest
 
 logger = logging.getLogger(__name__)
 
-_AS_STORED = ("status", "position", "etag", "last_modified", "content_digest", "rendered", "records")
+_AS_STORED = ("status", "position", "etag", "last_modified", "rendered", "records", "copy_key")
 
 
 class KnownPage(NamedTuple):
@@ -51,6 +51,7 @@ class KnownPage(NamedTuple):
     fetched_in_this_run: bool
     needs_reading: bool  # even if it is unchanged
     has_expired: bool = False  # it has records, and all of them are past
+    copy_key: str | None = None
 
 
 class PageResult(NamedTuple):
@@ -60,6 +61,7 @@ class PageResult(NamedTuple):
     url: str
     records: int
     is_candidate: bool  # of a type that is kept
+    copy_key: str | None = None
 
 
 class Visit:
@@ -73,9 +75,10 @@ class Visit:
         self._linked: set[int] = set()
         self.lessons = store.read(load_lessons, site.key)
         self.history: dict[str, KnownPage] = {}
-        columns = ("url", "facts", "basis", "types", "checked_at", "skipped", "captured", "seen", *_AS_STORED)
-        for row in store.read(site_pages, site.key, *columns):
-            self.history[row.url] = self._known_page(row)
+        columns = ("url", "facts", "basis", "types", "checked_in", "skipped", "captured", "seen", "expires_at")
+        without_body = store.read(urls_without_body, site.key)
+        for row in store.read(site_pages, site.key, *columns, "content_digest", *_AS_STORED):
+            self.history[row.url] = self._known_page(row, has_body=row.url not in without_body)
             if row.facts and row.basis["rules"] == self.rules:
                 self.memory.learn(row.url, orjson.loads(row.facts))
 
@@ -95,6 +98,9 @@ class Visit:
             item.page.captured = datetime.fromtimestamp(known.captured, UTC)
         return self.survey(item.page)
 
+    def columns_of(self, reading: Reading) -> dict[str, Any]:
+        return reading_columns(reading, self.rules, self.run.id, self.plan.min_confidence)
+
     @contextmanager
     def isolating(self, item: PageItem) -> Iterator[None]:
         """One bad page costs only itself."""
@@ -111,15 +117,15 @@ class Visit:
         columns: Mapping[str, Any] = NOTHING_READ
         if item.reading:
             with self.isolating(item):
-                columns = reading_columns(item.reading, self.rules, self.run.id)
-        visited = {"position": item.position, "checked_at": time.time(), "skipped": item.skipped}
+                columns = self.columns_of(item.reading)
+        visited = {"position": item.position, "checked_in": self.run.id, "skipped": item.skipped}
         identity = {"id": id_, "site": self.site.key, "url": capture.url, "status": capture.status}
         known = self.history.get(capture.url)
         if item.skipped:
             self.batch.skipped[id_] = {**identity, **visited, **NOTHING_READ, "rendered": capture.rendered}
         elif item.unchanged and known:
             self.counts["unchanged pages"] += 1
-            self.batch.confirmed[id_] = visited | _still_valid(item, known)
+            self.batch.confirmed[id_] = visited | _still_valid(item, known, is_live=self.plan.is_live)
             if item.reading:
                 self.batch.reread[id_] = dict(columns)
         else:
@@ -131,9 +137,9 @@ class Visit:
             if not item.reading:
                 self.memory.learn(capture.url, {})
         if known and not item.reading and (item.unchanged or item.skipped):
-            return PageResult(self.site.key, capture.url, known.records, known.is_candidate)
+            return PageResult(self.site.key, capture.url, known.records, known.is_candidate, known.copy_key)
         is_candidate = bool(item.reading and item.reading.kept_types)
-        return PageResult(self.site.key, capture.url, columns["records"], is_candidate)
+        return PageResult(self.site.key, capture.url, columns["records"], is_candidate, columns["copy_key"])
 
     def take_batch(self) -> PageBatch:
         batch, self.batch = self.batch, PageBatch()
@@ -149,13 +155,15 @@ class Visit:
         self._linked.update(map(hash, hrefs))
         return {url: label(nodes) for url, nodes in item.page.links.outside_among(hrefs).items()}
 
-    def _known_page(self, row: AnyRow) -> KnownPage:
+    def _known_page(self, row: AnyRow, *, has_body: bool) -> KnownPage:
         return KnownPage(
             **{name: getattr(row, name) for name in _AS_STORED},
+            content_digest=row.content_digest if has_body else None,
+            has_expired=row.expires_at is not None and row.expires_at <= time.time(),
             is_candidate=not self.keep.isdisjoint(row.types),
             captured=row.captured or 0,
             seen=row.seen or 0,
-            fetched_in_this_run=row.checked_at >= self.run.started_at and not row.skipped,
+            fetched_in_this_run=row.checked_in == self.run.id and not row.skipped,
             needs_reading=not row.basis or row.basis["rules"] != self.rules,
         )
 
@@ -167,10 +175,10 @@ def describe_fault(error: Exception, url: str) -> str:
     return f"could not be read ({type(error).__name__})"
 
 
-def _still_valid(item: PageItem, known: KnownPage) -> dict[str, Any]:
+def _still_valid(item: PageItem, known: KnownPage, *, is_live: bool) -> dict[str, Any]:
     capture = item.capture
     return {
-        "seen": max(known.seen, capture.captured.timestamp()),
+        "seen": max(0 if is_live else known.seen, capture.captured.timestamp()),
         "etag": capture.etag or known.etag,
         "last_modified": capture.last_modified or known.last_modified,
     }

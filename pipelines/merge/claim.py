@@ -17,6 +17,7 @@ _TOGETHER = (
     ("address", "normalized_address"),
     ("location", "regions"),
     ("salary", "salary_min", "salary_max", "salary_period", "currency"),
+    ("latitude", "longitude"),
 )
 _GROUP_OF = {name: group for group in _TOGETHER for name in group}
 
@@ -40,6 +41,9 @@ class Claim:
     teaches: bool = False
     template: str = ""
     context: str = ""
+    is_doubtful: bool = False  # under MIN_CONFIDENCE
+    is_translation: bool = False  # of another claim, to which it only adds
+    read_under: str = ""  # the rules that its page was read by; empty in a store of format 0001
     stated: dict[str, list[Any]] = field(default_factory=dict)  # every value of the fields that sources differ on
     revised: dict[str, float] = field(default_factory=dict)  # when a source corrected a field to its present value
 
@@ -52,10 +56,11 @@ class Claim:
 
 
 def combine(claims: Sequence[Claim]) -> Claim:
-    """The best value of each field, whatever the order of the claims."""
+    """The best value of each field, whatever the order of the claims. Doubtful ones count only if all are."""
+    claims = [claim for claim in claims if not claim.is_doubtful] or claims
     if len(claims) == 1:
         return claims[0]
-    ranked = sorted(claims, key=lambda claim: (-len(claim.fields), -claim.confidence, claim.url, claim.signature))
+    ranked = sorted(claims, key=lambda c: (c.is_translation, -len(c.fields), -c.confidence, c.url, c.signature))
     merged = replace(
         ranked[0],
         fields={},
@@ -80,11 +85,12 @@ def _take_group(merged: Claim, group: tuple[str, ...], ranked: list[Claim]) -> N
     holders = [claim for claim in ranked if name in claim.fields]
     votes = Counter(str(claim.fields[name]) for claim in holders)
 
-    def merit(claim: Claim) -> tuple[float, int, int]:
+    def merit(claim: Claim) -> tuple[bool, bool, float, int, int]:
         value = str(claim.fields[name])
         # The fullest address has the building. Elsewhere length proves nothing, and the richest source wins a tie.
         fullness = len(claim.fields.get("normalized_address", value)) if name == "address" else 0
-        return claim.revised.get(name, 0), fullness, votes[value]
+        is_called_off = name == "status" and value == "cancelled"
+        return is_called_off, not claim.is_translation, claim.revised.get(name, 0), fullness, votes[value]
 
     chosen = max(holders, key=merit)
     merged.fields |= {member: chosen.fields[member] for member in group if member in chosen.fields}
@@ -108,4 +114,4 @@ def note_corrections(claims: Sequence[Claim], earlier: Claim, now: float) -> Non
                 if name in earlier.revised:
                     claim.revised[name] = earlier.revised[name]
             elif was_edited and value not in earlier.stated.get(name, ()):
-                claim.revised[name] = now
+                claim.revised[name] = max(now, earlier.revised.get(name, 0) + 1)  # the clock may have gone back

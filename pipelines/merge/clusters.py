@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import combinations
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, product
 from typing import TypeVar
 
+from pipelines.locales.regions import all_regions
 from pipelines.merge.claim import Claim, combine
-from pipelines.merge.identity import rules_for
+from pipelines.merge.identity import rules_for, same_in_translation, translation_keys
 
 T = TypeVar("T")
 Cluster = list[Claim]
@@ -24,14 +26,65 @@ def group_by(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
     return list(groups.values())
 
 
+def sole_pairs(
+    ones: Iterable[Claim], others: Iterable[Claim], keys: Callable[[Claim], Iterable[Hashable]], test: Test
+) -> Iterator[tuple[Claim, Claim]]:
+    """Pairs that share a key and pass the test, where neither does so with a third claim of that key."""
+    holders: dict[Hashable, tuple[Cluster, Cluster]] = defaultdict(lambda: ([], []))
+    for side, claims in enumerate((ones, others)):
+        for claim in claims:
+            for key in keys(claim):
+                holders[claim.kind, key][side].append(claim)
+    for sides in holders.values():
+        if max(map(len, sides)) <= _MOST_COMPARED:
+            pairs = [pair for pair in product(*sides) if test(*pair)]
+            uses = Counter(claim for pair in pairs for claim in pair)
+            yield from (pair for pair in pairs if uses[pair[0]] == uses[pair[1]] == 1)
+
+
 def cluster_site(claims: Sequence[Claim]) -> list[Cluster]:
-    """One site's observations, by the thing that they are about."""
+    """One site's observations, by the thing that they are about. A doubtful repeat of a sure thing is left out."""
+    sure = _join_translations(_things([claim for claim in claims if not claim.is_doubtful]))
+    doubtful = _things([claim for claim in claims if claim.is_doubtful])
+    near: dict[Hashable, Cluster] = defaultdict(list)
+    for claim in map(combine, sure) if doubtful else ():
+        near[_site_block(claim)].append(claim)
+
+    def is_repeat(claim: Claim) -> bool:
+        return any(
+            rules_for(claim.kind).same_in_site(claim, each) for each in near[_site_block(claim)][:_MOST_COMPARED]
+        )
+
+    return [*sure, *(unit for unit in doubtful if not is_repeat(combine(unit)))]
+
+
+def _site_block(claim: Claim) -> Hashable:
+    return claim.kind, rules_for(claim.kind).site_block(claim)
+
+
+def _things(claims: Sequence[Claim]) -> list[Cluster]:
     things = []
     linked = _join_linked(group_by(claims, lambda claim: (claim.signature, claim.link)))
     units = [[claim for part in parts for claim in part] for parts in group_by(linked, lambda unit: unit[0].signature)]
-    for block in group_by(units, lambda unit: (unit[0].kind, rules_for(unit[0].kind).site_block(unit[0]))):
+    for block in group_by(units, lambda unit: _site_block(unit[0])):
         things += _join(block, rules_for(block[0][0].kind).same_in_site)
     return things
+
+
+def _join_translations(things: list[Cluster]) -> list[Cluster]:
+    """Put a place as a page in a foreign language gives it behind the same place in its region's language."""
+    sides: tuple[dict[Claim, Cluster], dict[Claim, Cluster]] = ({}, {})
+    places = [unit for unit in things if unit[0].kind == "place"]
+    for unit in places if len({unit[0].language for unit in places}) > 1 else ():
+        if region := all_regions().get((claim := combine(unit)).fields.get("region", "")):
+            sides[all(each.language != region.language for each in unit)][claim] = unit
+    originals, foreign = sides
+    for original, translation in sole_pairs(originals, foreign, translation_keys, same_in_translation):
+        if original in originals and translation in foreign:
+            unit = foreign.pop(translation)
+            originals.pop(original).extend(replace(claim, is_translation=True) for claim in unit)
+            unit.clear()
+    return [unit for unit in things if unit]
 
 
 def cluster_block(entries: Sequence[Claim]) -> list[Cluster]:
@@ -42,10 +95,17 @@ def cluster_block(entries: Sequence[Claim]) -> list[Cluster]:
         lambda one, other: rules.same_in_site(one, other) and rules.same_across_sites(one, other),
         rules.same_across_sites,
     )
-    units = [[entry] for entry in entries]
+    sure = [[entry] for entry in entries if not entry.is_doubtful]
+    doubtful = [[entry] for entry in entries if entry.is_doubtful]
     for test in tests:
-        units = _join(units, test, one_per_site=True)
-    return units
+        sure, doubtful = _join(sure, test, one_per_site=True), _join(doubtful, test, one_per_site=True)
+    if sure and doubtful:  # joined last, or one that fits half of a thing would keep the halves apart
+        hosts, guests = ({combine(unit): unit for unit in units} for units in (sure, doubtful))
+        for host, guest in sole_pairs(hosts, guests, lambda _: [None], rules.same_across_sites):
+            if {claim.site for claim in hosts[host]}.isdisjoint(claim.site for claim in guests[guest]):
+                hosts[host].extend(guests.pop(guest))
+        doubtful = list(guests.values())
+    return sure + doubtful
 
 
 def _join_linked(units: list[Cluster]) -> list[Cluster]:
@@ -81,7 +141,7 @@ def _link(unit: Cluster) -> str | None:
 
 def _join(units: list[Cluster], test: Test, *, one_per_site: bool = False) -> list[Cluster]:
     """Join the units that fit exactly the same others. So one that fits two incompatible units joins neither."""
-    if len(units) == 1:
+    if len(units) <= 1:
         return units
     joined = []
     for part in _split([(combine(unit), unit) for unit in units]):

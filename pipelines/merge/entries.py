@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -27,7 +27,7 @@ class Entry:
 
     id: str
     claim: Claim
-    checked_at: float
+    missed_since: float | None = None  # when a live visit first did not find it
     state: State = State.LISTED
     held_by: str | None = None
     record_id: str | None = None
@@ -43,10 +43,11 @@ class Circumstances:
 
     run_id: str
     now: float
-    checked: Mapping[str, float]  # by URL: when a run last came to the page
+    pages: Collection[str]  # the URLs that the store still has of the site
     answered: Collection[str]  # the URLs that gave a true answer in this run
     retirable_kinds: Collection[str]  # none for an archive
     was_cut_short: bool
+    unchecked_before: float = 0  # what has been missed ever since before this time ends without proof
 
 
 @dataclass
@@ -55,6 +56,7 @@ class SiteChanges:
     confirmed: list[Entry] = field(default_factory=list)  # only their dates or their doubt have changed
     blocks: set[str] = field(default_factory=set)  # old and new, of the changed ones
     listed: list[Entry] = field(default_factory=list)
+    upgraded: list[Entry] = field(default_factory=list)  # read for the first time since format 0001
     gone: int = 0
     held: int = 0
 
@@ -68,50 +70,62 @@ def update_entries(entries: Sequence[Entry], observed: Sequence[Claim], visit: C
     gone = [entry.claim for entry in entries if entry.state == State.GONE]
     predecessors = find_predecessors(things, [entry.claim for entry in standing], gone)
     for thing in things:
-        checked_at = max(visit.checked[url] for url in thing.sources)
         if earlier := predecessors.get(thing):
             note_corrections(clusters[thing], earlier, visit.now)
             entry = entry_of[earlier]
-            _carry_on(entry, combine(clusters[thing]), checked_at, changes)
+            _carry_on(entry, combine(clusters[thing]), changes)
         else:
-            entry = Entry(secrets.token_hex(10), thing, checked_at)
+            entry = Entry(secrets.token_hex(10), thing)
             changes.changed.append(entry)
         changes.listed.append(entry)
-    _retire(standing, set(changes.listed), visit, changes)
+    listed = set(changes.listed)
+    if visit.retirable_kinds:
+        _retire(standing, listed, visit, changes)
+    else:
+        changes.confirmed += [entry for entry in standing if entry not in listed]
     changes.blocks.update(entry.block for entry in changes.changed)
     return changes
 
 
-def _carry_on(entry: Entry, claim: Claim, checked_at: float, changes: SiteChanges) -> None:
+def _carry_on(entry: Entry, claim: Claim, changes: SiteChanges) -> None:
     earlier = entry.claim
     claim.first_seen = min(claim.first_seen, earlier.first_seen)
+    if claim.read_under and not earlier.read_under:
+        changes.upgraded.append(entry)
     if entry.state == State.GONE or _substance(claim) != _substance(earlier):
         changes.blocks.add(entry.block)
         changes.changed.append(entry)
     else:
         changes.confirmed.append(entry)
-    entry.claim, entry.checked_at, entry.state, entry.held_by = claim, checked_at, State.LISTED, None
+    entry.claim, entry.missed_since, entry.state, entry.held_by = claim, None, State.LISTED, None
 
 
 def _substance(claim: Claim) -> object:
-    return claim.signature, claim.sources, claim.url, claim.method, claim.confidence, claim.copy_keys, claim.first_seen
+    found = claim.method, claim.confidence, claim.is_doubtful, claim.template, claim.context
+    return claim.signature, claim.sources, claim.url, claim.copy_keys, claim.first_seen, found
 
 
 def _retire(standing: list[Entry], listed: set[Entry], visit: Circumstances, changes: SiteChanges) -> None:
     watched = [entry for entry in standing if entry.claim.kind in visit.retirable_kinds]
-    missing = [e for e in watched if e not in listed and all(url in visit.answered for url in e.claim.sources)]
+    missing = {e for e in watched if e not in listed and all(_has_spoken(url, visit) for url in e.claim.sources)}
     # Sites drop what has expired in the normal course of things, so that is no sign of a broken site.
-    live = {entry for entry in watched if (expires_at(entry.claim) or visit.now) >= visit.now}
+    live = {e for e in watched if not e.claim.is_doubtful and (expires_at(e.claim) or visit.now) >= visit.now}
     vanished = sum(entry in live and entry.state == State.LISTED for entry in missing)
     in_doubt = visit.was_cut_short or vanished > max(1, len(live) / 2)
-    for entry in missing:
-        entry.checked_at = visit.now
-        if in_doubt and entry.held_by is None:
+    for entry in (entry for entry in standing if entry not in listed):
+        entry.missed_since = entry.missed_since or visit.now
+        if entry in missing and in_doubt and entry.held_by is None:
             entry.state, entry.held_by = State.HELD, visit.run_id
-        if entry.held_by == visit.run_id:
-            changes.confirmed.append(entry)
-            changes.held += 1
-        else:
+        is_proven = entry in missing and entry.held_by != visit.run_id
+        has_lapsed = max(entry.missed_since, entry.claim.last_seen) < visit.unchecked_before
+        if is_proven or has_lapsed or not any(url in visit.pages for url in entry.claim.sources):
             entry.state = State.GONE
             changes.changed.append(entry)
-            changes.gone += 1
+            changes.gone += not entry.claim.is_doubtful
+        else:
+            changes.confirmed.append(entry)
+            changes.held += entry in missing and not entry.claim.is_doubtful
+
+
+def _has_spoken(url: str, visit: Circumstances) -> bool:
+    return url in visit.answered or url not in visit.pages

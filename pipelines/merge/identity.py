@@ -20,6 +20,7 @@ from pipelines.text import fold, key
 _BADGE = re.compile(r"【[^【】]*】|\[[^\[\]]*\]")
 _NUMBER = re.compile(r"\d+")
 _DISTINCTIVE_LENGTH = 10
+_POSTING = ("location", "salary", "requirements", "employment_type")
 
 
 class Rules:
@@ -41,6 +42,10 @@ class Rules:
         """What best tells apart the claims of one block."""
         return self.name(claim)
 
+    def anchor(self, claim: Claim) -> str:
+        """What a better reading of its name leaves as it was."""
+        return ""
+
     def same_in_site(self, one: Claim, other: Claim) -> bool:
         return True
 
@@ -58,6 +63,9 @@ class PlaceRules(Rules):
 
     def site_block(self, claim: Claim) -> str:
         return claim.address_keys[0] if claim.address_keys else key(claim.fields.get("address", ""))
+
+    def anchor(self, claim: Claim) -> str:
+        return self.site_block(claim)
 
     def same_in_site(self, one: Claim, other: Claim) -> bool:
         if not self._same_spot(one, other):
@@ -104,14 +112,17 @@ class JobRules(Rules):
         return _title_key(claim.fields.get("title", ""))
 
     def block(self, claim: Claim) -> str:
-        # With no employer only a copy can be the same posting, and a copy has the same fields.
-        return self.name(claim) if _employer(claim) else claim.signature
+        # With no employer only a copy can be the same posting, and a copy states the same.
+        stated = [] if _employer(claim) else [claim.fields.get(name, "") for name in _POSTING]
+        return " ".join([self.name(claim), *stated])
 
     def facet(self, claim: Claim) -> str:
         return f"{_employer(claim)} {key(claim.fields.get('location', ''))}"
 
     def same_in_site(self, one: Claim, other: Claim) -> bool:
         if not self._same_position(one, other) or _differ(one, other, "salary_min", "salary_max", "deadline"):
+            return False
+        if _rows_differ(one, other, "title", "location"):
             return False
         # A title alone does not tie an employer's posting to one that names none.
         if _employer(one) != _employer(other) and not _equal(one, other, "location", "salary_min", "requirements"):
@@ -122,7 +133,8 @@ class JobRules(Rules):
     def same_across_sites(self, one: Claim, other: Claim) -> bool:
         if not _employer(one):
             return are_copies(one, other)
-        return self._same_position(one, other) and (_nested(one, other, "location") or _same_areas(one, other))
+        same_town = _same_areas(one, other) and _numbers_fit(one, other, "location")
+        return self._same_position(one, other) and (_nested(one, other, "location") or same_town)
 
     def leads_to(self, entry: Claim, detail: Claim) -> bool:
         return _alike(self.site_block(entry), self.site_block(detail)) and not _two_employers(entry, detail)
@@ -136,13 +148,18 @@ class EventRules(Rules):
         return _title_key(claim.fields.get("name", ""))
 
     def site_block(self, claim: Claim) -> str:
-        return f"{claim.fields.get('start')} {self.name(claim)}"
+        return f"{self.anchor(claim)} {self.name(claim)}"
+
+    def anchor(self, claim: Claim) -> str:
+        """A recurring event's day moves on, and on some sites sooner than on others."""
+        return "recurring" if "recurrence" in claim.fields else str(claim.fields.get("start"))
 
     def facet(self, claim: Claim) -> str:
         return key(claim.fields.get("venue", ""))
 
     def same_in_site(self, one: Claim, other: Claim) -> bool:
-        return self._same_occasion(one, other) and not _differ(one, other, "end") and _nested(one, other, "name")
+        are_two = _differ(one, other, "end", "recurrence") or _rows_differ(one, other, "name", "venue")
+        return not are_two and self._same_occasion(one, other)
 
     def same_across_sites(self, one: Claim, other: Claim) -> bool:
         # Every town has its 夏祭り, and its 公民館 to hold it in.
@@ -155,7 +172,9 @@ class EventRules(Rules):
         return same_time and _alike(self.name(entry), self.name(detail))
 
     def _same_occasion(self, one: Claim, other: Claim) -> bool:
-        return not _differ(one, other, "start_time", "region") and _nested(one, other, "venue")
+        same_spot = _nested(one, other, "venue") and _numbers_fit(one, other, "address")
+        same_time = not _differ(one, other, "start_time") and _weekdays(one) == _weekdays(other)
+        return same_spot and same_time and not _differ(one, other, "region") and _nested(one, other, "name")
 
 
 _RULES = {"place": PlaceRules(), "job": JobRules(), "event": EventRules()}
@@ -168,6 +187,42 @@ def rules_for(kind: str) -> Rules:
 
 def are_copies(one: Claim, other: Claim) -> bool:
     return not set(one.copy_keys).isdisjoint(other.copy_keys)
+
+
+def translation_keys(place: Claim) -> list[tuple[object, ...]]:
+    """What reads the same in any language: the house number with the phone, or else with the region."""
+    numbers = tuple(sorted(_NUMBER.findall(place.address_keys[0]))) if place.address_keys else ()
+    return [(numbers, _phone(place)), (numbers, place.fields["region"])] if numbers else []
+
+
+def same_in_translation(one: Claim, other: Claim) -> bool:
+    if _differ(one, other, "region", "postal_code") or len({_phone(one), _phone(other)} - {""}) > 1:
+        return False
+    is_vouched = bool(_phone(one) and _phone(other)) or _equal(one, other, "postal_code", "latitude")
+    has_full_number = bool(one.address_keys and len(_NUMBER.findall(one.address_keys[0])) >= 3)
+    rooms, other_rooms = _rooms(one), _rooms(other)
+    return (is_vouched or has_full_number) and (rooms <= other_rooms or other_rooms <= rooms)
+
+
+def _phone(claim: Claim) -> str:
+    """The digits that its national and international forms share."""
+    return "".join(_NUMBER.findall(claim.fields.get("phone", "")))[-9:]
+
+
+def _weekdays(claim: Claim) -> list[str]:
+    return re.findall(r"BY\w+=([^;]+)", claim.fields.get("recurrence", ""))
+
+
+def _rows_differ(one: Claim, other: Claim, *names: str) -> bool:
+    """Rows of one list that differ at all are two things, such as a show and its [Late Show]."""
+    is_one_list = one.template == other.template and not set(one.sources).isdisjoint(other.sources)
+    stated = [name for name in names if name in one.fields and name in other.fields]
+    return is_one_list and any(key(one.fields[name]) != key(other.fields[name]) for name in stated)
+
+
+def _numbers_fit(one: Claim, other: Claim, name: str) -> bool:
+    numbers, others = (set(_NUMBER.findall(fold(claim.fields.get(name, "")))) for claim in (one, other))
+    return numbers <= others or others <= numbers
 
 
 def _equal(one: Claim, other: Claim, *names: str) -> bool:
@@ -183,6 +238,10 @@ def _nested(one: Claim, other: Claim, name: str) -> bool:
     """One states nothing, or a part of what the other states."""
     short, long = sorted((key(one.fields.get(name, "")), key(other.fields.get(name, ""))), key=len)
     return short in long and set(_NUMBER.findall(short)) <= set(_NUMBER.findall(long))
+
+
+def names_are_alike(one: Claim, other: Claim) -> bool:
+    return _alike(*(key(claim.fields.get("name") or claim.fields.get("title") or "") for claim in (one, other)))
 
 
 def _alike(name: str, other: str) -> bool:
@@ -210,7 +269,7 @@ def _same_areas(one: Claim, other: Claim) -> bool:
     locale = locale_for(one.language)
     if not locale:
         return False
-    areas, other_areas = (locale.addresses.find_areas(fold(claim.fields["location"])) for claim in (one, other))
+    areas, other_areas = (locale.addresses.find_areas(fold(claim.fields.get("location", ""))) for claim in (one, other))
     return bool(areas) and set(areas) == set(other_areas)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from pipelines.merge.claim import Claim, combine
@@ -16,34 +16,41 @@ from pipelines.text import digest
 class RecordChanges:
     current: dict[str, Claim] = field(default_factory=dict)  # by record id
     gone: set[str] = field(default_factory=set)
-    absorbed: set[str] = field(default_factory=set)  # records that turned out to be part of an older one
+    absorbed: dict[str, str] = field(default_factory=dict)  # records that turned out to be part of an older one
     reassigned: list[Entry] = field(default_factory=list)
     forgotten: list[Entry] = field(default_factory=list)  # gone entries of records that live on
 
 
 def merge_records(
     entries: Sequence[Entry],
-    ages: Mapping[str, float],
+    age_of: Callable[[str], tuple[bool, float]],
     site: str,
     taken_among: Callable[[Collection[str]], Collection[str]],
 ) -> RecordChanges:
-    """`entries` are whole blocks; `ages` gives when each of their records was created; `site` has just changed.
+    """`entries` are whole blocks; the id with the lowest `age_of` survives; `site` has just changed.
 
     Only a gone record has gone entries, and a living record's entries share one block.
     """
     changes = RecordChanges()
     things = [thing for block in group_by(entries, lambda entry: entry.block) for thing in _things(block)]
     # When a record splits, its id follows the site that made the correction.
-    things.sort(key=lambda thing: (all(entry.claim.site != site for entry in thing.entries), thing.claim.signature))
+    things.sort(
+        key=lambda thing: (
+            thing.claim.is_doubtful,
+            all(e.claim.site != site for e in thing.entries),
+            thing.claim.signature,
+        )
+    )
     unnamed = []
     for thing in things:
         if free := thing.earlier_ids - changes.current.keys():
-            _assign(thing, min(free, key=lambda record_id: (ages[record_id], record_id)), changes)
+            _assign(thing, min(free, key=lambda record_id: (age_of(record_id), record_id)), changes)
         else:
             unnamed.append(thing)
     for thing, record_id in _new_ids(unnamed, taken_among):
         _assign(thing, record_id, changes)
-    changes.absorbed = {record_id for thing in things for record_id in thing.earlier_ids} - changes.current.keys()
+    for thing in things:
+        changes.absorbed |= dict.fromkeys(thing.earlier_ids - changes.current.keys(), str(thing.entries[0].record_id))
     for entry in entries:
         if entry.state == State.GONE and entry.record_id:
             if entry.record_id in changes.current or entry.record_id in changes.absorbed:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from pipelines.merge.claim import Claim
-from pipelines.merge.identity import rules_for
-
-Keys = Callable[[Claim], Iterable[Hashable]]
+from pipelines.merge.clusters import sole_pairs
+from pipelines.merge.identity import names_are_alike, rules_for
 
 
 def _as_stated(claim: Claim) -> Iterable[Hashable]:
@@ -33,9 +31,22 @@ def _by_block(claim: Claim) -> Iterable[Hashable]:
     return [rules_for(claim.kind).site_block(claim)]
 
 
-def _by_anchor_on_an_unchanged_page(claim: Claim) -> Iterable[Hashable]:
-    """The page is the same and was read better, as after a new known pair."""
-    return [(rules_for(claim.kind).site_block(claim), url, claim.captured) for url in claim.sources]
+def _by_anchor_on_a_page(claim: Claim) -> Iterable[Hashable]:
+    return [(rules_for(claim.kind).anchor(claim), url) for url in claim.sources]
+
+
+def _by_details_on_a_page(claim: Claim) -> Iterable[Hashable]:
+    details = tuple(str(claim.fields.get(name)) for name in ("phone", "start_time", "venue", "location", "salary"))
+    return [(key, details) for key in _by_anchor_on_a_page(claim)]
+
+
+def _read_anew(old: Claim, new: Claim) -> bool:
+    """It is the reading that has changed, as after a new known pair or an upgrade, and not a tenant."""
+    return old.captured == new.captured or old.read_under != new.read_under
+
+
+def _read_alike(old: Claim, new: Claim) -> bool:
+    return _read_anew(old, new) and names_are_alike(old, new)
 
 
 def _anything(_: Claim, __: Claim) -> bool:
@@ -53,30 +64,27 @@ def _one_spot(old: Claim, new: Claim) -> bool:
 def find_predecessors(things: Sequence[Claim], listed: Sequence[Claim], gone: Sequence[Claim]) -> dict[Claim, Claim]:
     """Map each thing to its earlier self. One that had gone may return, but is never the start of a correction."""
     found: dict[Claim, Claim] = {}
-    for keys, test, earlier in (
-        (_as_stated, _anything, listed),
-        (_by_identity_on_a_page, _anything, listed),
-        (_by_identity, _one_spot, listed),
-        (_by_block, _agreeing, listed),
-        (_as_stated, _anything, gone),
-        (_by_identity, _one_spot, gone),
-        (_by_name_on_a_page, _anything, listed),
-        (_by_anchor_on_an_unchanged_page, _anything, listed),
+    sure = [thing for thing in things if not thing.is_doubtful]
+    for keys, test, candidates, earlier in (
+        (_as_stated, _anything, sure, listed),
+        (_by_identity_on_a_page, _anything, sure, listed),
+        (_by_identity, _one_spot, sure, listed),
+        (_by_block, _agreeing, sure, listed),
+        (_as_stated, _anything, sure, gone),
+        (_by_identity, _one_spot, sure, gone),
+        (_by_name_on_a_page, _anything, sure, listed),
+        (_by_anchor_on_a_page, _read_alike, sure, listed),
+        (_by_details_on_a_page, _read_anew, sure, listed),
+        (_as_stated, _anything, things, listed),
+        (_by_anchor_on_a_page, _read_anew, sure, listed),
+        (_by_name_on_a_page, _anything, things, listed),
+        (_as_stated, _anything, things, gone),
+        (_by_anchor_on_a_page, _read_anew, things, listed),
     ):
         taken = set(found.values())
-        new, old = [thing for thing in things if thing not in found], [claim for claim in earlier if claim not in taken]
-        for thing, predecessor in _sole_pairs(new, old, keys) if new and old else ():
-            if thing not in found and predecessor not in taken and test(predecessor, thing):
+        new, old = [each for each in candidates if each not in found], [each for each in earlier if each not in taken]
+        for predecessor, thing in sole_pairs(old, new, keys, test) if new and old else ():
+            if thing not in found and predecessor not in taken:
                 found[thing] = predecessor
                 taken.add(predecessor)
     return found
-
-
-def _sole_pairs(new: list[Claim], old: list[Claim], keys: Keys) -> Iterable[tuple[Claim, Claim]]:
-    """Pairs that share a key which nothing else has."""
-    holders: dict[Hashable, tuple[list[Claim], list[Claim]]] = defaultdict(lambda: ([], []))
-    for side, claims in enumerate((new, old)):
-        for claim in claims:
-            for key in keys(claim):
-                holders[claim.kind, key][side].append(claim)
-    return [(things[0], earlier[0]) for things, earlier in holders.values() if len(things) == len(earlier) == 1]

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import asyncio
 from contextlib import suppress
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 
 from pipelines.errors import TadoruError
+from pipelines.harvest.delivery import Delivery
 from pipelines.page_item import PageItem
 from pipelines.stages.stage import Stored, harvest_of, note_page, send_record
-from pipelines.store.records import feed_filter, select_records
+from pipelines.store.readers import FeedReader
+from pipelines.text import digest
 
 _SAVE_EVERY_SECONDS = 2
 
@@ -25,12 +28,15 @@ class StorePages:
         self.harvest.page_listeners.append(self._check_batch)
         self._has_batch = asyncio.Event()
         self._is_closing = False
+        self._delivery: Delivery | None = None
+        self._sending = ""  # a record's id
         self._tasks: list[asyncio.Task[None]] = []
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         stage = cls(crawler)
-        crawler.signals.connect(stage._mark_failure, signals.engine_stopped)
+        crawler.signals.connect(stage._conclude, signals.engine_stopped)
+        crawler.signals.connect(stage._retract, signals.item_error)
         return stage
 
     async def open_spider(self) -> None:
@@ -66,18 +72,47 @@ class StorePages:
                 await self.harvest.save()
 
     async def _send_records(self) -> None:
-        wanted = feed_filter(self.harvest.run, only_changes=self.crawler.settings.getbool("FEED_ONLY_CHANGES"))
-        with self.harvest.store.reading() as connection:
-            for record in select_records(connection, wanted):
-                await send_record(self.crawler, record)
+        harvest, settings = self.harvest, self.crawler.settings
+        feeds, only_changes = settings.getdict("FEEDS"), settings.getbool("FEED_ONLY_CHANGES")
+        if settings["FEED_URI"]:
+            feeds[settings["FEED_URI"]] = {}
+        # A run that a signal stopped is likely to be resumed at once, which would write over these changes.
+        will_be_replaced = any(feed.get("overwrite") or feed.get("mode") == "overwrite" for feed in feeds.values())
+        is_too_soon = only_changes and will_be_replaced and harvest.store.is_stopping and harvest.outcome != "finished"
+        if harvest.failure or harvest.outcome == "failed" or is_too_soon:
+            return
+        reader = FeedReader(harvest.run, only_changes, has_feed=bool(feeds), target=_target(feeds))
+        self._delivery = Delivery(harvest.store, harvest.plan, reader)
+        if await self._delivery.begin():
+            for row in self._delivery.rows():
+                self._sending = row["id"]
+                await send_record(self.crawler, row)
+            harvest.is_sent = True
+
+    def _retract(self) -> None:
+        if self._delivery:
+            self._delivery.retract(self._sending)
 
     def _stop_crawl(self) -> None:
         if not self._is_closing and self.crawler.engine:
             self._tasks.append(asyncio.create_task(self.crawler.engine.close_spider_async(reason="store failed")))
 
-    def _mark_failure(self) -> None:
-        """Set any earlier, this stat is overwritten."""
-        if self.crawler.stats:
-            self.crawler.stats.set_value("run/outcome", self.harvest.outcome)
-            if self.harvest.failure or self.harvest.outcome == "failed":
-                self.crawler.stats.set_value("finish_reason_error", True)
+    def _conclude(self) -> None:
+        """The feeds are stored by now. Set any earlier, `finish_reason_error` would be overwritten."""
+        harvest = self.harvest
+        try:
+            if self._delivery:
+                is_in_place = harvest.is_sent and not harvest.failure
+                self._delivery.end(is_in_place=is_in_place, is_finished=harvest.outcome == "finished")
+        except TadoruError as error:
+            harvest.fail(error)
+        harvest.store.close()
+        self.crawler.stats.set_value("run/outcome", harvest.outcome)
+        if harvest.failure or harvest.outcome == "failed":
+            self.crawler.stats.set_value("finish_reason_error", True)
+
+
+def _target(feeds: dict[Any, Any]) -> str | None:
+    """Standard output says nothing of who reads it."""
+    places = sorted(str(Path(uri).absolute()) for uri in feeds if uri != "stdout:")
+    return digest(*places) if places else None

@@ -6,7 +6,7 @@ import logging
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
 from itertools import islice
@@ -26,7 +26,9 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 RECONNECT_SECONDS = 60
-_SQLITE_WAIT_SECONDS = 600  # for another process's transaction, such as the import of a million pairs
+_LOCK_WAIT_SECONDS = 600  # for another process's transaction, such as the import of a million pairs
+_LOCK_TURN_SECONDS = 3  # a wait is made of such turns, so that a signal can end it
+_LOCK_NOT_AVAILABLE = "55P03"
 _ADVISORY_LOCK = 0x7AD0
 _POSTGRESQL_OPTIONS = {"connect_timeout": 10, "keepalives_idle": 15, "keepalives_interval": 5, "keepalives_count": 3}
 
@@ -42,6 +44,8 @@ class NoStoreError(StoreError):
 class Store:
     """Queries are functions that take a connection; `read`, `write` and `write_alone` run one as a transaction."""
 
+    is_stopping = False  # set for the whole process by a signal: no store waits any longer
+
     def __init__(self, database_url: str, *, create: bool = True, upgrade: bool = True) -> None:
         url = _parse(database_url)
         self.is_sqlite = url.drivername == "sqlite"
@@ -51,23 +55,19 @@ class Store:
             raise absent
         self.engine = create_engine(
             url if self.is_sqlite else url.set(drivername="postgresql+psycopg"),
-            connect_args={"timeout": _SQLITE_WAIT_SECONDS} if self.is_sqlite else _POSTGRESQL_OPTIONS,
+            connect_args={"timeout": _LOCK_TURN_SECONDS} if self.is_sqlite else _POSTGRESQL_OPTIONS,
             json_serializer=lambda value: orjson.dumps(value).decode(),
             json_deserializer=orjson.loads,
             hide_parameters=True,
         )
-        if self.is_sqlite:
-            event.listen(self.engine, "connect", _configure_sqlite)
+        event.listen(self.engine, "connect", _configure_sqlite if self.is_sqlite else _configure_postgresql)
         with self._reporting_faults():
-            with self._transaction(writes=False) as connection:
-                revision = stored_revision(connection)
-            if revision == REVISION:
-                return
+            self.engine.connect().close()  # a server that cannot be reached at the start is not waited for
+        if (revision := self.read(stored_revision)) != REVISION:
             if not (upgrade if revision else create):
                 self.close()
                 raise absent
-            with self._transaction(writes=True, alone=True) as connection:
-                migrate(connection)
+            self.write_alone(migrate)
 
     def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return self._attempt(lambda connection: query(connection, *args, **kwargs), writes=False)
@@ -86,7 +86,16 @@ class Store:
         with self._reporting_faults(), self._transaction(writes=False) as connection:
             yield connection
 
+    def keep_private(self) -> None:
+        """Call this before a password is stored. SQLite gives later journals the mode of the store's file."""
+        for suffix in ("", "-wal", "-shm") if self.is_sqlite else ():
+            with suppress(FileNotFoundError):
+                file = Path(self.name + suffix)
+                if file.stat().st_mode & 0o077:
+                    file.chmod(0o600)
+
     def close(self) -> None:
+        """The last to close an SQLite store folds its journal back into the one file."""
         self.engine.dispose()
 
     @contextmanager
@@ -100,21 +109,21 @@ class Store:
             yield connection
 
     def _attempt(self, work: Callable[[Connection], T], *, writes: bool, alone: bool = False) -> T:
-        give_up_at = None
+        began, lost_at = time.monotonic(), None
         with self._reporting_faults():
             while True:
                 try:
                     with self._transaction(writes=writes, alone=alone) as connection:
                         return work(connection)
                 except exc.OperationalError as error:
-                    if give_up_at is None:
-                        if self.is_sqlite or not (error.connection_invalidated or error.statement is None):
-                            raise
+                    is_lost = not self.is_sqlite and (error.connection_invalidated or error.statement is None)
+                    if is_lost and lost_at is None:
                         logger.warning("Lost the connection to %s; trying for %d s", self.name, RECONNECT_SECONDS)
-                        give_up_at = time.monotonic() + RECONNECT_SECONDS
-                    if time.monotonic() > give_up_at:
+                        lost_at = time.monotonic()
+                    give_up_at = lost_at + RECONNECT_SECONDS if is_lost and lost_at else began + _LOCK_WAIT_SECONDS
+                    if not (is_lost or _is_locked(error)) or self.is_stopping or time.monotonic() > give_up_at:
                         raise
-                    time.sleep(0.5)
+                    time.sleep(0.5 if is_lost else 0)
 
     @contextmanager
     def _reporting_faults(self) -> Iterator[None]:
@@ -142,6 +151,17 @@ def _parse(database_url: str) -> URL:
 
 def _without_secrets(url: URL) -> str:
     return url.difference_update_query(["password", "sslpassword"]).render_as_string(hide_password=True)
+
+
+def _is_locked(error: exc.OperationalError) -> bool:
+    if isinstance(error.orig, sqlite3.Error):
+        return error.orig.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+    return getattr(error.orig, "sqlstate", None) == _LOCK_NOT_AVAILABLE
+
+
+def _configure_postgresql(connection: Any, _: object) -> None:
+    connection.execute(f"SET lock_timeout = '{_LOCK_TURN_SECONDS}s'")
+    connection.commit()
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:

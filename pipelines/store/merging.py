@@ -5,58 +5,104 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, select
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select
 
 from pipelines.merge.claim import Claim
 from pipelines.merge.entries import Entry, SiteChanges, State
 from pipelines.merge.expiry import expires_at, regions_of
 from pipelines.merge.records import merge_records
-from pipelines.store.database import chunks, update_by_id, upsert
-from pipelines.store.schema import AnyRow, entries, records
+from pipelines.store.database import chunks, upsert
+from pipelines.store.schema import AnyRow, entries, pages, positions, records
+
+# Those that format 0001 did not have.
+LATER_FIELDS = (
+    *("latitude", "longitude", "hours", "brand", "website", "apply_url"),
+    *("end_time", "price", "organizer", "online", "recurrence"),
+)
 
 
 def site_entries(connection: Connection, site: str) -> list[Entry]:
     return _load_entries(connection, entries.c.site == site)
 
 
-def apply_changes(connection: Connection, site: str, changes: SiteChanges, now: float) -> None:
-    """Store a site's entries, and merge again the records that they belong to."""
-    elsewhere = {
-        entry.id: entry
-        for blocks in chunks(changes.blocks)
-        for entry in _load_entries(connection, entries.c.block.in_(blocks))
-    }
-    own = [*changes.changed, *(entry for entry in changes.confirmed if entry.id in elsewhere)]
-    affected = list((elsewhere | {entry.id: entry for entry in own}).values())
+def apply_changes(connection: Connection, site: str, changes: SiteChanges, now: float, began: float) -> None:
+    """Store a site's entries, and merge again the records that they belong to. `began` is when the run did."""
+    affected = _affected_entries(connection, site, changes)
     earlier = _load_records(connection, {entry.record_id for entry in affected if entry.record_id})
-    ages = {record_id: row.created_at for record_id, row in earlier.items()}
-    merged = merge_records(affected, ages, site, lambda ids: _load_records(connection, ids).keys())
+    ages = {record_id: (row.withheld_at == 0, row.created_at) for record_id, row in earlier.items()}
+    merged = merge_records(
+        affected, lambda id_: ages.get(id_, (False, now)), site, lambda ids: _load_records(connection, ids).keys()
+    )
 
     stored = dict.fromkeys([*changes.changed, *changes.confirmed, *merged.reassigned])
     upsert(connection, entries, [_entry_row(entry) for entry in stored])
-    upsert(
-        connection, records, [_record_row(id_, claim, earlier.get(id_), now) for id_, claim in merged.current.items()]
-    )
-    newly_gone = [record_id for record_id in merged.gone if earlier[record_id].gone_at is None]
-    update_by_id(connection, records, {record_id: {"gone_at": now, "changed_at": now} for record_id in newly_gone})
-    for ids in chunks(merged.absorbed):
-        connection.execute(records.delete().where(records.c.id.in_(ids)))
+    upgraded = {entry.record_id for entry in changes.upgraded}
+    for some in chunks(merged.current.items()):
+        rows = [_record_row(id_, claim, earlier.get(id_), now, is_upgraded=id_ in upgraded) for id_, claim in some]
+        upsert(connection, records, rows)
+    for ids in chunks([*merged.gone, *merged.absorbed]):
+        _end_records(connection, records.c.id.in_(ids), now)
+    for lost, survivor in merged.absorbed.items():
+        leads_there = (records.c.id == lost) | (records.c.merged_into == lost)
+        connection.execute(records.update().where(leads_there).values(merged_into=survivor))
+        was_never_shown = (records.c.created_at >= began) | (records.c.withheld_at == 0)
+        connection.execute(records.delete().where(records.c.id == lost, was_never_shown, ~_is_known_to_a_reader()))
     for ids in chunks(entry.id for entry in merged.forgotten):
         connection.execute(entries.delete().where(entries.c.id.in_(ids)))
     _confirm(connection, changes.confirmed)
 
 
-def count_new(connection: Connection, site: str, since: float) -> int:
-    listed = select(entries.c.record_id).where(entries.c.site == site)
-    return len(
-        connection.scalars(select(records.c.id).where(records.c.id.in_(listed), records.c.created_at > since)).all()
-    )
+def end_entries_without_pages(connection: Connection, site: str, now: float) -> None:
+    """For a site that no run visits any more, or whose pages now belong to the site that it moved to."""
+    urls = set(connection.scalars(select(pages.c.url).where(pages.c.site == site)))
+    ended = [e for e in site_entries(connection, site) if e.state != State.GONE and urls.isdisjoint(e.claim.sources)]
+    for entry in ended:
+        entry.state = State.GONE
+    apply_changes(connection, site, SiteChanges(changed=ended, blocks={entry.block for entry in ended}), now, now)
+
+
+def end_records_without_entries(connection: Connection, now: float) -> None:
+    """Only a row deleted by hand leaves such a record."""
+    _end_records(connection, ~exists().where(entries.c.record_id == records.c.id), now)
+
+
+def count_new(connection: Connection, site: str, since: float, now: float) -> int:
+    listed = records.c.id.in_(select(entries.c.record_id).where(entries.c.site == site))
+    is_new = records.c.created_at > since, records.c.created_at <= now, records.c.withheld_at.is_(None)
+    return connection.execute(select(func.count()).where(listed, *is_new)).scalar_one()
 
 
 def prune_gone(connection: Connection, before: float) -> None:
-    long_gone = records.c.gone_at < before
-    connection.execute(entries.delete().where(entries.c.record_id.in_(select(records.c.id).where(long_gone))))
-    connection.execute(records.delete().where(long_gone))
+    """A record stays until every reader has been told that it went."""
+    long_gone = select(records.c.id).where(records.c.gone_at < before, ~_is_known_to_a_reader())
+    for ids in chunks(connection.scalars(long_gone).all()):
+        for column in (entries.c.record_id, positions.c.record_id, records.c.id):
+            connection.execute(column.table.delete().where(column.in_(ids)))
+
+
+def _is_known_to_a_reader() -> ColumnElement[bool]:
+    return exists().where(positions.c.record_id == records.c.id, positions.c.status != "gone")
+
+
+def _end_records(connection: Connection, condition: ColumnElement[bool], now: float) -> None:
+    standing = records.update().where(records.c.gone_at.is_(None), condition)
+    connection.execute(standing.values(gone_at=now, changed_at=now, sequence=records.c.sequence + 1))
+
+
+def _affected_entries(connection: Connection, site: str, changes: SiteChanges) -> list[Entry]:
+    has_no_record = ~exists().where(records.c.id == entries.c.record_id)  # it was deleted by hand
+    bereft = set(connection.scalars(select(entries.c.id).where(entries.c.site == site, has_no_record)))
+    changed = [*changes.changed, *(entry for entry in changes.confirmed if entry.id in bereft)]
+    # An upgrade may change how blocks are named, so a record's other entries are also looked for by its id.
+    wanted = {entries.c.block: changes.blocks, entries.c.record_id: {e.record_id for e in changed if e.record_id}}
+    stored = {
+        entry.id: entry
+        for column, values in wanted.items()
+        for some in chunks(values)
+        for entry in _load_entries(connection, column.in_(some))
+    }
+    own = [*changed, *(entry for entry in changes.confirmed if entry.id in stored)]
+    return list((stored | {entry.id: entry for entry in own}).values())
 
 
 def _confirm(connection: Connection, confirmed: Iterable[Entry]) -> None:
@@ -67,13 +113,14 @@ def _confirm(connection: Connection, confirmed: Iterable[Entry]) -> None:
 
 def _load_entries(connection: Connection, condition: ColumnElement[bool]) -> list[Entry]:
     return [
-        Entry(row.id, Claim(**row.data), row.checked_at, State(row.state), row.held_by, row.record_id)
+        Entry(row.id, Claim(**row.data), row.missed_since, State(row.state), row.held_by, row.record_id)
         for row in connection.execute(select(entries).where(condition))
     ]
 
 
 def _load_records(connection: Connection, record_ids: Collection[str]) -> Mapping[str, AnyRow]:
-    known = select(*records.c["id", "fields", "first_seen", "created_at", "changed_at", "gone_at"])
+    dates = records.c["first_seen", "created_at", "changed_at", "gone_at", "withheld_at"]
+    known = select(*records.c["id", "fields", "version", "sequence"], *dates)
     return {row.id: row for ids in chunks(record_ids) for row in connection.execute(known.where(records.c.id.in_(ids)))}
 
 
@@ -85,24 +132,46 @@ def _entry_row(entry: Entry) -> dict[str, Any]:
         "record_id": entry.record_id,
         "state": str(entry.state),
         "held_by": entry.held_by,
-        "checked_at": entry.checked_at,
+        "missed_since": entry.missed_since,
         "data": entry.claim.to_json(),
     }
 
 
-def _record_row(record_id: str, claim: Claim, earlier: AnyRow | None, now: float) -> dict[str, Any]:
+def _record_row(
+    record_id: str, claim: Claim, earlier: AnyRow | None, now: float, *, is_upgraded: bool
+) -> dict[str, Any]:
     regions = regions_of(claim)
-    is_unchanged = earlier is not None and earlier.fields == claim.fields and earlier.gone_at is None
-    return {
+    stated = ("kind", "fields", "url", "sources", "method", "confidence", "template", "context", "last_seen")
+    row = {
         "id": record_id,
-        **{name: getattr(claim, name) for name in ("kind", "fields", "url", "sources", "method", "confidence")},
+        **{name: getattr(claim, name) for name in stated},
         "regions": f"|{'|'.join(regions)}|" if regions else None,
         "month": claim.fields.get("month"),
         "category": claim.fields.get("category"),
-        "first_seen": min(claim.first_seen, earlier.first_seen) if earlier else claim.first_seen,
-        "last_seen": claim.last_seen,
-        "created_at": earlier.created_at if earlier else now,
-        "changed_at": earlier.changed_at if earlier and is_unchanged else now,
         "expires_at": expires_at(claim),
+        "first_seen": claim.first_seen,
+        "created_at": now,
+        "changed_at": now,
+        "version": claim.signature,
+        "sequence": 0,
+        "withheld_at": 0 if claim.is_doubtful else None,
         "gone_at": None,
+        "merged_into": None,
+    }
+    return row | _history(claim, earlier, now, is_upgraded=is_upgraded) if earlier else row
+
+
+def _history(claim: Claim, earlier: AnyRow, now: float, *, is_upgraded: bool) -> dict[str, Any]:
+    """The columns that a record's past decides. A field that an upgrade fills for the first time is no change."""
+    filled = set(LATER_FIELDS).difference(earlier.fields) if is_upgraded else ()
+    has_same_fields = earlier.fields == {name: value for name, value in claim.fields.items() if name not in filled}
+    was_doubtful = earlier.withheld_at is not None
+    is_unchanged = has_same_fields and earlier.gone_at is None and was_doubtful == claim.is_doubtful
+    return {
+        "first_seen": min(claim.first_seen, earlier.first_seen),
+        "created_at": now if earlier.withheld_at == 0 and not claim.is_doubtful else earlier.created_at,
+        "changed_at": earlier.changed_at if is_unchanged else now,
+        "version": earlier.version if has_same_fields else claim.signature,
+        "sequence": earlier.sequence + (not is_unchanged),
+        "withheld_at": (earlier.withheld_at if was_doubtful else now) if claim.is_doubtful else None,
     }

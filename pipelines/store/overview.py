@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, func, select, true
 
-from pipelines.items import KIND_FIELDS
-from pipelines.store.runs import count_sites, true_outcome
+from pipelines.merge import MIN_CONFIDENCE
+from pipelines.store.records import RecordFilter, count_records
+from pipelines.store.runs import NEWEST_FIRST, count_sites, true_outcome
 from pipelines.store.schema import pages, paths, records, runs, visits
 
 
@@ -25,7 +26,7 @@ class RunState(NamedTuple):
 
 def recent_runs(connection: Connection, limit: int) -> list[RunState]:
     """The newest first, each with its true outcome."""
-    rows = connection.execute(select(runs).order_by(runs.c.started_at.desc()).limit(limit)).all()
+    rows = connection.execute(select(runs).order_by(*NEWEST_FIRST).limit(limit)).all()
     return [
         RunState(
             *(run.id, run.spider, run.started_at, true_outcome(connection, run)),
@@ -36,13 +37,25 @@ def recent_runs(connection: Connection, limit: int) -> list[RunState]:
     ]
 
 
+def last_changes(connection: Connection) -> float | None:
+    """The `since` that gives what the newest run changed. None when no run came before it."""
+    newest = connection.scalars(select(runs.c.started_at).order_by(*NEWEST_FIRST).limit(2)).all()
+    return newest[0] if len(newest) == 2 else None
+
+
+def count_waiting(connection: Connection, min_confidence: float = MIN_CONFIDENCE) -> int:
+    """The records that would be current, but are withheld."""
+    every, sure = (count_records(connection, RecordFilter(min_confidence=least)) for least in (0, min_confidence))
+    return every.total() - sure.total()
+
+
 def recent_visits(connection: Connection, limit: int) -> dict[str, list[Row[Any]]]:
     """Each site's last ended visits, oldest first, with their run's `spider`. A site only waiting for one has none."""
-    age = func.row_number().over(partition_by=visits.c.site, order_by=visits.c.ended_at.desc())
+    age = func.row_number().over(partition_by=visits.c.site, order_by=(runs.c.number.desc(), visits.c.ended_at.desc()))
     ended = select(visits, runs.c.spider, age.label("age")).join(runs, runs.c.id == visits.c.run_id)
     aged = ended.where(visits.c.ended_at.is_not(None)).subquery()
     histories: dict[str, list[Row[Any]]] = {site: [] for site in visited_sites(connection)}
-    for visit in connection.execute(select(aged).where(aged.c.age <= limit).order_by(aged.c.ended_at)):
+    for visit in connection.execute(select(aged).where(aged.c.age <= limit).order_by(aged.c.age.desc())):
         histories.setdefault(visit.site, []).append(visit)
     return histories
 
@@ -66,13 +79,13 @@ def linking_pages(connection: Connection) -> Iterator[Row[Any]]:
     return (page for page in connection.execute(query.execution_options(yield_per=1000)) if page.outside_links)
 
 
-def declared_fields(connection: Connection, kinds: Collection[str] = ()) -> list[str]:
-    """The fields of the stored records of operator-defined kinds, whose type files may no longer be at hand."""
-    query = select(records.c.fields).where(records.c.kind.not_in(KIND_FIELDS))
-    if kinds:
-        query = query.where(records.c.kind.in_(kinds))
-    stored = connection.scalars(query.execution_options(yield_per=1000))
-    return sorted({name for fields in stored for name in fields})
+def stored_fields(connection: Connection, kinds: Collection[str] = ()) -> list[Row[str, str]]:
+    """Each kind with each field that its records have, since the files that added some may no longer be at hand."""
+    field = func.json_each(records.c.fields).table_valued("key")
+    query = select(records.c.kind, field.c.key).distinct().join_from(records, field, true())
+    return sorted(
+        connection.execute(query.where(records.c.kind.in_(kinds)) if kinds else query), key=lambda row: row[1]
+    )
 
 
 def stored_kinds(connection: Connection) -> list[str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from pipelines.page.page import Page
 from pipelines.store.database import chunks, stream, update_by_id, upsert
@@ -52,9 +52,32 @@ def save_pages(connection: Connection, batches: Collection[PageBatch]) -> None:
     upsert(connection, bodies, [{"id": id_, "html": html} for batch in batches for id_, html in batch.bodies.items()])
     # What a skipped page held before still stands.
     skipped = [row for batch in batches for row in batch.skipped.values()]
-    upsert(connection, pages, skipped, replace=("skipped", "position", "checked_at"))
+    upsert(connection, pages, skipped, replace=("skipped", "position", "checked_in"))
     update_by_id(connection, pages, {id_: row for batch in batches for id_, row in batch.confirmed.items()})
     update_by_id(connection, pages, {id_: row for batch in batches for id_, row in batch.reread.items()})
+
+
+def delete_pages(connection: Connection, condition: ColumnElement[bool]) -> None:
+    connection.execute(bodies.delete().where(bodies.c.id.in_(select(pages.c.id).where(condition))))
+    connection.execute(pages.delete().where(condition))
+
+
+def forget_pages(connection: Connection, site: str, urls: Collection[str]) -> None:
+    for ids in chunks(map(page_id, urls)):
+        delete_pages(connection, (pages.c.site == site) & pages.c.id.in_(ids))
+
+
+def forget_unchecked_pages(connection: Connection, site: str, run_id: str, now: float, before: float) -> None:
+    """Note the pages that gave this run no true answer, and delete those that have given none since `before`."""
+    of_site, missed = pages.c.site == site, pages.c.checked_in.is_distinct_from(run_id) | pages.c.skipped.is_not(None)
+    connection.execute(pages.update().where(of_site, missed, pages.c.missed_since.is_(None)).values(missed_since=now))
+    connection.execute(pages.update().where(of_site, ~missed, pages.c.missed_since > 0).values(missed_since=None))
+    delete_pages(connection, of_site & (pages.c.missed_since < before) & (func.coalesce(pages.c.seen, 0) < before))
+
+
+def urls_without_body(connection: Connection, site: str) -> set[str]:
+    has_body = select(bodies.c.id).where(bodies.c.id == pages.c.id).exists()
+    return set(connection.scalars(select(pages.c.url).where(pages.c.site == site, ~has_body)))
 
 
 def site_pages(connection: Connection, site: str, *columns: str) -> list[AnyRow]:

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, func, null, or_, select
+from sqlalchemy import ColumnElement, Connection, Text, case, cast, func, null, or_, select
 
 from pipelines.items import KIND_FIELDS
+from pipelines.merge import MIN_CONFIDENCE
 from pipelines.store.database import stream
-from pipelines.store.runs import Run
-from pipelines.store.schema import entries, records, visits
+from pipelines.store.schema import entries, listings, records
 
 Record = dict[str, Any]
+
+STATED = ("cancelled", "postponed", "closed")  # by a page, as `fields["status"]`
+STATUSES = ("current", "expired", *STATED, "gone")
+IN_ORDER = (records.c.kind, records.c.url, records.c.id)
+_CLOCKS_DIFFER_SECONDS = 600  # between the machines of one store
 
 
 @dataclass(frozen=True)
@@ -29,68 +34,82 @@ class RecordFilter:
     months: Collection[str] = ()
     categories: Collection[str] = ()
     sites: Collection[str] = ()
-    min_confidence: float = 0
+    fields: Collection[tuple[str, str]] = ()  # a field, and text that it must hold
+    min_confidence: float = MIN_CONFIDENCE
     since: float | None = None  # rows get `change`, relative to this time
     only_changes: bool = False
-    run: Run | None = None  # only the records of this run's pages
-
-
-def feed_filter(run: Run, *, only_changes: bool = False) -> RecordFilter:
-    """An archive is history, so a `saved` run's feed keeps what has expired."""
-    statuses = ["current", *(["expired"] * (run.spider == "saved")), *(["gone"] * only_changes)]
-    return RecordFilter(statuses, since=run.baseline, only_changes=only_changes, run=run)
+    merged: bool = False  # with the ids that were merged away
+    list_id: str | None = None
 
 
 def select_records(connection: Connection, wanted: RecordFilter) -> Iterator[Record]:
     """Flat rows, streamed by kind and page. Each has the fields of its own kind."""
-    query = select(records, _status().label("status"), _change(wanted.since).label("change"))
-    query = query.where(*_conditions(wanted)).order_by(records.c.kind, records.c.url, records.c.id)
-    for row in stream(connection, query):
-        yield _flatten(row, KIND_FIELDS.get(row["kind"], ()))
+    query = select(records, *_labels(wanted)).where(*_conditions(wanted)).order_by(*IN_ORDER)
+    return map(flatten, stream(connection, query))
 
 
 def count_records(connection: Connection, wanted: RecordFilter) -> Counter[tuple[str, str, str | None]]:
     """By kind, status and change."""
-    labelled = select(records.c.kind, _status().label("status"), _change(wanted.since).label("change"))
+    labelled = select(records.c.kind, *_labels(wanted))
     rows = labelled.where(*_conditions(wanted)).subquery()
     counted = connection.execute(select(rows, func.count()).group_by(*rows.c))
     return Counter({(kind, status, change): count for kind, status, change, count in counted})
 
 
-def _flatten(row: Mapping[str, Any], field_names: Sequence[str]) -> Record:
-    record = {"id": row["id"], "kind": row["kind"], **dict.fromkeys(field_names), **row["fields"]}
-    record |= {name: row[name] for name in ("url", "sources", "method", "confidence")}
-    record |= {name: _iso(row[name]) for name in ("first_seen", "last_seen")}
-    record["status"] = row["status"]
+def event_sequences(connection: Connection) -> dict[str, int]:
+    """How often each event has changed, for those that have."""
+    changed = select(records.c.id, records.c.sequence).where(records.c.kind == "event", records.c.sequence > 0)
+    return {row.id: row.sequence for row in connection.execute(changed)}
+
+
+def flatten(row: Mapping[str, Any]) -> Record:
+    """`row` has the columns of `records`, a `status` and a `change`."""
+    own = dict.fromkeys((*KIND_FIELDS.get(row["kind"], ()), "latitude", "longitude"))
+    record = {"id": row["id"], "kind": row["kind"], **own, **row["fields"]}
+    record |= {name: row[name] for name in ("id", "kind", "url", "sources", "method", "confidence")}
+    record |= {name: datetime.fromtimestamp(int(row[name]), UTC).isoformat() for name in ("first_seen", "last_seen")}
+    record |= {name: row[name] for name in ("status", "merged_into")}
     if row["change"]:
         record["change"] = row["change"]
     return record
 
 
-def _iso(moment: float) -> str:
-    return datetime.fromtimestamp(int(moment), UTC).isoformat()
-
-
-def _status() -> ColumnElement[str]:
+def status(is_shown: ColumnElement[bool]) -> ColumnElement[str]:
+    """To those who may no longer see it, a record has gone."""
+    stated = records.c.fields["status"].as_string()
     return case(
-        (records.c.gone_at.is_not(None), "gone"), (records.c.expires_at <= time.time(), "expired"), else_="current"
+        (records.c.gone_at.is_not(None) | ~is_shown, "gone"),
+        (stated.in_(STATED), stated),
+        (records.c.expires_at <= time.time(), "expired"),
+        else_="current",
     )
 
 
-def _change(since: float | None) -> ColumnElement[Any]:
-    if since is None:
-        return null()
-    return case(
-        (records.c.gone_at.is_not(None), "gone"),
-        (records.c.created_at > since, "new"),
-        (records.c.changed_at > since, "changed"),
-        else_="unchanged",
+def is_in_list(list_id: str) -> ColumnElement[bool]:
+    listed = select(entries.c.id).join(
+        listings, (listings.c.site == entries.c.site) & (listings.c.entry_id == entries.c.id)
     )
+    return listed.where(listings.c.list_id == list_id, entries.c.record_id == records.c.id).exists()
+
+
+def _labels(wanted: RecordFilter) -> tuple[ColumnElement[str], ColumnElement[Any]]:
+    shown = status(records.c.confidence >= wanted.min_confidence)
+    change: ColumnElement[Any] = null()
+    if wanted.since is not None:
+        is_new, has_changed = (_between(column, wanted.since) for column in records.c["created_at", "changed_at"])
+        change = case((shown == "gone", "gone"), (is_new, "new"), (has_changed, "changed"), else_="unchanged")
+    return shown.label("status"), change.label("change")
+
+
+def _between(moment: ColumnElement[float], since: float) -> ColumnElement[bool]:
+    """Up to now, since a run with its clock ahead leaves times that would stay recent for long."""
+    return (moment > since) & (moment < time.time() + _CLOCKS_DIFFER_SECONDS)
 
 
 def _conditions(wanted: RecordFilter) -> Iterator[ColumnElement[bool]]:
+    is_sure = records.c.confidence >= wanted.min_confidence
     for column, values in (
-        (_status(), wanted.statuses),
+        (status(is_sure), wanted.statuses),
         (records.c.kind, wanted.kinds),
         (records.c.month, wanted.months),
         (records.c.category, wanted.categories),
@@ -99,14 +118,17 @@ def _conditions(wanted: RecordFilter) -> Iterator[ColumnElement[bool]]:
             yield column.in_(values)
     if wanted.regions:
         yield or_(*(records.c.regions.contains(f"|{region}|", autoescape=True) for region in wanted.regions))
-    if wanted.min_confidence:
-        yield records.c.confidence >= wanted.min_confidence
-    if wanted.only_changes:
-        yield records.c.changed_at > wanted.since
+    for name, text in wanted.fields:
+        yield cast(records.c.fields[name].as_string(), Text).icontains(text, autoescape=True)
+    if wanted.only_changes and wanted.since is not None:
+        yield _between(records.c.changed_at, wanted.since)
+        yield is_sure | (records.c.withheld_at > wanted.since)
+    else:
+        yield is_sure
+    if not wanted.merged:
+        yield records.c.merged_into.is_(None)
     if wanted.sites:
-        yield records.c.id.in_(select(entries.c.record_id).where(entries.c.site.in_(wanted.sites)))
-    if run := wanted.run:
-        visited = select(visits.c.site).where(visits.c.run_id == run.id)
-        # A change made by an interrupted run is still news, even if this run did not reach its page.
-        checked = entries.c.checked_at >= (run.baseline if wanted.only_changes else run.started_at)
-        yield records.c.id.in_(select(entries.c.record_id).where(entries.c.site.in_(visited), checked))
+        of_sites = select(entries.c.record_id).where(entries.c.site.in_(wanted.sites))
+        yield func.coalesce(records.c.merged_into, records.c.id).in_(of_sites)
+    if wanted.list_id is not None:
+        yield is_in_list(wanted.list_id)

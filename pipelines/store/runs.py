@@ -6,7 +6,7 @@ import secrets
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import orjson
@@ -20,6 +20,7 @@ from pipelines.store.schema import AnyRow, runs, visits
 from pipelines.text import digest
 
 JOIN_WITHIN_SECONDS = 12 * 3600
+NEWEST_FIRST = (runs.c.number.desc(), runs.c.started_at.desc())
 
 
 @dataclass(frozen=True)
@@ -28,26 +29,34 @@ class Run:
     spider: str
     started_at: float
     baseline: float
+    list_id: str = ""
     joined: bool = False
     was_finished: bool = False  # it was named, and had nothing left to do
 
 
 def begin_run(
-    connection: Connection, spider: str, sites: Sequence[Site], arguments: Mapping[str, Any], name: str | None = None
+    connection: Connection,
+    spider: str,
+    sites: Sequence[Site],
+    arguments: Mapping[str, Any],
+    name: str | None = None,
+    list_id: str = "",
 ) -> Run:
     """Join the named run, or a recent unfinished one with the same sites and arguments; otherwise start one."""
     seeds = {site.key: [asdict(seed) for seed in site.seeds] for site in sites}
     signature = digest(orjson.dumps([spider, seeds, arguments], option=orjson.OPT_SORT_KEYS))
     now = time.time()
-    if row := _joinable(connection, signature, name, since=now - JOIN_WITHIN_SECONDS if sites else now):
+    if row := _joinable(connection, signature, name, within=JOIN_WITHIN_SECONDS if sites else 0):
         if row.finished_at is None:
             connection.execute(runs.update().where(runs.c.id == row.id).values(outcome="running"))
-        return Run(row.id, spider, row.started_at, row.baseline, joined=True, was_finished=bool(row.finished_at))
-    finished = select(func.max(runs.c.finished_at)).where(runs.c.outcome == "finished")
-    baseline = connection.scalar(finished.where(runs.c.signature == signature)) or connection.scalar(finished) or 0.0
-    run = Run(name or f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}", spider, now, baseline)
-    values = {"id": run.id, "spider": spider, "started_at": now, "baseline": baseline}
-    connection.execute(runs.insert().values(**values, signature=signature, arguments=arguments, outcome="running"))
+        return replace(load_run(connection, row.id), joined=True, was_finished=bool(row.finished_at))
+    finished = select(func.max(runs.c.finished_at)).where(runs.c.outcome == "finished", runs.c.finished_at <= now)
+    baseline = connection.scalar(finished.where(runs.c.list_id == list_id)) or connection.scalar(finished) or 0.0
+    run = Run(name or f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}", spider, now, baseline, list_id)
+    number = (connection.scalar(select(func.max(runs.c.number))) or 0) + 1
+    values = {"id": run.id, "spider": spider, "started_at": now, "baseline": baseline, "list_id": list_id}
+    values |= {"number": number, "signature": signature, "arguments": arguments, "outcome": "running"}
+    connection.execute(runs.insert().values(values))
     waiting = [
         {"run_id": run.id, "site": site.key, "host": site.host, "ordinal": ordinal, "seeds": seeds[site.key]}
         for ordinal, site in enumerate(sites)
@@ -56,19 +65,27 @@ def begin_run(
     return run
 
 
-def _joinable(connection: Connection, signature: str, name: str | None, since: float) -> AnyRow | None:
+def _joinable(connection: Connection, signature: str, name: str | None, within: float) -> AnyRow | None:
     if not name:
-        unfinished = (runs.c.signature == signature, runs.c.finished_at.is_(None), runs.c.started_at > since)
-        return connection.execute(select(runs).where(*unfinished).order_by(runs.c.started_at.desc())).first()
+        last = connection.execute(select(runs).where(runs.c.signature == signature).order_by(*NEWEST_FIRST)).first()
+        return last if last and last.finished_at is None and abs(time.time() - last.started_at) < within else None
     row = connection.execute(select(runs).where(runs.c.id == name)).first()
     if row and row.signature != signature:
         raise TadoruError(f"run '{name}' was begun with other sites or arguments: give this one another name")
     return row
 
 
+def claim_site(connection: Connection, run_id: str, site: Site) -> bool:
+    """Add a site of an archive to the run, unless another worker has. The caller holds the store's lock."""
+    if connection.scalar(select(visits.c.site).where(visits.c.run_id == run_id, visits.c.site == site.key)):
+        return False
+    connection.execute(visits.insert().values(run_id=run_id, site=site.key, host=site.host))
+    return True
+
+
 def load_run(connection: Connection, run_id: str) -> Run:
     row = connection.execute(select(runs).where(runs.c.id == run_id)).one()
-    return Run(row.id, row.spider, row.started_at, row.baseline)
+    return Run(row.id, row.spider, row.started_at, row.baseline, row.list_id)
 
 
 def count_sites(connection: Connection, run_id: str) -> tuple[int, int]:

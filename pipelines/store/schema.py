@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Row, Table, Text
 
-REVISION = "0001"  # the newest migration
+REVISION = "0002"  # the newest migration
 
 AnyRow = Row[*tuple[Any, ...]]
 
@@ -27,10 +27,50 @@ runs = Table(
     Column("signature", Text, index=True),  # of its sites and arguments
     Column("arguments", JSON),
     Column("started_at", Double),
-    Column("baseline", Double),  # when the run that `change` is relative to finished
+    Column("baseline", Double),  # when the run before it finished, for the summary
     Column("finished_at", Double),
     Column("outcome", Text),
     Column("counts", JSON),
+    Column("number", Integer, server_default="0"),  # the order of runs, which no clock can upset
+    Column("list_id", Text),
+)
+
+lists = Table(  # a sites file, some URLs or an archive, with the types that are kept of it
+    "lists",
+    metadata,
+    _key("id"),
+    Column("name", Text),
+    Column("origin", Text),
+    Column("used_at", Double),
+    Column("passed_over_at", Double),  # when a run of another list first found it unused since then
+)
+
+listings = Table(  # the entries that a list's feeds are made of
+    "listings",
+    metadata,
+    _key("list_id"),
+    _key("site"),
+    _key("entry_id"),
+    Index("ix_listings_site", "site"),
+)
+
+readers = Table(  # a list's changes feed, or its snapshot feed
+    "readers",
+    metadata,
+    _key("id"),
+    Column("list_id", Text),
+    Column("only_changes", Boolean),
+    Column("target", Text),  # a digest of where it was last written
+    Column("finished_run", Text),  # the last one that it was told of
+)
+
+positions = Table(  # what a reader was last told of a record
+    "positions",
+    metadata,
+    _key("reader_id"),
+    _key("record_id"),
+    *(Column(name, Text) for name in ("version", "status", "change", "run_id")),
+    Index("ix_positions_record", "record_id"),
 )
 
 visits = Table(  # one site in one run; the columns from `stop_reason` on are set at its end
@@ -52,6 +92,9 @@ visits = Table(  # one site in one run; the columns from `stop_reason` on are se
     Column("gone", Integer),
     Column("held", Integer),  # missing, but not retired before a further run agrees
     Column("counts", JSON),
+    Column("withheld", Integer),
+    Column("warnings", JSON),
+    Column("likeliest_page", Text),  # the one most worth explaining, when none gave a record
     Index("ix_visits_waiting", "run_id", "ended_at", "ordinal"),
     Index("ix_visits_site", "site", "ended_at"),
     Index("ix_visits_host", "host", "run_id"),
@@ -81,7 +124,8 @@ pages = Table(
     Column("skipped", Text),  # why the latest response was not read
     Column("captured", Double),  # the page's date: when this body was first seen
     Column("seen", Double),  # when it was last known to be so
-    Column("checked_at", Double),  # when a run last came to it
+    Column("checked_in", Text),  # the run that last came to it
+    Column("missed_since", Double),  # when a live visit first got no true answer for it
     Column("etag", Text),
     Column("last_modified", Text),
     Column("content_digest", Text),
@@ -97,6 +141,7 @@ pages = Table(
     Column("copy_key", Text, index=True),
     Column("facts", Text),  # JSON
     Column("basis", JSON),  # what the reading rested on
+    Column("expires_at", Double),  # that of its last record
 )
 
 bodies = Table("bodies", metadata, _key("id"), Column("html", LargeBinary))  # UTF-8, Zstandard
@@ -110,7 +155,7 @@ entries = Table(  # one thing as one site states it
     Column("record_id", Text, index=True),
     Column("state", Text),
     Column("held_by", Text),  # the run that first missed it
-    Column("checked_at", Double),
+    Column("missed_since", Double),
     Column("data", JSON),
 )
 
@@ -133,6 +178,12 @@ records = Table(
     Column("changed_at", Double),
     Column("expires_at", Double),
     Column("gone_at", Double, index=True),
+    Column("version", Text, server_default="0001"),  # another one whenever its fields change
+    Column("sequence", Integer, server_default="0"),  # how often it has changed, gone or returned
+    Column("withheld_at", Double),  # when it became doubtful; 0 if it always was
+    Column("merged_into", Text, index=True),
+    Column("template", Text),
+    Column("context", Text),
 )
 
 paths = Table(
@@ -141,6 +192,7 @@ paths = Table(
     Column("site", Text, index=True),
     *(Column(name, Text) for name in ("kind", "hierarchy", "template", "path", "method")),
     *(Column(name, Integer) for name in ("hits", "misses", "pages")),
+    Column("xpath", Text),
 )
 
 pair_lists = Table("pair_lists", metadata, _key("id"), Column("used_at", Double))

@@ -11,7 +11,8 @@ from sqlalchemy import Connection, select
 from pipelines.reading.contract import LearnedPath
 from pipelines.sites import Ending, Seed, Site
 from pipelines.store.database import stream, upsert
-from pipelines.store.schema import AnyRow, pages, paths, sites, visits
+from pipelines.store.runs import NEWEST_FIRST
+from pipelines.store.schema import AnyRow, entries, pages, paths, runs, sites, visits
 
 
 def stored_sites(connection: Connection) -> list[Site]:
@@ -23,8 +24,14 @@ def stored_sites(connection: Connection) -> list[Site]:
 def with_last_seeds(connection: Connection, site: str) -> Site:
     """A site with the seeds of its last live visit, whose region hint and `keep` still hold for its stored pages."""
     live = select(visits.c.seeds).where(visits.c.site == site, visits.c.ordinal.is_not(None), visits.c.ended_at > 0)
-    seeds = connection.scalar(live.order_by(visits.c.ended_at.desc()).limit(1)) or ()
+    seeds = connection.scalar(live.join(runs, runs.c.id == visits.c.run_id).order_by(*NEWEST_FIRST).limit(1)) or ()
     return Site(site, tuple(map(Seed.from_json, seeds)))
+
+
+def moved_sites(connection: Connection) -> list[str]:
+    """The sites whose seed has led elsewhere, and that still have entries."""
+    has_entries = select(entries.c.id).where(entries.c.site == visits.c.site, entries.c.state != "gone").exists()
+    return list(connection.scalars(select(visits.c.site).distinct().where(visits.c.moved_to.is_not(None), has_entries)))
 
 
 def load_lessons(connection: Connection, site: str) -> dict[str, Any]:
@@ -39,7 +46,7 @@ def ended_visit(connection: Connection, run_id: str, site: str) -> AnyRow | None
 def end_visit(connection: Connection, run_id: str, site: Site, ending: Ending, result: Mapping[str, Any]) -> None:
     visit = {"run_id": run_id, "site": site.key, "host": site.host, "ended_at": time.time()}
     stop = {"stop_reason": str(ending.reason), "detail": ending.detail, "moved_to": ending.moved_to}
-    upsert(connection, visits, [{**visit, **stop, **result}])
+    upsert(connection, visits, [{**visit, **stop, "warnings": ending.warnings, **result}])
     if ending.lessons:
         upsert(connection, sites, [{"site": site.key, "lessons": ending.lessons}])
 

@@ -24,8 +24,10 @@ def test_feeds_are_written_as_exports_are(serve, operator):
         operator.run("export", "records", "-o", f"export.{name}")
 
     feed = table(folder / "feed.csv")
-    assert [row[:-1] for row in feed] == table(folder / "export.csv")
-    assert [row[-1] for row in feed] == ["change", *["new"] * 4]
+    at = feed[0].index("change")
+    assert feed[0][at - 1 : at + 2] == ["status", "change", "hours"]
+    assert [row[:at] + row[at + 1 :] for row in feed] == table(folder / "export.csv")
+    assert [row[at] for row in feed] == ["change", *["new"] * 4]
     assert f"'{SHOPS[0][0]}" in {row[2] for row in feed}
     assert SHOPS[0][0] in {cell.value for cell in load_workbook(folder / "feed.xlsx").active["C"]}
     assert json.loads((folder / "feed.json").read_bytes()) == [row | {"change": "new"} for row in operator.export()]
@@ -37,7 +39,8 @@ def test_appending(serve, operator):
     words = operator.crawl_words(serve(PAGES))[:-2]
     for _ in range(2):
         operator.run(*words, "-o", "feed.csv")
-    assert [row[-1] for row in table(operator.folder / "feed.csv")] == ["change", *["new"] * 4, *["unchanged"] * 4]
+    header, *rows = table(operator.folder / "feed.csv")
+    assert [row[header.index("change")] for row in rows] == [*["new"] * 4, *["unchanged"] * 4]
 
     (operator.folder / "feed.json").write_text("[]")
     refused = operator.run(*words, "-o", "feed.json", check=False)

@@ -10,11 +10,12 @@ from pipelines.store.merging import apply_changes, site_entries
 from pipelines.store.records import RecordFilter, select_records
 
 
-def claim(kind, url, *, link=None, copy_key=None, captured=1.0, address_keys=None, **fields):
+def claim(kind, url, *, link=None, copy_key=None, captured=1.0, address_keys=None, confidence=0.9, **fields):
     url = f"http://{url}"
     source = {"site": site_key(url), "language": "ja", "url": url, "sources": [url], "link": link and f"http://{link}"}
     dates = {"captured": captured, "first_seen": captured, "last_seen": captured}
-    return Claim(kind, fields, "label", 0.9, copy_keys=[copy_key or url], address_keys=address_keys, **source, **dates)
+    source |= {"copy_keys": [copy_key or url], "address_keys": address_keys, "is_doubtful": confidence < 0.5}
+    return Claim(kind, fields, "label", confidence, **source, **dates)
 
 
 def place(url, name, address="宮城県仙台市青葉区本町3-8-1", **more):
@@ -39,8 +40,8 @@ def settle(store, site, claims, *, run="run", unanswered=(), cut_short=False, ki
         now, entries = time.time(), site_entries(connection, site)
         urls = {url for each in [*claims, *(entry.claim for entry in entries)] for url in each.sources}
         answered = urls - {f"http://{url}" for url in unanswered}
-        visit = Circumstances(run, now, dict.fromkeys(urls, now), answered, kinds, cut_short)
-        apply_changes(connection, site, update_entries(entries, claims, visit), now)
+        visit = Circumstances(run, now, urls, answered, kinds, cut_short)
+        apply_changes(connection, site, update_entries(entries, claims, visit), now, now)
 
     store.write_alone(transaction)
 
@@ -53,4 +54,4 @@ def settle_all(store, claims):
 
 def records(store, **wanted):
     with store.reading() as connection:
-        return list(select_records(connection, RecordFilter(**{"statuses": ()} | wanted)))
+        return list(select_records(connection, RecordFilter(**{"statuses": (), "min_confidence": 0.5} | wanted)))

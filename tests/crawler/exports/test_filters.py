@@ -67,4 +67,4 @@ def test_a_slip_is_an_error_and_not_an_empty_file(export):
 def test_columns_follow_the_kinds(export):
     assert {"name", "title", "start", "prize"} <= set(export("")[0])
     assert not {"title", "prize", "change"} & set(export("--kind place")[0])
-    assert export("--since 1d")[0][-1] == "change"
+    assert "change" in export("--since 1d")[0]
