@@ -6,7 +6,7 @@ from sqlalchemy import JSON, Boolean, Column, Double, Integer, Text, text
 revision = "0002"
 down_revision = "0001"
 
-_NEW_COLUMNS = {
+_NEW_COLUMNS: dict[str, dict[str, type]] = {
     "runs": {"list_id": Text},
     "visits": {"withheld": Integer, "warnings": JSON, "likeliest_page": Text},
     "pages": {"checked_in": Text, "missed_since": Double, "expires_at": Double},
