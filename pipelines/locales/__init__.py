@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from functools import cache, cached_property
 from importlib import import_module, resources
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from pipelines.locales.salary import SalaryReader
 
 LANGUAGES = ("ja", "en")
+_JAPANESE = re.compile("[ぁ-ヺ一-鿿]")
 
 
 class Locale:
@@ -46,3 +48,10 @@ class Locale:
 @cache
 def locale_for(language: str) -> Locale | None:
     return Locale(language) if language in LANGUAGES else None
+
+
+def locale_of(text: str, usual: Locale | None) -> Locale:
+    """The locale that can read a value, which need not be its page's: a script page may show no text of its own."""
+    locale = locale_for("ja") if _JAPANESE.search(text) else usual or locale_for("en")
+    assert locale
+    return locale
