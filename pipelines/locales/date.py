@@ -7,10 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple, Protocol
-
-if TYPE_CHECKING:
-    from pipelines.page.page import Page
+from typing import Any, NamedTuple, Protocol
 
 _FISCAL_YEAR_STARTS = 4
 _WEEKDAY_CYCLE = 11  # years within which a date falls on every weekday
@@ -96,8 +93,8 @@ class DateReader(Protocol):
         """Whether a page with this text and `lang` attribute puts the day before the month."""
 
 
-def page_context(page: Page) -> DateContext:
-    """The context of a whole page. It scans the page's lines, so ask once."""
+def page_context(page: Any) -> DateContext:
+    """For pipelines/extractors, and to go with it."""
     text = "\n".join([line.folded for line in page.lines])
     day_first = page.locale.dates.day_first(text, page.declared_language) if page.locale else None
     return DateContext(page.captured.date(), day_first=day_first)

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from typing import Any
 
 from pipelines.locales import Locale
+from pipelines.locales.wording import any_of
 
 
 class Patterns:
-    """Each string of the file is an attribute: a verbose pattern that ignores case, compiled on first use."""
+    """Each verbose pattern or list of words is an attribute, which ignores case and is compiled on first use."""
 
-    def __init__(self, words: dict[str, str]) -> None:
+    def __init__(self, words: dict[str, Any]) -> None:
         self._words = words
 
     def __getattr__(self, name: str) -> re.Pattern[str]:
-        pattern = re.compile(self._words[name], re.VERBOSE | re.IGNORECASE)
+        written = self._words[name]
+        pattern = re.compile(written if isinstance(written, str) else any_of(written), re.VERBOSE | re.IGNORECASE)
         setattr(self, name, pattern)
         return pattern
 

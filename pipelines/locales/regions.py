@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import tomllib
 from functools import cache, lru_cache
+from importlib import resources
 from typing import NamedTuple
 
 from pipelines.locales import LANGUAGES, Locale
 from pipelines.text import fold, key
+
+_MARGIN = 0.1  # degrees, since the bounds are rounded
 
 
 class Region(NamedTuple):
@@ -33,6 +37,17 @@ def find_region(text: str) -> Region | None:
             if region.code == named or wanted in (key(region.code), key(region.name)):
                 return region
     return None
+
+
+def may_lie_in(region: str | None, latitude: float, longitude: float) -> bool:
+    """Whether a point is within a region's bounds, or with no region, where anybody lives."""
+    south, north, west, east = _bounds().get(region or "", (-56, 84, -180, 180))
+    return south - _MARGIN <= latitude <= north + _MARGIN and west - _MARGIN <= longitude <= east + _MARGIN
+
+
+@cache
+def _bounds() -> dict[str, list[float]]:
+    return tomllib.loads((resources.files(__package__) / "bounds.toml").read_text("utf-8"))
 
 
 def _regions_of(language: str) -> list[Region]:

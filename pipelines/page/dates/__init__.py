@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pipelines.locales.date import DateContext, Dates, next_day
-from pipelines.page.dates.calendar import Calendar, PageDate
+from pipelines.page.dates.calendar import Calendar, PageDate, context_of
 from pipelines.page.dates.split import SplitDates
 from pipelines.page.dates.years import settle_years
 from pipelines.page.labelled import labels_of
@@ -16,7 +16,7 @@ from pipelines.page.lines import Line, Node, Span
 from pipelines.page.page import Page
 from pipelines.page.views import view
 
-__all__ = ["PageDate", "dates_of", "is_struck"]
+__all__ = ["PageDate", "context_of", "dates_of", "is_struck"]
 
 _MAX_LINE = 3000
 _NEAR = 60  # characters before a date in which words may qualify it

@@ -11,6 +11,7 @@ from pipelines.locales.date import DateContext, Dates, Period, infer_year
 from pipelines.locales.patterns import patterns_of
 from pipelines.page.lines import Line, Span
 from pipelines.page.page import Page
+from pipelines.page.views import view
 from pipelines.text import fold
 
 _PUBLISHED = 'meta[property="article:published_time"], meta[itemprop="datePublished"]'
@@ -39,13 +40,20 @@ class PageDate:
     headings: tuple[str, ...] = ()  # those in force, folded, nearest first
 
 
+@view
+def context_of(page: Page) -> DateContext:
+    """What holds for a date anywhere on the page."""
+    text = "\n".join([line.folded for line in page.lines])
+    day_first = page.locale.dates.day_first(text, page.declared_language) if page.locale else None
+    return DateContext(page.captured.date(), day_first=day_first)
+
+
 class Calendar:
     """Is told of a page's headings and dates in their order."""
 
     def __init__(self, page: Page, locale: Locale) -> None:
         self.lines, self.reader, self.words = page.lines, locale.dates, patterns_of(locale, "dates")
-        self.captured = page.captured.date()
-        self._day_first = self.reader.day_first("\n".join([line.folded for line in self.lines]), page.declared_language)
+        self.captured, _, self._day_first = context_of(page)
         self._today, self._year_in_url = self._page_date(page)
         self._period = Period()
         self._dateline: tuple[date, int] | None = None  # a full date above, and the line at which it lapses

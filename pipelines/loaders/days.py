@@ -1,0 +1,90 @@
+"""The days of an entry's event. Days that follow one another are one record, and separate days a record each."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from itertools import zip_longest
+
+from pipelines.loaders.entry import Entry
+from pipelines.locales.date import Dates
+from pipelines.page.dates import PageDate, dates_of
+from pipelines.page.labelled import labels_of
+
+_MOST_DATES = 60
+_NEAR = 12  # characters beside a date that can say what it is
+_ONE_DAY = timedelta(1)
+
+
+@dataclass(slots=True)
+class Days:
+    """`before` and `after` are the words beside them in their line."""
+
+    source: PageDate
+    dates: Dates
+    first: date
+    last: date | None
+    before: str
+    after: str
+
+
+def days_of(entry: Entry) -> list[Days]:
+    """Those of its date, and of the further dates in the same labelled value."""
+    found: list[Days] = []
+    sources = _dates_of_value(entry)
+    for previous, source, following in zip_longest([None, *sources[:-1]], sources, sources[1:]):
+        if not (source and source.dates):
+            continue
+        line, start, end = source.span
+        before = line.folded[previous.span.end if previous and previous.span.line is line else 0 : start]
+        after = line.folded[end : following.span.start if following and following.span.line is line else None]
+        if found and entry.words.other_date.search(
+            f"{before[-_NEAR:]} {after[:_NEAR].partition('※')[0].partition('(')[0]}"
+        ):
+            continue
+        for first, last in source.dates.stretches():
+            days = Days(source, source.dates, first, last, before, after)
+            if not (found and _absorbs(found[-1], days, entry)):
+                found.append(days)
+    return found
+
+
+def _absorbs(head: Days, days: Days, entry: Entry) -> bool:
+    """Whether the later days lie within the earlier, or carry them on at the same place."""
+    end = head.last or head.first
+    if head.first <= days.first <= end and (
+        head.last or head.dates.time in (None, days.dates.time) or not days.dates.time
+    ):
+        head.dates = (
+            head.dates if head.dates.time or days.first != head.first else replace(head.dates, time=days.dates.time)
+        )
+        return True
+    is_range = head.after.rstrip().endswith("~") or days.before.strip() == "~"
+    is_elsewhere = days.before.rstrip().endswith((":", "】")) and not entry.words.session.search(days.before)
+    is_marked = entry.words.status_sign.search(head.after + days.after)
+    if days.first > end and (is_range or (days.first - end == _ONE_DAY and not (is_elsewhere or is_marked))):
+        head.last = days.last or days.first
+        return True
+    return False
+
+
+def _dates_of_value(entry: Entry) -> list[PageDate]:
+    """A date that the entry announces as new replaces all others."""
+    if not (own := entry.date):
+        return []
+    dates, line = dates_of(entry.page), own.span.line
+
+    def between(start: int, stop: int) -> list[PageDate]:
+        first, last = (bisect_left(dates, at, key=lambda each: each.span.line.index) for at in (start, stop))
+        return dates[first : min(last, first + _MOST_DATES)]
+
+    value = labels_of(entry.page).at(line, own.span.start)
+    start, stop = (value.spans[0].line.index, value.stop) if value else (line.index, own.stop)
+    inside = between(max(start, entry.start), min(stop, entry.stop))
+    if value:
+        inside = [each for each in inside if labels_of(entry.page).at(each.span.line, each.span.start) is value]
+    else:
+        inside = [each for each in inside if each.span.start >= own.span.start]
+    new = [each for each in between(entry.start, entry.stop) if each.is_new and each not in inside]
+    return new[:1] if new and len(inside) <= 1 and not own.is_new else inside if own in inside else [own]

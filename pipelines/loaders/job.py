@@ -1,0 +1,119 @@
+"""A job: who offers it and where, its pay in figures, its category, and how and by when to apply."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from pipelines.loaders.entry import links_in
+from pipelines.loaders.owner import owner_of
+from pipelines.loaders.readings import dates_in, link_of
+from pipelines.loaders.record import RecordLoader
+from pipelines.loaders.regions import Locator
+from pipelines.loaders.site import BOARD, OWNER
+from pipelines.loaders.status import status_of, without_status
+from pipelines.locales import Locale
+from pipelines.locales.names import name_key
+from pipelines.locales.salary import overall
+from pipelines.locales.wording import any_of
+from pipelines.paths.layout import layout_of
+from pipelines.text import fold, key
+
+_ASIDE = re.compile(r"\([^()]*\)|【[^【】]*】|\[[^\[\]]*\]|〈[^〈〉]*〉|<[^<>]*>|《[^《》]*》")
+_QUALIFIER = re.compile(r", | - |:| [/|] ")
+_FIGURES = ("salary_min", "salary_max", "salary_period", "currency")
+_MAX_EMPLOYER = 60
+_MAX_PAY_LINE = 40
+
+
+class JobLoader(RecordLoader):
+    interpreted = frozenset(
+        ("title", "employer", "salary", "salary_label", "employment_type", "deadline", "duties", "apply_url", "status")
+    ) | {"latitude", "longitude"}
+
+    def fill(self) -> bool:
+        title = without_status(self.entry.name, self.locale)
+        regions = Locator(self.entry, self.site).locate(self.text("location")).regions
+        self.add(title=title, employer=self._employer(title), location=self.text("location"))
+        self.add(regions=list(regions) or None, requirements=self.text("requirements"), hours=self.text("hours"))
+        self.add(employment_type=self._employment_type(title), deadline=self._deadline(), apply_url=self._apply_url())
+        self.add(category=self._category(title) or self._category(self.text("duties").partition("\n")[0]) or "other")
+        self.add(status=status_of("job", self.entry))
+        self._add_pay()
+        if len(regions) <= 1:
+            self.add_point(regions[0] if regions else None)
+        return bool(title)
+
+    def _employer(self, title: str) -> str | None:
+        """A posting that names nobody is the site owner's, unless the site lists other people's postings."""
+        written = self.text("employer").partition("\n")[0]
+        named, owner = written if len(written) <= _MAX_EMPLOYER else "", owner_of(self.entry.page)
+        if self.site.ask(BOARD):  # an agency often declares itself as the employer
+            is_agency = "employer" not in self.entry.values and owner and name_key(named) == name_key(owner)
+            return None if is_agency and key(owner or "") not in key(title) else named
+        names = (named, owner) if named or (owner and key(title) not in key(owner)) else (self.site.ask(OWNER),)
+        return next((name for name in names if name and (name is named or key(title) not in key(name))), None)
+
+    def _employment_type(self, title: str) -> str | None:
+        """Labelled, or else in the title, in a badge beside it or in a heading over it."""
+        entry, types = self.entry, self.words.employment_types
+        if labelled := entry.values.get("employment_type"):
+            return next(filter(types.search, lines := labelled.split("\n")), lines[0])
+        span = entry.spans.get("title")
+        beside = entry.page.lines[max(span.line.index - 1, entry.start) : span.line.index + 4] if span else []
+        for line in (*beside, *(layout_of(entry.page).headings_over(span.line) if span else ())):
+            found = list(types.finditer(line.folded))
+            if found and ((span and line is span.line) or len(key(types.sub("", line.folded))) <= len("募集要項")):
+                return line.text[found[0].start() : found[-1].end()]
+        named = types.search(title)
+        return named[0] if named else entry.stated.get("employment_type")
+
+    def _deadline(self) -> str | None:
+        text = fold(self.entry.values.get("deadline", ""))
+        if not (dates := dates_in(text, self.entry)):
+            return self.entry.stated.get("deadline")
+        last = dates[-1] if "~" in text[dates[0].end : dates[-1].start] else dates[0]
+        is_open_ended = not last.last and text[last.end :].lstrip().startswith("~")
+        return None if is_open_ended else (last.last or last.first).isoformat()
+
+    def _apply_url(self) -> str | None:
+        entry, apply = self.entry, self.words.apply
+        links = (
+            link for line in entry.lines if apply.search(line.folded) for link in links_in(line.span(), entry.page)
+        )
+        return link_of("apply_url", entry) or next((url for text, url in links if apply.search(text)), None)
+
+    def _category(self, text: str) -> str | None:
+        """By the last word that has one, in the main phrase before any other."""
+        words, categories = _categories(self.locale)
+        text = self.words.plural.sub("", self.words.tracks.sub(" ", fold(text))).lower()
+        phrases = (*_QUALIFIER.split(_ASIDE.sub("", text)), text)
+        return next((categories[found[-1]] for phrase in phrases if (found := words.findall(phrase))), None)
+
+    def _add_pay(self) -> None:
+        entry = self.entry
+        written = entry.values.get("salary") or self._unlabelled_pay() or entry.stated.get("salary", "")
+        label = entry.values.get("salary_label", "")
+        self.add(salary=written)
+        if pay := overall(self.locale.salaries.find_salaries(fold(f"{label}\n{written}"))):
+            self.add(**dict(zip(_FIGURES, (pay.minimum, pay.maximum, pay.period, pay.currency), strict=True)))
+        else:
+            self.add(**{name: entry.stated.get(name) for name in _FIGURES})
+
+    def _unlabelled_pay(self) -> str | None:
+        """An amount whose own words call it pay. Of a sentence, only the figures and a word that names the period."""
+        for line in self.entry.lines:
+            for pay in self.locale.salaries.find_salaries(line.folded) if self.words.money.search(line.folded) else ():
+                if pay.is_certain and (pay.term or pay.period in ("hour", "year")):
+                    before = line.folded[: pay.start].rstrip(" :")
+                    is_named = not pay.term.isascii() and before.endswith(pay.term)
+                    start = len(before) - len(pay.term) if is_named else pay.start
+                    return line.text[start : None if is_named and len(line.text) <= _MAX_PAY_LINE else pay.end]
+        return None
+
+
+@cache
+def _categories(locale: Locale) -> tuple[re.Pattern[str], dict[str, str]]:
+    table = locale.words("values")["categories"]
+    categories = {word.lower(): name for name, words in table.items() for word in words}
+    return re.compile(any_of(categories)), categories

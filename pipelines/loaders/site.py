@@ -1,0 +1,139 @@
+"""What the pages of a site tell one another: whose site it is, and which address goes with which name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import Any, Protocol
+from urllib.parse import urlsplit
+
+from pipelines.loaders.entry import is_in_footer
+from pipelines.loaders.owner import owner_of
+from pipelines.locales.names import name_key
+from pipelines.locales.patterns import Patterns, patterns_of
+from pipelines.page.addresses import addresses_of
+from pipelines.page.labelled import labels_of
+from pipelines.page.lines import Span
+from pipelines.page.page import Page
+from pipelines.page.schema_org import stated_records
+from pipelines.page.views import view
+from pipelines.paths.layout import layout_of
+
+Facts = dict[str, dict[str, int]]
+Tallies = Mapping[str, Mapping[str, int]]
+
+AT = "at "  # followed by a name's key
+OWN, OWNER, BOARD = "own address", "owner", "job board"
+_HEAD_OFFICE, _ABOUT, _FOOTER, _EMPLOYERS = "own head office", "own about", "own footer", "stated employers"
+
+_EMPLOYERS_OF_A_BOARD = 3
+_MAX_NAMED = 300  # a longer list is a directory of other people's places
+_MAX_OWN = 4
+_MAX_NAME = 40
+_LINES_ABOVE = 3
+_EDGES = re.compile(r"^[\W_]+|[\W\d_]+$")
+
+
+class NamedPlace(Protocol):
+    @property
+    def region(self) -> str | None: ...
+
+    @property
+    def address(self) -> str: ...
+
+
+class Site:
+    """A site's summed facts, and the known places. `answers` holds what the loaders have asked of the facts."""
+
+    def __init__(self, tallies: Tallies, known: Callable[[Collection[str]], Iterable[NamedPlace]] = lambda _: ()):
+        self.answers: dict[str, Any] = {}
+        self._tallies, self._known = tallies, known
+        self._known_spots: dict[str, list[str] | None] = {}
+
+    def ask(self, topic: str) -> Any:
+        if topic not in self.answers:
+            self.answers |= site_answers([topic], self._tallies)
+        return self.answers[topic]
+
+    def known_spot(self, key: str) -> list[str] | None:
+        if key not in self._known_spots:
+            places = self._known([key])
+            self._known_spots[key] = spot_of({f"{each.region}\t{each.address}": 1 for each in places if each.region})
+        return self._known_spots[key]
+
+
+def site_answers(topics: Iterable[str], tallies: Tallies) -> dict[str, Any]:
+    """Verdicts as JSON, not counts: a page is read again whenever one of its answers changes."""
+
+    def answer(topic: str) -> Any:
+        counts = tallies.get(topic) or {}
+        if topic == BOARD:
+            return bool(counts) or len(tallies.get(_EMPLOYERS) or ()) >= _EMPLOYERS_OF_A_BOARD
+        if topic == OWNER:
+            return max(counts, key=lambda name: (counts[name], name), default=None)
+        sources = (_HEAD_OFFICE, _ABOUT, _FOOTER) if topic == OWN else (topic,)
+        return next(filter(None, (spot_of(tallies.get(source)) for source in sources)), None)
+
+    return {topic: answer(topic) for topic in topics}
+
+
+def spot_of(counts: Mapping[str, int] | None) -> list[str] | None:
+    """The region and address stated most often. A tie leaves at most the region."""
+    most = max(counts.values()) if counts else 0
+    spots = [fact.split("\t", 1) for fact, count in (counts or {}).items() if count == most]
+    if len({region for region, _ in spots}) != 1:
+        return None
+    region, longest = max(spots, key=lambda spot: (len(spot[1]), spot[1]))
+    return [region, longest if all(name_key(address) in name_key(longest) for _, address in spots) else ""]
+
+
+def is_about_site(page: Page) -> bool:
+    """Whether its title or URL promises the site's own address. It reads no lines."""
+    about = page.locale and patterns_of(page.locale, "sites").about
+    return bool(about and about.search(f"{page.title} {urlsplit(page.url).path}"))
+
+
+@view
+def site_facts(page: Page) -> Facts:
+    if not page.locale:
+        return {}
+    employers = [value.spans[0].text for value in labels_of(page).of("job.employer")]
+    employers += [name for record in stated_records(page) if (name := record.fields.get("employer"))]
+    facts = {
+        OWNER: {owner: 1} if (owner := owner_of(page)) else {},
+        BOARD: {BOARD: 1} if patterns_of(page.locale, "values").boards.search(f"{page.title} {page.text}") else {},
+        _EMPLOYERS: dict.fromkeys(map(name_key, employers[:_MAX_OWN]), 1),
+    }
+    if page.locale.addresses.may_hold_address(page.text):
+        for topic, spot in _spots(page, patterns_of(page.locale, "sites")):
+            facts.setdefault(topic, {})[spot] = 1
+    return {topic: counts for topic, counts in facts.items() if counts}
+
+
+def _spots(page: Page, words: Patterns) -> Iterator[tuple[str, str]]:
+    found = [each for each in addresses_of(page) if each.address.region]
+    floor, has_footer = -1, False
+    for position, each in enumerate(found if len(found) <= _MAX_NAMED else ()):
+        names, spot = list(_names(each.span, floor, page, words)), f"{each.address.region}\t{each.text}"
+        yield from ((AT + key, spot) for name in names if len(key := name_key(name)) > 1)
+        if any(map(words.head_office.search, names[:1])):
+            yield _HEAD_OFFICE, spot
+        elif len(found) - position <= _MAX_OWN and is_in_footer(each.span.line, page):
+            yield from () if has_footer else [(_FOOTER, spot)]
+            has_footer = True
+        elif position == 0 and len(found) <= _MAX_OWN and is_about_site(page):
+            yield _ABOUT, spot
+        floor = each.pieces[-1].line.index
+
+
+def _names(address: Span, floor: int, page: Page, words: Patterns) -> Iterator[str]:
+    """The nearest text before an address that is more than a label, and the heading that it stands under."""
+    line = address.line
+    above = page.lines[max(floor + 1, line.index - _LINES_ABOVE) : line.index]
+    texts = [line.folded[max(address.start - 2 * _MAX_NAME, 0) : address.start], *(o.folded for o in reversed(above))]
+    names = (_EDGES.sub("", words.address_label.sub("", text)) for text in texts if len(text) <= 2 * _MAX_NAME)
+    if name := next(filter(None, names), None):
+        yield name
+    for heading in layout_of(page).headings_over(line)[:1]:
+        if heading.index > floor and len(heading.text) <= _MAX_NAME:
+            yield heading.folded

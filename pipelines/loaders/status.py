@@ -1,0 +1,87 @@
+"""Whether a page says that a record is cancelled, postponed or closed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from pipelines.loaders.entry import Entry, links_in
+from pipelines.locales import Locale, locale_of
+from pipelines.locales.date import DateContext
+from pipelines.locales.patterns import patterns_of
+from pipelines.page.dates import is_struck
+from pipelines.page.lines import Line
+from pipelines.text import fold
+
+_STATES = {"event": ("cancelled", "postponed"), "place": ("closed_place",), "job": ("closed_job",)}
+_ALL = (*(state for states in _STATES.values() for state in states), "other_mark")
+_OPENS, _CLOSES = r"[【\[(<《≪〈〔*★※■●◆]", r"[】\])>》≫〉〕*★※■●◆!]"
+_SENTENCE = re.compile(r"(?:[^。.!]|\.(?![ ][A-Z]))+")
+_MAX_BADGE_LINE = 100
+
+
+@cache
+def _marks(locale: Locale, states: tuple[str, ...]) -> re.Pattern[str]:
+    """A state's word in brackets, or set off at either end of a text."""
+    words = locale.words("values")
+    mark = "(?:" + "|".join(f"(?:{words[state]})" for state in states) + ")"
+    return re.compile(
+        rf"""[ ]?{_OPENS}++[ ]?(?:[\d年月日/.]{{3,11}}[ ]?)?{mark}(?:[ ]?{_CLOSES}++|$)
+        | ^{mark}(?:[ ]?[:|/!]+|[ ]-[ ]|(?<=[^\x00-\x7f])[ ]|(?-i:(?<=[A-Z]{{4}})[ ](?=[A-Z][a-z]))|$)
+        | (?:[ ]?[:|/→]|[ ]-|(?=[ ][^\x00-\x7f])|(?-i:(?<=[a-z\d)])(?=[ ][A-Z]{{6}})))[ ]?{mark}!*$
+        | [ のは]?{mark}(?:{words["notice"]})$""",
+        re.VERBOSE | re.IGNORECASE,
+    )
+
+
+def without_status(text: str, locale: Locale | None = None) -> str:
+    """A name without marks such as 【中止】 or "SOLD OUT:"."""
+    locale, kept = locale or locale_of(text, None), text
+    if patterns_of(locale, "values").status_sign.search(text):
+        for mark in reversed(list(_marks(locale, _ALL).finditer(fold(text)))):
+            kept = f"{kept[: mark.start()]} {kept[mark.end() :]}"
+    return kept.strip() or text
+
+
+def status_of(kind: str, entry: Entry, others: Iterable[Line] = (), own: str = "") -> str | None:
+    """`others` are lines about the entry's other days, and `own` is what stands beside this day."""
+    locale, skipped = entry.locale, set(others)
+    signs, span = entry.words.status_sign, entry.spans.get("name") or entry.spans.get("title")
+    named = [fold(entry.name), span.line.folded if span else "", own.strip(), fold(entry.values.get("status", ""))]
+    named = [text for text in named if signs.search(text)]
+    lines = [line for line in entry.lines if signs.search(line.folded) and line not in skipped]
+    for state in _STATES[kind] if named or lines else ():
+        is_named = any(_marks(locale, (state,)).search(text) or _says(state, text, entry) for text in named)
+        if is_named or any(_shows(state, line, entry) for line in lines):
+            return state.partition("_")[0]
+    if (span and is_struck(span)) or (entry.date and not entry.date.is_new and is_struck(entry.date.span)):
+        return _STATES[kind][0].partition("_")[0]
+    status: str | None = entry.stated.get("status")
+    return status
+
+
+def _shows(state: str, line: Line, entry: Entry) -> bool:
+    """A link in the entry is a notice about something else, and a header cell is a label."""
+    text, marks = line.folded, _marks(entry.locale, (state,))
+    if line.block.tag in ("th", "dt") or entry.words.ambiguous_mark.fullmatch(text):
+        return False
+    if any(marks.fullmatch(text[run.start : run.end]) for run in line.runs):
+        return not (entry.words.ambiguous_mark.search(text) and len(line.runs) > 1 and re.search(r"\d|day", text))
+    if next(links_in(line.span(), entry.page), None) and len(line.runs) == 1:
+        return False
+    is_badge = state != "closed_place" and len(text) <= _MAX_BADGE_LINE and marks.search(text)
+    return bool(is_badge and not _is_qualified(text, entry)) or _says(state, text, entry)
+
+
+def _says(state: str, text: str, entry: Entry) -> bool:
+    for sentence in _SENTENCE.findall(text):
+        if getattr(entry.words, f"says_{state}").search(sentence) and not _is_qualified(sentence, entry):
+            today = entry.page.captured.date()
+            days = entry.locale.dates.find_dates(sentence, DateContext(today)) if state == "closed_place" else []
+            return not any(each.first >= today for each in days)  # it is open until then
+    return False
+
+
+def _is_qualified(text: str, entry: Entry) -> bool:
+    return bool(patterns_of(entry.locale, "dates").condition.search(text) or entry.words.elsewhere.search(text))
