@@ -4,7 +4,8 @@
     python benchmarks/speed.py                  # the demo sites
     python benchmarks/speed.py SITES            # any folder of saved sites, one folder each
 
-Times are wall seconds, start-up included: the median of the rounds. Crawlee needs `pip install '.[benchmarks]'`.
+Times are wall seconds, start-up included: the median of the rounds. "CPU" is the command's CPU seconds.
+Crawlee needs `pip install '.[benchmarks]'`.
 """
 
 from __future__ import annotations
@@ -20,7 +21,7 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import unquote, urlsplit
 
-from harness import DEMO_SITES, HERE, measure, saved_pages, scratch, serving, tadoru, write_warc
+from harness import DEMO_SITES, HERE, Cost, measure, saved_pages, scratch, serving, tadoru, write_warc
 
 Contender = Callable[[Path], list[str]]
 
@@ -42,11 +43,11 @@ def fleet(seeds: Path) -> list[str]:
     return tadoru("fleet", "-j", 2, "-a", f"sites={seeds}", "-O", "out.jsonl", CONCURRENT_REQUESTS=16)
 
 
-def crawl(contender: Contender, sites: Path) -> tuple[float, int]:
-    """Its time, and how many pages the server gave it."""
+def crawl(contender: Contender, sites: Path) -> tuple[Cost, int]:
+    """Its cost, and how many pages the server gave it."""
     with scratch() as folder, serving(sites) as server:
         cost = measure(contender(server.seeds), folder)
-    return cost.seconds, server.served.get("200", 0)
+    return cost, server.served.get("200", 0)
 
 
 def archive_what_is_crawled(sites: Path, target: Path) -> int:
@@ -73,7 +74,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
 
-    results: dict[str, list[tuple[float, int]]] = defaultdict(list)
+    results: dict[str, list[tuple[Cost, int]]] = defaultdict(list)
     with scratch() as work:
         doubled, warc = work / "doubled", work / "pages.warc.gz"
         for site in (site for site in args.sites.iterdir() if site.is_dir()):
@@ -85,18 +86,19 @@ def main() -> None:
             results["crawl focused"].append(crawl(focused, args.sites))
             with scratch() as folder:
                 cost = measure(tadoru("crawl", "saved", "-a", f"source={warc}", "-O", "out.jsonl"), folder)
-            results["crawl saved"].append((cost.seconds, archived))
+            results["crawl saved"].append((cost, archived))
             if find_spec("crawlee"):
                 results["Crawlee, two copies"].append(crawl(crawlee, doubled))
             results["fleet -j 2, two copies"].append(crawl(fleet, doubled))
     report(results)
 
 
-def report(results: dict[str, list[tuple[float, int]]]) -> None:
-    seconds = {name: median(time for time, _ in rounds) for name, rounds in results.items()}
-    print(f"{'':26}{'seconds':>8}{'pages':>8}   rounds")
+def report(results: dict[str, list[tuple[Cost, int]]]) -> None:
+    seconds = {name: median(cost.seconds for cost, _ in rounds) for name, rounds in results.items()}
+    print(f"{'':26}{'seconds':>8}{'CPU':>8}{'pages':>8}   rounds")
     for name, rounds in results.items():
-        print(f"{name:26}{seconds[name]:8.2f}{rounds[0][1]:8}   {' '.join(f'{time:.2f}' for time, _ in rounds)}")
+        cpu, times = median(cost.cpu_seconds for cost, _ in rounds), (f"{cost.seconds:.2f}" for cost, _ in rounds)
+        print(f"{name:26}{seconds[name]:8.2f}{cpu:8.2f}{rounds[0][1]:8}   {' '.join(times)}")
     print()
     for ours, theirs in (
         ("crawl focused", "stock Scrapy spider"),
