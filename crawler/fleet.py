@@ -19,7 +19,7 @@ from scrapy.settings import Settings
 
 from crawler import planning
 from crawler.console.crawling import Crawl
-from crawler.console.screen import Line, Progress, Screen
+from crawler.console.progress import Line, Progress, Screen
 from crawler.console.summary import opening
 from pipelines.errors import TadoruError
 

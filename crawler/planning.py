@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import logging
 import os
 from collections.abc import Collection, Iterator, Mapping
@@ -13,6 +12,7 @@ from typing import Any
 from scrapy.settings import BaseSettings
 
 from crawler.seeds import DEFAULT_SITES, parse_keep, read_pairs, read_sites, starter_pairs, without_logins
+from crawler.seeds.pairs import content_digest
 from pipelines.errors import TadoruError
 from pipelines.harvest.plan import Plan
 from pipelines.known import PairList
@@ -130,11 +130,7 @@ def default_pairs(store: Store | None) -> PairList:
 def _pair_file(file: Path | Traversable, name: str = "") -> PairList:
     if not file.is_file():
         raise TadoruError(f"there is no file of pairs at {file}")
-    with file.open("rb") as content:
-        sha = hashlib.sha1(usedforsecurity=False)
-        while block := content.read(1 << 20):
-            sha.update(block)
-    return PairList(name or str(file), sha.hexdigest(), lambda: read_pairs(file, _report))
+    return PairList(name or str(file), content_digest(file), lambda: read_pairs(file, _report))
 
 
 def _imported_pairs(store: Store) -> Iterator[tuple[str, str]]:

@@ -1,8 +1,10 @@
 import os
+from contextlib import closing
 
 import pytest
 
 from pipelines.store.database import Store
+from tests.support.nights import Launcher, Nights
 from tests.support.operator import Operator
 from tests.support.postgres import Postgres, find_binaries
 from tests.support.web import Website
@@ -48,3 +50,14 @@ def store(database_url):
     opened = Store(database_url)
     yield opened
     opened.close()
+
+
+@pytest.fixture(scope="session")
+def launcher():
+    with closing(Launcher()) as started:
+        yield started
+
+
+@pytest.fixture
+def nights(launcher, tmp_path):
+    return Nights(launcher, tmp_path)

@@ -17,7 +17,7 @@ from scrapy.settings import Settings
 
 from crawler.console import summary
 from crawler.console.listing import counted
-from crawler.console.screen import Line, Progress, Screen, Tally
+from crawler.console.progress import Line, Progress, Screen, Tally
 from pipelines.errors import TadoruError
 from pipelines.harvest.harvest import Harvest
 from pipelines.harvest.visit import PageResult
@@ -44,7 +44,7 @@ class Crawl:
         self._process = _Process(settings)
         if spider not in (spiders := sorted(self._process.spider_loader.list())):
             raise TadoruError(f"there is no spider '{spider}': choose {' or '.join(spiders)}")
-        self._crawler = self._process.create_crawler(spider)
+        self.crawler = self._process.create_crawler(spider)
         self._screen = screen
         self._began = time.monotonic()
         self._total = Tally()
@@ -55,7 +55,7 @@ class Crawl:
 
     @property
     def harvest(self) -> Harvest:
-        return harvest_of(self._crawler)
+        return harvest_of(self.crawler)
 
     def run(self, arguments: Mapping[str, str], on_open: Callable[[], None] = lambda: None) -> None:
         """Return when the spider has closed."""
@@ -65,11 +65,11 @@ class Crawl:
             self.harvest.page_listeners.append(self._count_page)
             self._watching = asyncio.create_task(self._keep_showing())
 
-        self._crawler.signals.connect(opened, signals.spider_opened)
-        self._crawler.signals.connect(self._stop_showing, signals.spider_closed)
-        self._crawler.signals.connect(self._note_feed, signals.feed_slot_closed)
-        self._crawler.signals.connect(self._note_error, signals.item_error)
-        task = self._process.crawl(self._crawler, **arguments)
+        self.crawler.signals.connect(opened, signals.spider_opened)
+        self.crawler.signals.connect(self._stop_showing, signals.spider_closed)
+        self.crawler.signals.connect(self._note_feed, signals.feed_slot_closed)
+        self.crawler.signals.connect(self._note_error, signals.item_error)
+        task = self._process.crawl(self.crawler, **arguments)
         try:
             self._process.start()
         finally:
@@ -85,11 +85,13 @@ class Crawl:
 
     def conclude(self) -> None:
         """Show the summary of the whole run, and raise if the run is not done or did not succeed."""
+        plan = self.harvest.plan
         with closing(self.harvest.store) as store:
-            result = store.read(summarize_run, self.harvest.run.id, self.harvest.plan.min_confidence)
-        seconds, keeps_expired = time.monotonic() - self._began, not self.harvest.plan.is_live
+            result = store.read(summarize_run, self.harvest.run.id, plan.min_confidence)
+            unmatched = summary.unmatched(store, plan) if result.outcome == "finished" else []
+        seconds, keeps_expired = time.monotonic() - self._began, not plan.is_live
         lines = summary.closing(result, seconds, keeps_expired=keeps_expired)
-        self._screen.say([*lines, *self._log_counts(), *self._outputs(result)])
+        self._screen.say([*lines, *unmatched, *self._log_counts(), *self._outputs(result)])
         if cause := _shortfall(result) or self._fault():
             raise TadoruError(cause)
 
@@ -120,12 +122,12 @@ class Crawl:
     def _log_counts(self) -> Iterator[Line]:
         count = {level: self._stat(f"log_count/{level.upper()}") for level in ("error", "warning")}
         if logged := [counted(number, level) for level, number in count.items() if number]:
-            yield Line("Log", f"{' and '.join(logged)}, {self._crawler.settings['LOG_FILE'] or 'above'}")
+            yield Line("Log", f"{' and '.join(logged)}, {self.crawler.settings['LOG_FILE'] or 'above'}")
 
     def _outputs(self, result: RunSummary) -> Iterator[Line]:
         for slot in self._written:
             yield Line("Output", f"{slot.uri} ({counted(slot.itemcount, 'record')})")
-        if self._crawler.settings.getdict("FEEDS") and not self.harvest.is_sent:
+        if self.crawler.settings.getdict("FEEDS") and not self.harvest.is_sent:
             cause = "another worker wrote this run's changes" if result.outcome == "finished" else "the run is not done"
             yield Line("Output", f"left as it was: {cause}")
         elif not self._written and result.outcome != "failed":
@@ -135,11 +137,11 @@ class Crawl:
         if self._failed_records:
             return f"an item pipeline failed on {counted(self._failed_records, 'record')}, which no feed has"
         if self._stat("finish_reason_error"):
-            return f"the crawl was stopped: {self._crawler.stats.get_value('finish_reason')}"
+            return f"the crawl was stopped: {self.crawler.stats.get_value('finish_reason')}"
         return None
 
     def _stat(self, name: str) -> int:
-        return int(self._crawler.stats.get_value(name, 0))
+        return int(self.crawler.stats.get_value(name, 0))
 
 
 def _shortfall(result: RunSummary) -> str | None:

@@ -15,8 +15,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from crawler.console.listing import counted
+from crawler.console.progress import Line, Progress, Screen, logger
 from crawler.console.safety import one_line, printable
-from crawler.console.screen import Line, Progress, Screen, logger
 
 _SITES_SHOWN = 8
 _LABEL_WIDTH = 8

@@ -6,17 +6,21 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from crawler.console.listing import counted
-from crawler.console.screen import Line
+from crawler.console.progress import Line
 from crawler.render.policy import NO_BROWSER
+from crawler.seeds.pairs import content_digest, starter_pairs
 from pipelines.harvest.plan import Plan
 from pipelines.items import KIND_FIELDS
 from pipelines.sites import StopReason
+from pipelines.store.database import Store
+from pipelines.store.pairs import unmatched_pairs
 from pipelines.store.runs import Run
 from pipelines.store.schema import AnyRow
 from pipelines.store.summary import RunSummary
 
 _MOST_REASONS = 8
 _MOST_SITES = 5
+_MOST_PAIRS = 10
 _ABOUT_PAGES = {"unchanged pages": "unchanged", "copied pages": "copied", "rendered": "rendered"}
 _NOT_DROPS = {*_ABOUT_PAGES, "rendered in vain", "pages read again", NO_BROWSER}
 _TROUBLE = (StopReason.ROBOTS, StopReason.BLOCKED, StopReason.UNREACHABLE, StopReason.MOVED)
@@ -47,6 +51,15 @@ def closing(summary: RunSummary, seconds: float, *, keeps_expired: bool) -> Iter
     if summary.visits:
         yield Line("Sites", _listed(Counter(visit.stop_reason or "undone" for visit in summary.visits)))
     yield from _warnings(summary.visits)
+
+
+def unmatched(store: Store, plan: Plan) -> list[Line]:
+    """Not for the starter pairs, of which most are on no site that is crawled."""
+    if plan.pairs.content == content_digest(starter_pairs()):
+        return []
+    names = store.read(unmatched_pairs, plan.pair_list_id, _MOST_PAIRS + 1)
+    named = ", ".join(names[:_MOST_PAIRS]) + " and more" * (len(names) > _MOST_PAIRS)
+    return [Line("Pairs", f"no page has the name and address of {named}")] if names else []
 
 
 def stop_cause(visit: AnyRow) -> str:

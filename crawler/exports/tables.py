@@ -6,14 +6,13 @@ from collections.abc import Collection, Iterable, Sequence
 
 from sqlalchemy import Connection
 
-from crawler.exports.base import Row
 from crawler.seeds.status import SiteStatus, site_statuses
 from pipelines.items import COMMON_FIELDS, KIND_FIELDS
 from pipelines.store import schema
 from pipelines.store.merging import LATER_FIELDS
 from pipelines.store.overview import stored_fields
 from pipelines.store.pages import export_pages
-from pipelines.store.records import RecordFilter, select_records
+from pipelines.store.records import Record, RecordFilter, select_records
 from pipelines.store.sites import export_paths
 
 _PAGE_COLUMNS = ("url", "site", "status", "types", "records", "position", "language", "rendered", "skipped", "copy_of")
@@ -30,7 +29,7 @@ def record_columns(connection: Connection, kinds: Collection[str] = (), *, with_
     return list(dict.fromkeys(columns))
 
 
-def read_table(connection: Connection, name: str, wanted: RecordFilter) -> tuple[Sequence[str], Iterable[Row]]:
+def read_table(connection: Connection, name: str, wanted: RecordFilter) -> tuple[Sequence[str], Iterable[Record]]:
     """Of the filter, only `sites` bears on tables other than the records."""
     if name == "pages":
         return _PAGE_COLUMNS, export_pages(connection, wanted.sites)

@@ -1,5 +1,6 @@
 """The known pairs: names with their addresses, from which paths are learned."""
 
+import hashlib
 from collections.abc import Iterator
 from importlib import resources
 from importlib.resources.abc import Traversable
@@ -13,6 +14,11 @@ _COLUMNS = ("name", "address")
 def starter_pairs() -> Traversable:
     """Used when a crawl names none. It is a copy of `seeds/pairs.csv`, since not every checkout has links."""
     return resources.files(__package__) / "pairs.csv"
+
+
+def content_digest(file: Traversable) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha1").hexdigest()  # type: ignore[arg-type]
 
 
 def read_pairs(file: Traversable, report: Report) -> Iterator[tuple[str, str]]:

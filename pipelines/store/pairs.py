@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, false, select, true, union_all
 
+from pipelines.locales.names import name_key
 from pipelines.reading.contract import KnownPlace
-from pipelines.store.database import chunks, upsert
-from pipelines.store.schema import harvested, pair_lists, pairs
+from pipelines.store.database import chunks, stream, upsert
+from pipelines.store.schema import entries, harvested, pair_lists, pairs
 from pipelines.text import digest
 
 COMMONEST_NAME = 8  # a name with more places than this (本社) says nothing of where one is
@@ -65,6 +67,23 @@ def use_pair_list(connection: Connection, list_id: str, read: Callable[[], Itera
     connection.execute(pair_lists.insert().values(id=list_id, used_at=now))
     for places in chunks(read(), 5000):
         connection.execute(pairs.insert(), [{"list_id": list_id, **_values(place)} for place in places])
+
+
+def unmatched_pairs(connection: Connection, list_id: str, most: int) -> list[str]:
+    """The names of the first pairs of a list that no site states at their address."""
+    unmatched: list[str] = []
+    for some in chunks(stream(connection, select(pairs).where(pairs.c.list_id == list_id))):
+        names = defaultdict(list)
+        blocks = [digest("place", pair["local_key"]) for pair in some]
+        for block, claim in connection.execute(
+            select(entries.c.block, entries.c.data).where(entries.c.block.in_(blocks))
+        ):
+            names[block].append(name_key(claim["fields"].get("name", "")))
+        stated = zip(some, map(names.__getitem__, blocks), strict=True)
+        unmatched += [pair["name"] for pair, found in stated if not any(pair["name_key"] in name for name in found)]
+        if len(unmatched) >= most:
+            break
+    return unmatched[:most]
 
 
 def save_harvest(connection: Connection, site: str, places: Iterable[KnownPlace]) -> None:
