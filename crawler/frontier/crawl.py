@@ -1,31 +1,39 @@
-"""The crawl of one site: what is requested next, and what each answer leads to."""
+"""The crawl of one site: what is requested next, and what each response leads to."""
 
 from __future__ import annotations
 
 import asyncio
+from base64 import b64encode
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
+from string import punctuation
 from typing import Any
+from urllib.parse import quote, urlsplit
 
 from scrapy import Request
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from crawler.frontier import redirects
-from crawler.frontier.answers import Answer, read_answer
 from crawler.frontier.budget import Budget, Stop
-from crawler.frontier.guide import Guide
 from crawler.frontier.link import Link, Role
-from crawler.frontier.notes import Refused, SiteNotes
-from crawler.frontier.notices import EMPTY_PAGE
+from crawler.frontier.lists import Lists
+from crawler.frontier.navigator import Navigator
 from crawler.frontier.options import Options
-from crawler.frontier.stored import StoredPages
+from crawler.frontier.responses import Fetched, ResponseReader
+from crawler.frontier.sitemaps import FEED_START, FEED_URL
+from crawler.frontier.stand_ins import EMPTY_PAGE
+from crawler.frontier.words import link_words
+from crawler.network.notes import Refused, SiteNotes
 from crawler.render.policy import NO_BROWSER, RenderPolicy
 from pipelines.harvest.harvest import Harvest
 from pipelines.harvest.visit import PageResult, Visit, describe_fault
-from pipelines.items import Capture, PageItem
-from pipelines.sites import Ending, Site, StopReason
+from pipelines.page.urls import Base
+from pipelines.page_item import Capture, PageItem
+from pipelines.sites import Ending, Site, StopReason, site_key
+
+LEASE_POLL = 0.5  # seconds
 
 
 class SiteCrawl:
@@ -42,12 +50,14 @@ class SiteCrawl:
         self.over = asyncio.Event()
         self._harvest, self._visit, self._options, self._wake = harvest, visit, options, wake
         self._notes = SiteNotes(visit.site, visit.lessons)
+        words = link_words(frozenset(visit.plan.types[name] for name in visit.keep if name in visit.plan.types))
+        self._navigator = Navigator(self._notes, visit.history, words, options, listed)
+        self._reader = ResponseReader(harvest, visit)
         self._render = RenderPolicy(self._notes, options.render)
         self._budget = Budget(options.max_pages, options.patience)
-        self._guide = Guide(visit, options, self._notes, listed)
-        self._stored = StoredPages(harvest)
+        self._lists = Lists(words)
         self._under_way: set[Link] = set()
-        self._reading: dict[int, tuple[Link, Answer]] = {}  # by the item's id
+        self._reading: dict[int, Fetched] = {}  # by the item's id
         self._second_looks: list[Link] = []
         self._records = 0
 
@@ -65,8 +75,7 @@ class SiteCrawl:
             return None
         self._under_way.add(link)
         self._wake(self)
-        headers = self._guide.seeding.headers_for(link.url)
-        return Request(link.url, headers=headers, meta=self._meta(link), errback=self._fail)
+        return Request(link.url, headers=self._headers(link), meta=self._meta(link), errback=self._fail)
 
     def _next_link(self) -> Link | None:
         if self._second_looks:
@@ -75,10 +84,15 @@ class SiteCrawl:
             return Link(self._budget.last_readable, Role.PROBE)
         if not self._budget.has_room(len(self._under_way)):
             return None
-        return self._guide.next_link(self._under_way, has_patience=self._budget.has_patience)
+        return self._navigator.next_link(is_waiting=bool(self._under_way), has_patience=self._budget.has_patience)
+
+    def _headers(self, link: Link) -> dict[str, str]:
+        referer = link.referer and self._options.referrer_policy.referrer(link.referer, link.url)
+        headers = {"Referer": referer, "Authorization": login_for(self._visit.site, link.url)}
+        return {name: value for name, value in headers.items() if value}
 
     def _meta(self, link: Link) -> dict[str, Any]:
-        meta: dict[str, Any] = {"crawl": self, "link": link, "notes": self._notes, "verbatim_url": True}
+        meta = {"crawl": self, "link": link, "notes": self._notes, "depth": link.depth, "verbatim_url": True}
         if link.role is Role.PROBE:
             return meta | {"first_bytes": 1}
         if link.role is Role.SITEMAP:
@@ -88,73 +102,104 @@ class SiteCrawl:
         was_rendered_source = known and known.rendered and known.records and self._options.render != "never"
         if link.position or was_rendered_source or self._render.renders_first(link.url):
             meta["render"] = self._render
-        return meta | {"known": known}
+        return meta | {"known": known, "sitemap": link.role is Role.SEED and bool(FEED_URL.search(link.url))}
 
     async def receive(self, response: Response) -> PageItem | None:
+        """Take the links of a response, and give its page for the stages to read."""
         link, item = response.meta["link"], None
         try:
             if link.role is Role.PROBE:
                 self._budget.note_probe(is_answered=response.status < 400)
             elif response.status in redirects.STATUSES and (location := response.headers.get(b"Location")):
-                if obstacle := self._guide.redirect(link, response.status, location):
-                    self._budget.note_obstacle(obstacle)
-            elif link.role is Role.SITEMAP:
-                self._guide.read_sitemap(response)
+                await self._redirect(link, response.status, Base(link.url).resolve(quote(location, safe=punctuation)))
+            elif link.role is Role.SITEMAP or FEED_START.match(response.body, 0, 2000):
+                self._navigator.read_sitemap(link, response.body if response.status == 200 else b"")
             else:
-                answer = await read_answer(response, response.meta["known"], self._visit, self._stored)
-                item = self._send_on(link, answer)
+                fetched = await self._reader.read(link, response)
+                with self._visit.isolating(fetched.item):
+                    self._navigator.find_links(fetched)
+                item = self._send_on(fetched)
         finally:
             if item is None:
                 self._done(link)
         return item
 
+    async def _redirect(self, link: Link, status: int, target: str | None) -> None:
+        is_seed, paths = link.role is Role.SEED, self._navigator.redirects
+        if is_seed and target and paths.is_for_another_seed(target):
+            paths.moved_to = target
+            self._budget.note_fault(Stop(StopReason.MOVED, "it is crawled under another seed"))
+        elif is_seed and target and not await self._lease_host_of(target):
+            self._budget.note_fault(Stop(StopReason.UNREACHABLE, f"another worker is at the host of {target}"))
+        elif (fault := paths.follow(link, status, target)) and is_seed:
+            self._budget.note_fault(Stop(StopReason.UNREACHABLE, fault))
+
+    async def _lease_host_of(self, url: str) -> bool:
+        """The wait has a limit, since two workers may each want the other's host."""
+        site, host = self._visit.site, (urlsplit(url).hostname or "").removeprefix("www.")
+        for _ in range(1 + int(self._options.max_wait / LEASE_POLL)):
+            if self.is_over or host == site.host or await self._harvest.lease_host(site, host):
+                return True
+            await asyncio.sleep(LEASE_POLL)
+        return False
+
     def _fail(self, failure: Failure) -> PageItem | None:
         link, error = failure.request.meta["link"], failure.value  # type: ignore[attr-defined]
         assert error
-        is_page = link.role not in (Role.SITEMAP, Role.PROBE)
-        if isinstance(error, Refused) and is_page and not error.verdict and not link.position:
+        is_page = link.role not in (Role.SITEMAP, Role.PROBE) and not link.position
+        if is_page and isinstance(error, Refused) and not error.verdict:
             capture = Capture(link.url, 200, datetime.now(UTC))
-            return self._send_on(link, Answer(PageItem(self._visit.site, capture, 0, skipped=error.reason)))
+            return self._send_on(Fetched(link, PageItem(self._visit.site, capture, 0, skipped=error.reason)))
         self._notes.counts[error.reason if isinstance(error, Refused) else "request failed"] += 1
         if link.role is Role.PROBE:
             self._budget.note_probe(is_answered=False)
-        elif is_page and not link.position:
-            self._guide.redirects.note_end(link.url, is_real=False)
+        elif is_page:
+            self._navigator.redirects.note_answer(link.url, is_real=False)
             self._budget.note_error(error)
+            if not (isinstance(error, Refused) and error.verdict is StopReason.ROBOTS):
+                self._lists.note_failure(link, "request failed")
         self._done(link)
         return None
 
-    def _send_on(self, link: Link, answer: Answer) -> PageItem | None:
+    def _send_on(self, fetched: Fetched) -> PageItem | None:
         if self.is_over:
             return None
-        answer.item.position = link.position or self._budget.next_position()
-        self._reading[id(answer.item)] = link, answer
-        return answer.item
+        fetched.item.position = fetched.link.position or self._budget.next_position()
+        self._reading[id(fetched.item)] = fetched
+        return fetched.item
 
-    def conclude(self, item: PageItem, result: PageResult) -> None:
-        """A page has been read: learn from it, and queue its links."""
-        if id(item) not in self._reading:
+    def learn_from(self, item: PageItem, result: PageResult) -> None:
+        """A page has been read, which tells what its link was worth."""
+        if not (fetched := self._reading.pop(id(item), None)):
             return
-        link, answer = self._reading.pop(id(item))
+        link, known = fetched.link, self._visit.history.get(fetched.link.url)
         self._records += result.records
         try:
             if link.position is None:
                 self._budget.note_page(item, is_candidate=result.is_candidate)
-            self._consider_browser(link, answer, result)
-            self._guide.learn(link, answer, result)
+            self._navigator.learn(fetched, result)
+            if item.skipped:
+                self._lists.note_failure(link, item.skipped)
+            elif fetched.page:
+                self._lists.note_page(link, fetched.page, result.records, held_records=bool(known and known.records))
+            self._consider_browser(fetched, result.records)
         except Exception as error:
             self._notes.counts[f"links {describe_fault(error, link.url)}"] += 1
         finally:
             self._done(link)
 
-    def _consider_browser(self, link: Link, answer: Answer, result: PageResult) -> None:
-        item = answer.item
+    def _consider_browser(self, fetched: Fetched, records: int) -> None:
+        link, item = fetched.link, fetched.item
         if item.skipped in (EMPTY_PAGE, NO_BROWSER):  # a source that has become a shell
-            item, result = replace(item, page=answer.page), result._replace(records=0)
+            item, records = replace(item, page=fetched.page), 0
         if link.position or item.capture.rendered:
             if item.reading or link.position:
-                self._render.compare(item)
-        elif not result.records and self._render.wants_second_look(item, self._guide.is_promising(link)):
+                self._render.compare(item, fetched.loaded)
+            return
+        if page_url := self._render.note_plain(item, records):
+            self._second_looks.append(Link(page_url, position=item.position))
+        is_promising, has_more = self._navigator.ranking.is_promising(link), self._lists.is_unfinished(link.url)
+        if self._render.wants_second_look(item, is_promising, records, has_more=has_more):
             self._second_looks.append(replace(link, position=item.position))
 
     def _done(self, link: Link) -> None:
@@ -162,23 +207,36 @@ class SiteCrawl:
         self._wake(self)
 
     def finish(self) -> Ending:
-        """Tell the store of the stored pages that now redirect, and say how the visit ended."""
-        for url, status, is_vacated in self._guide.redirects.outcomes():
-            known = self._visit.history.get(url)
-            if known and known.content_digest:
-                capture, skipped = Capture(url, status, datetime.now(UTC)), "redirects to no readable page"
-                item = PageItem(self._visit.site, capture, known.position, skipped=None if is_vacated else skipped)
-                self._harvest.add(self._visit, item)
-        stop = self._stop()
-        detail = "; ".join(filter(None, [stop.detail, *self._guide.remarks()]))
-        lessons = self._notes.lessons | self._guide.lessons()
-        return Ending(stop.reason, detail, self._guide.seeding.moved_to, counts=self._notes.counts, lessons=lessons)
+        """Tell the store of the pages whose records now stand elsewhere, and say how the visit ended."""
+        outcomes = list(self._navigator.redirects.outcomes())
+        for url, status, is_vacated in outcomes:
+            if (known := self._visit.history.get(url)) and known.content_digest:
+                self._store_without_page(url, status, known.position, None if is_vacated else redirects.TO_NO_PAGE)
+        for url, position in self._render.replaced_by_json():
+            self._store_without_page(url, 200, position)
+        ending = self._navigator.ending(self._stop())
+        ending.unproven = self._lists.unproven(url for url, _, is_vacated in outcomes if not is_vacated)
+        ending.warnings = self._lists.warnings()
+        return ending
+
+    def _store_without_page(self, url: str, status: int, position: int, skipped: str | None = None) -> None:
+        capture = Capture(url, status, datetime.now(UTC))
+        self._harvest.add(self._visit, PageItem(self._visit.site, capture, position, skipped=skipped))
 
     def _stop(self) -> Stop:
-        stop = self._budget.stop(links_are_left=self._guide.has_links_left())
+        stop = self._budget.stop(links_are_left=self._navigator.has_links_left())
+        moved_to = self._navigator.redirects.moved_to
         if stop.reason in (StopReason.EXHAUSTED, StopReason.NO_YIELD):
             if self._render.needs_browser and not self._records:
                 return Stop(StopReason.NEEDS_BROWSER)
-            if self._guide.seeding.has_left_its_site:
+            if moved_to and site_key(moved_to) != self._visit.site.key:
                 return Stop(StopReason.MOVED)
         return stop
+
+
+def login_for(site: Site, url: str) -> str | None:
+    """A login goes to its own site alone, and never over http if the seed says https."""
+    for seed in site.seeds:
+        if seed.login and site_key(url) == site.key and url.startswith(("https:", seed.url.partition("/")[0])):
+            return f"Basic {b64encode(seed.login.encode()).decode()}"
+    return None

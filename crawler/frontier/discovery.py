@@ -1,100 +1,176 @@
-"""From a fetched page or a sitemap to new links in the frontier."""
+"""The new links in a page, a script, a sitemap or a feed."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
+from crawler.frontier import controls
 from crawler.frontier.frontier import Frontier
 from crawler.frontier.link import Link, Role
-from crawler.frontier.scope import Outside
-from crawler.frontier.shapes import split
-from crawler.frontier.traps import without_noise
-from crawler.frontier.words import LinkWords, Surroundings, weights
-from crawler.frontier.yields import traits_of
-from pipelines.page.links import label, relations
+from crawler.frontier.options import Options
+from crawler.frontier.scope import Outside, Scope
+from crawler.frontier.shapes import SESSION_ID, identity, without_noise
+from crawler.frontier.sitemaps import FEED_URL, read_sitemap
+from crawler.frontier.words import LinkWords, address_words, is_paging, is_vague, phrases
+from crawler.render.shell import is_shell
+from pipelines.page.links import Surroundings, label, relations
 from pipelines.page.page import Page
 from pipelines.page.urls import Base
-
-if TYPE_CHECKING:
-    from selectolax.lexbor import LexborNode
+from pipelines.sources.formats import format_of_url
 
 MAX_EXAMPLES = 3
-MAX_FAMILIAR = 2000
+MAX_FAMILIAR = 5000
+MAX_SITEMAPS = 25  # for each site, with its feeds
 MAX_LISTED = 50_000  # pages from one site's sitemaps
-_FRAMES = ("frame", "iframe")
+
+
+class Mention(NamedTuple):
+    """A URL as a page offers it."""
+
+    url: str
+    label: str = ""
+    nearby: str = ""
+    continues: bool = False  # see `Link`
+    is_data: bool = False  # a page's script or its `rel` names it, so it may be any file
 
 
 class Discovery:
-    def __init__(self, frontier: Frontier, words: LinkWords, counts: Counter[str]) -> None:
+    def __init__(self, scope: Scope, frontier: Frontier, words: LinkWords, options: Options, counts: Counter[str]):
         self.left_outside: list[str] = []  # examples of promising links outside the seed's folder
-        self._frontier = frontier
-        self._words = words
-        self._counts = counts
+        self._scope, self._frontier, self._words, self._options, self._counts = scope, frontier, words, options, counts
         self._listed = 0
+        self._sitemaps: set[str] = set()
+        self._refused: set[int] = set()
         self._familiar: set[int] = set()  # a short cut past the menu that every page repeats
-        self._weights = weights()["link"]
+        self._sessions_select_pages = False
 
-    def link_to(self, url: str, role: Role = Role.PAGE, text: str = "", nearby: str = "", bonus: float = 0) -> Link:
-        odds = self._words.log_odds(url, text, nearby) + bonus + self._weights["twin"] * self._frontier.knows_twin(url)
-        return Link(url, role, odds, traits_of(url, text))
+    def links_on(self, source: Link, page: Page, *, is_rendered: bool = False) -> list[Link]:
+        is_promising = source.role is Role.SEED or self._words.promises(page.title)
+        for href, title in page.links.feeds.items():
+            self._add_feed(source, page.links.base.resolve(href), title, is_promising=is_promising)
+        mentions = [*self._anchors(source, page), *self._controls(page)]
+        mentions += [] if is_rendered else self._scripts(source, page)
+        return self._admit(source, mentions, page.title)
 
-    def add_listed(self, hrefs: Iterable[str], base: Base) -> None:
-        """The pages that a sitemap lists."""
-        for written in filter(None, map(base.resolve, hrefs)):
-            url = without_noise(written)
-            if self._listed >= MAX_LISTED:
-                self._counts["sitemap entry past the limit"] += 1
-            elif not self._frontier.knows(url) and self._is_wanted(url, []) and self._frontier.is_new(url):
-                self._listed += 1
-                self._frontier.push(self.link_to(self._frontier.scope.preferred(url)))
+    def links_to_data(self, source: Link, hrefs: Iterable[str], base: str, title: str) -> list[Link]:
+        return self._admit(source, self._mentions(Base(base), dict.fromkeys(hrefs, title), is_data=True))
 
-    def links_on(self, source: Link, page: Page, records: list[str]) -> list[Link]:
-        """The new links on a page. `records` has a key for each of its own."""
-        traps, here, surroundings = self._frontier.traps, split(source.url), Surroundings()
-        bonus = self._weights["fruitful_page"] * bool(records)
-        links = []
-        for url, nodes in self._new_urls(page):
-            text = label(nodes)
-            link = self.link_to(url, Role.PAGE, text, surroundings.of(nodes[0], text), bonus)
-            is_paging = self._words.is_paging(text) or "next" in relations(nodes)
-            if is_paging or nodes[0].tag in _FRAMES:
-                self._continue(link, source, records)
-            traps.suspect(link, split(url), here, is_paging=is_paging)
-            links.append(link)
-        is_fresh = traps.judge(source, page, records, sum(link.trap is None for link in links))
-        for link in links:
-            link.vouched &= is_fresh
-            if link.trap and not link.vouched:
-                link.prior += self._weights["suspect"]
+    def links_in_sitemap(self, source: Link, body: bytes) -> list[Link]:
+        labels, is_index = read_sitemap(body)
+        mentions = self._mentions(Base(source.url), labels)
+        if is_index:
+            for mention in mentions:
+                self.add_sitemap(mention.url, source.url, source.depth)
+            return []
+        self._counts["sitemap entry past the limit"] += len(mentions[MAX_LISTED - self._listed :])
+        links = self._admit(source, mentions[: MAX_LISTED - self._listed])
+        self._listed += len(links)
         return links
 
-    def _continue(self, link: Link, source: Link, records: list[str]) -> None:
-        """A next page or a frame is more of the page that it is on."""
-        link.prior = max(link.prior, weights()["odds"]["more_of_a_list"] if records else source.prior)
+    def add_sitemap(self, url: str, referer: str | None, depth: int = 1) -> None:
+        if not self._scope.has_site_of(url):
+            self._counts["sitemap on another site"] += 1
+        elif len(self._sitemaps) >= MAX_SITEMAPS:
+            self._counts["sitemap past the limit"] += 1
+        elif identity(url) not in self._sitemaps and depth < self._options.max_depth:
+            self._sitemaps.add(identity(url))
+            self._frontier.push(Link(self._scope.preferred(url), Role.SITEMAP, referer, depth))
 
-    def _new_urls(self, page: Page) -> Iterator[tuple[str, list[LexborNode]]]:
-        frontier, base = self._frontier, page.links.base
-        if len(self._familiar) > MAX_FAMILIAR:
-            self._familiar.clear()
-        for href, nodes in page.links.anchors.items():
-            mention = hash((base.scope_of(href), href))
-            if mention in self._familiar:
+    def _add_feed(self, source: Link, url: str | None, title: str, *, is_promising: bool) -> None:
+        if not url or self._scope.fault(url, allow_files=True) in (Outside.SITE, Outside.DENIED):
+            return
+        is_wanted = is_promising or self._words.is_promising(url, title)
+        if is_wanted and not phrases("comments").covered(f"{address_words(url)} {title.lower()}"):
+            self.add_sitemap(url, source.url, source.depth + 1)
+
+    def _admit(self, source: Link, mentions: list[Mention], title: str = "") -> list[Link]:
+        """Links for those that are new and wanted. `title` is that of their page."""
+        links = []
+        for mention in mentions:
+            url, text, nearby, continues, is_data = mention
+            if self._frontier.knows(url):
                 continue
-            url = without_noise(base.resolve(href) or "")
-            if not url or frontier.knows(url) or not frontier.scope.has_site_of(url):
-                self._familiar.add(mention)
-            elif "nofollow" in relations(nodes):
-                self._counts["nofollow link"] += 1
-            elif frontier.is_new(url) and self._is_wanted(url, nodes):
-                yield frontier.scope.preferred(url), nodes
+            kind = format_of_url(url)
+            if kind and title and is_vague(text):
+                text = title
+            is_wanted_file = bool(kind and self._words.promises_file(kind, url, text, f"{nearby} {title}"))
+            if fault := self._fault(source, mention, allow_files=is_data or is_wanted_file):
+                self._refuse(url, fault)
+            elif self._frontier.is_new(url):
+                url = self._scope.preferred(url)
+                links.append(Link(url, Role.PAGE, source.url, source.depth + 1, text, nearby, continues or is_data))
+        return links
 
-    def _is_wanted(self, url: str, nodes: list[LexborNode]) -> bool:
-        fault = self._frontier.scope.fault(url)
-        if fault is Outside.FOLDER and self._words.is_promising(url, label(nodes)):
-            self._counts[f"promising {fault}"] += 1
-            self.left_outside = [*self.left_outside, url][:MAX_EXAMPLES]
-        elif fault:
-            self._counts[fault.value] += 1
-        return fault is None
+    def _fault(self, source: Link, mention: Mention, *, allow_files: bool) -> str | None:
+        fault = self._scope.fault(mention.url, allow_files=allow_files)
+        if fault is Outside.FOLDER and self._words.is_promising(mention.url, mention.label):
+            self.left_outside = list(dict.fromkeys([*self.left_outside, mention.url]))[:MAX_EXAMPLES]
+            return f"promising {fault}"
+        if fault:
+            return fault.value
+        if len(mention.url) > self._options.max_url_length:
+            return "link too long"
+        return "link too deep" if source.depth >= self._options.max_depth else None
+
+    def _refuse(self, url: str, reason: str) -> None:
+        """A URL is counted once. Another page may still offer it at a lesser depth, or with better words."""
+        if hash(url) not in self._refused:
+            self._refused.add(hash(url))
+            self._counts[reason] += 1
+
+    def _anchors(self, source: Link, page: Page) -> Iterator[Mention]:
+        base, familiar, surroundings = page.links.base, self._familiar, Surroundings()
+        if len(familiar) > MAX_FAMILIAR:
+            familiar.clear()
+        for href, nodes in page.links.anchors.items():
+            if (key := hash((base.scope_of(href), href))) in familiar:
+                continue
+            url = self._clean(base.resolve(href.replace("webcal:", "", 1)) or "", page)
+            if not url or self._frontier.knows(url) or not self._scope.has_site_of(url):
+                familiar.add(key)
+            elif "nofollow" in (rel := relations(nodes)):
+                self._refuse(url, "nofollow link")
+            elif FEED_URL.search(url):
+                self._add_feed(source, url, label(nodes), is_promising=True)
+            else:
+                if hash(url) in self._refused and source.depth < self._options.max_depth and not format_of_url(url):
+                    familiar.add(key)
+                text = label(nodes)
+                continues = nodes[0].tag in ("frame", "iframe") or is_paging(text)
+                yield Mention(url, text, surroundings.of(nodes[0], text), continues, is_data="next" in rel)
+
+    def _clean(self, url: str, page: Page) -> str:
+        """A visitor has one session. Where a page links to several, they are its subject."""
+        if "=" in url and not self._sessions_select_pages and SESSION_ID.search(url):
+            sessions = {found[0] for href in page.links.anchors if (found := SESSION_ID.search(href))}
+            self._sessions_select_pages = len(sessions) > 1
+        return without_noise(url, keep_session=self._sessions_select_pages)
+
+    def _controls(self, page: Page) -> Iterator[Mention]:
+        for markup in page.forms:
+            if (key := hash((page.links.base.folders[-1], markup))) not in self._familiar:
+                self._familiar.add(key)
+                yield from self._mentions(page.links.base, controls.choices(markup, page.encoding) or {})
+        hrefs = dict.fromkeys(filter(None, controls.more_buttons(page)), page.title)
+        yield from self._mentions(page.links.base, hrefs, is_data=True)
+
+    def _scripts(self, source: Link, page: Page) -> Iterator[Mention]:
+        """The data that a page's scripts fetch, and the script files that may hold or fetch some."""
+        is_promising = self._words.promises(f"{page.title} {source.label}")
+        hrefs = [href for script in page.scripts for href in controls.data_hrefs(script)]
+        for mention in self._mentions(page.links.base, dict.fromkeys(hrefs, page.title), is_data=True):
+            address = address_words(mention.url)
+            if (is_promising or self._words.promises(address)) and not phrases("unlikely").covered(address):
+                yield mention
+        own = [href for href in page.script_hrefs if is_promising and not phrases("libraries").covered(href.lower())]
+        for mention in self._mentions(page.links.base, dict.fromkeys(own, page.title), is_data=True):
+            is_new = self._scope.has_site_of(mention.url) and not self._frontier.knows(mention.url)
+            if is_new and (self._words.promises(address_words(mention.url).rpartition("/")[2]) or is_shell(page)):
+                yield mention
+
+    def _mentions(self, base: Base, labels: Mapping[str, str], *, is_data: bool = False) -> list[Mention]:
+        urls = ((base.resolve(href), text) for href, text in labels.items())
+        keep = self._sessions_select_pages
+        return [Mention(without_noise(url, keep_session=keep), text, is_data=is_data) for url, text in urls if url]

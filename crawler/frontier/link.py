@@ -10,7 +10,7 @@ from typing import NamedTuple
 class Role(Enum):
     SEED = auto()
     SOURCE = auto()  # a stored record came from it
-    SITEMAP = auto()
+    SITEMAP = auto()  # or a feed
     PROBE = auto()  # a page that was readable, asked for again to see whether the site still answers
     PAGE = auto()
 
@@ -24,10 +24,15 @@ class Hop(NamedTuple):
 class Link:
     url: str
     role: Role = Role.PAGE
-    prior: float = 0  # its log-odds of giving records, by its words alone
+    referer: str | None = None
+    depth: int = 0
+    label: str = ""  # its text
+    nearby: str = ""  # the text around it
+    continues: bool = False  # it leads to more of the page that it is on: a next page, a frame, a script's data
+    prior: float = 0  # its log-odds of giving records, before its site has taught anything
     traits: tuple[str, ...] = ()  # what it shares with other links
     trap: str | None = None  # the endless family of URLs that it may belong to
-    vouched: bool = False  # found on a page with something new, so fetched even if that family is closed
+    is_exempt: bool = False  # found on a page with something new, so fetched even if that family is closed
     hops: tuple[Hop, ...] = ()  # the redirects that led to it
     position: int | None = None  # set when it is asked for again, in a browser
-    taken: bool = False
+    is_taken: bool = False

@@ -30,12 +30,12 @@ class BreadthOrder:
 
     def pop(self) -> Link:
         link = self._choose()
-        link.taken = True
+        link.is_taken = True
         self._waiting -= 1
         return link
 
     def _choose(self) -> Link:
-        while (link := self._by_age.popleft()).taken:
+        while (link := self._by_age.popleft()).is_taken:
             pass
         return link
 
@@ -48,7 +48,7 @@ class BreadthOrder:
         return dropped
 
     def _first(self, size: int) -> list[Link]:
-        return [link for link in self._by_age if not link.taken][:size]
+        return [link for link in self._by_age if not link.is_taken][:size]
 
 
 class LearnedOrder(BreadthOrder):
@@ -77,7 +77,7 @@ class LearnedOrder(BreadthOrder):
             self._rank()
         while True:
             _, age, link = heapq.heappop(self._heap)
-            if link.taken:
+            if link.is_taken:
                 continue
             rank = self._yields.rank(link)
             if not self._heap or rank >= -self._heap[0][0] - SLACK:
@@ -85,7 +85,7 @@ class LearnedOrder(BreadthOrder):
             heapq.heappush(self._heap, (-rank, age, link))
 
     def _rank(self) -> None:
-        self._heap = [(-self._yields.rank(link), age, link) for _, age, link in self._heap if not link.taken]
+        self._heap = [(-self._yields.rank(link), age, link) for _, age, link in self._heap if not link.is_taken]
         heapq.heapify(self._heap)
         self._ranked += len(self._heap)
         self._yields.has_risen = False

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 from collections import deque
-from typing import TYPE_CHECKING, cast
 
 from scrapy import Request, Spider
 from scrapy.core.scheduler import BaseScheduler
 
-if TYPE_CHECKING:
-    from crawler.spiders.focused import FocusedSpider
+from crawler.frontier.worker import Worker
 
 
 class FrontierScheduler(BaseScheduler):
     supports_skip_dupefilter_once = True  # each frontier filters its own links
 
     def __init__(self) -> None:
-        self._handed_in: deque[Request] = deque()  # retries, and each site's first request
+        self._handed_in: deque[Request] = deque()  # retries, each site's first request, and those of users' components
 
     def open(self, spider: Spider) -> None:
-        self._worker = cast("FocusedSpider", spider).worker
+        self._worker: Worker = spider.worker  # type: ignore[attr-defined]
 
     def has_pending_requests(self) -> bool:
         return bool(self._handed_in)
@@ -31,6 +29,6 @@ class FrontierScheduler(BaseScheduler):
     def next_request(self) -> Request | None:
         while self._handed_in:
             request = self._handed_in.popleft()
-            if not request.meta["crawl"].is_over:
+            if "crawl" not in request.meta or not request.meta["crawl"].is_over:
                 return request
         return self._worker.next_request()

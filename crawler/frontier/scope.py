@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from enum import StrEnum
 from urllib.parse import unquote
 
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 
-from crawler.frontier.shapes import identity, split
-from pipelines.sites import Site
+from crawler.frontier.shapes import extension, identity, split, without_noise
+from pipelines.page.urls import normalize
+from pipelines.sites import Seed, Site
+from pipelines.sources.formats import format_of_url
 
-MAX_URL_LENGTH = 2083
-
-_FILE_EXTENSIONS = frozenset(IGNORED_EXTENSIONS) | {"csv", "gz", "ics", "json", "lzh", "rdf", "txt", "woff", "xml"}
+_FILE_EXTENSIONS = frozenset(IGNORED_EXTENSIONS) | {"gz", "lzh", "rdf", "txt", "woff", "xml"}
 
 
 class Outside(StrEnum):
@@ -22,45 +23,32 @@ class Outside(StrEnum):
     FOLDER = "link outside the seed's folder"
     DENIED = "link denied by the seed list"
     FILE = "link to a file"
-    TOO_LONG = "link too long"
 
 
-@dataclass(frozen=True, slots=True)
-class _Area:
-    """What one seed opens up."""
-
-    url: str
-    allow: str | None
-    deny: str | None
-
-    def holds(self, url: str) -> bool:
-        seed, path = split(self.url).path, split(url).path
-        return f"{path}/".startswith(seed[: seed.rfind("/") + 1]) or _matches(self.allow, url)
+def seed_urls(site: Site) -> list[str]:
+    return [without_noise(normalize(seed.url) or seed.url) for seed in site.seeds]
 
 
 class Scope:
-    def __init__(self, site: Site, seed_urls: list[str]) -> None:
-        self._areas = [_Area(url, seed.allow, seed.deny) for seed, url in zip(site.seeds, seed_urls, strict=True)]
-        self._origins: dict[str, tuple[str, str]] = {}  # scheme and host, by site
-        for url in reversed(seed_urls):
-            self._settle(url)
+    def __init__(self, site: Site, urls: Iterable[str] = ()) -> None:
+        self.seed_urls = list(urls) or seed_urls(site)
+        self._seeds = [replace(seed, url=url) for seed, url in zip(site.seeds, self.seed_urls, strict=True)]
+        self._origins = {_site(url): split(url)[:2] for url in reversed(self.seed_urls)}  # scheme and host
 
     def has_site_of(self, url: str) -> bool:
         return _site(url) in self._origins
 
-    def fault(self, url: str) -> Outside | None:
+    def fault(self, url: str, *, allow_files: bool = False) -> Outside | None:
         """Why a URL is not crawled, if it is not."""
         site = _site(url)
         if site not in self._origins:
             return Outside.SITE
-        if len(url) > MAX_URL_LENGTH:
-            return Outside.TOO_LONG
-        if split(url).path.rpartition(".")[2].lower() in _FILE_EXTENSIONS:
+        if not allow_files and (extension(url) in _FILE_EXTENSIONS or format_of_url(url)):
             return Outside.FILE
-        areas = [area for area in self._areas if _site(area.url) == site and area.holds(url)]
-        if not areas:
+        seeds = [seed for seed in self._seeds if _site(seed.url) == site and _opens(seed, url)]
+        if not seeds:
             return Outside.FOLDER
-        return Outside.DENIED if all(_matches(area.deny, url) for area in areas) else None
+        return Outside.DENIED if all(_matches(seed.deny, url) for seed in seeds) else None
 
     def preferred(self, url: str) -> str:
         """A URL of the site as its seed spells it, which saves a redirect. Never from https to http."""
@@ -69,19 +57,21 @@ class Scope:
         return f"{'https' if own_scheme == 'https:' else scheme}://{host}/{rest}"
 
     def follow_seed(self, old: str, new: str) -> None:
-        """A seed's own redirect takes its area along. `/shops` to `/shops/` shows that it named a folder."""
-        moved = [replace(area, url=new) for area in self._areas if area.url == old]
+        """A seed's own redirect takes its folder along. `/shops` to `/shops/` shows that it named a folder."""
+        moved = [replace(seed, url=new) for seed in self._seeds if seed.url == old]
         if identity(new) == f"{identity(old)}/":
-            self._areas = [area for area in self._areas if area.url != old]
-        self._areas += moved
-        self._settle(new)
-
-    def _settle(self, url: str) -> None:
-        self._origins[_site(url)] = split(url)[:2]
+            self._seeds = [seed for seed in self._seeds if seed.url != old]
+        self._seeds += moved
+        self._origins[_site(new)] = split(new)[:2]
 
 
 def _site(url: str) -> str:
     return url.split("/", 3)[2].removeprefix("www.")
+
+
+def _opens(seed: Seed, url: str) -> bool:
+    folder = split(seed.url).path.rpartition("/")[0]
+    return f"{split(url).path}/".startswith(f"{folder}/") or _matches(seed.allow, url)
 
 
 def _matches(expression: str | None, url: str) -> bool:

@@ -7,6 +7,12 @@ from typing import NamedTuple
 
 _NUMBER = re.compile(r"(?:%[0-9A-Fa-f]{2}|\d)+")
 _INDEX_FILE = re.compile(r"(?<=/)(?:index|default)\.(?:s?html?|php|aspx?|jsp|cgi)$", re.IGNORECASE)
+_TRACKING = r"utm_\w+|[fg]b?clid|yclid|msclkid|_ga|_gl|mc_[ce]id|replytocom"
+_FRAMEWORK_SESSION = r"phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid"
+_NOISE_IN_QUERY = re.compile(rf"(?:{_TRACKING}|{_FRAMEWORK_SESSION})=", re.IGNORECASE)
+_NOISE_IN_PATH = re.compile(r";j?sessionid=[^/]*|/\((?:[A-Z]\(\w+\))+\)(?=/)", re.IGNORECASE)
+# A conference has sessions too, so under such a name only a long, random value counts.
+SESSION_ID = re.compile(r"\b\w{0,20}sess(?:ion)?_?id\w{0,20}=(?=[a-z]*+\d)[0-9a-z]{16,}+(?![^&])", re.IGNORECASE)
 
 
 class Parts(NamedTuple):
@@ -37,6 +43,21 @@ def identity(url: str) -> str:
         return address
     path, _, query = address.partition("?")
     return f"{path}?{'&'.join(sorted(query.split('&')))}"
+
+
+def extension(url: str) -> str:
+    _, dot, suffix = url.partition("?")[0].rpartition("/")[2].rpartition(".")
+    return suffix.lower() if dot else ""
+
+
+def without_noise(url: str, *, keep_session: bool = False) -> str:
+    """A URL without its well-known session and tracking parameters."""
+    if "=" not in url and "(" not in url:
+        return url
+    path, _, query = url.partition("?")
+    pairs = [pair for pair in query.split("&") if not _NOISE_IN_QUERY.match(pair)]
+    query = "&".join(pair for pair in pairs if keep_session or not SESSION_ID.match(pair))
+    return _NOISE_IN_PATH.sub("", path) + (query and f"?{query}")
 
 
 def without_index_file(path: str) -> str:

@@ -1,33 +1,61 @@
-"""The URLs in a sitemap: XML or plain text, gzipped or not."""
+"""The URLs in a sitemap or a feed: XML, RSS, Atom or plain text, gzipped or not."""
 
 from __future__ import annotations
 
 import html
 import re
 import zlib
+from contextlib import suppress
+from gzip import GzipFile
+from io import BytesIO
 from typing import NamedTuple
 
-MAX_SITEMAP_SIZE = 50 * 2**20  # unpacked; the protocol's own limit
-MAX_SITEMAPS = 25  # for each site
+from w3lib.encoding import html_to_unicode
 
-_LOCATION = re.compile(r"<(?:(?!image:|video:)\w++:)?loc>\s*+(?:<!\[CDATA\[\s*+([^\]<\s]++)|([^<\s]++))")
-_PLAIN_URL = re.compile(r"^\ufeff?(https?://\S+)", re.MULTILINE)
+MAX_SITEMAP_SIZE = 50 * 2**20  # unpacked; the protocol's own limit
+
+FEED_URL = re.compile(r"(?:\.(?:rss|rdf|atom)|(?:rss|atom|feed)\w{0,9}\.xml|[/=](?:feed|rss2?|atom)/?)$", re.IGNORECASE)
+FEED_START = re.compile(rb"(?:[^<]*+<[?!][^>]*+>)*+[^<]*+<(?:rss|feed|rdf:RDF)[\s>]")
+
+# Patterns read what an XML parser gives up on, such as a bare ampersand, and they expand no entity.
+_TEXT = r"(?:\s[^<>]*+)?(?<!/)>\s*+(?:<!\[CDATA\[((?:[^\]<]|\](?!\]))*+)|([^<]*+))"
+_LOCATION, _TITLE, _LINK = (
+    re.compile(rf"<(?:(?!image:|video:)\w++:)?{tag}{_TEXT}") for tag in ("loc", "title", "link")
+)
+_ATOM_LINK = re.compile(r"""<link(?![^<>]*\srel=["'](?!alternate))[^<>]*\shref=["']([^"'<>]++)""")
+_ENTRY = re.compile(r"<(?:item|entry)[\s>]")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_PLAIN_URL = re.compile(r"^[ \t]*+(https?://\S+)", re.MULTILINE)
 
 
 class Sitemap(NamedTuple):
-    urls: list[str]
-    is_index: bool  # its URLs are sitemaps
+    labels: dict[str, str]  # by href; only a feed's entries have titles
+    is_index: bool = False  # it lists sitemaps
 
 
 def read_sitemap(body: bytes) -> Sitemap:
-    """A broken file gives the URLs before its fault. No XML entity is ever expanded."""
-    if body.startswith(b"\x1f\x8b"):
-        try:
-            body = zlib.decompressobj(wbits=31).decompress(body, MAX_SITEMAP_SIZE)
-        except zlib.error:
-            return Sitemap([], is_index=False)
-    text = body.decode(errors="replace")
-    if "<" not in text[:100]:
-        return Sitemap(_PLAIN_URL.findall(text), is_index=False)
-    urls = [verbatim or html.unescape(escaped) for verbatim, escaped in _LOCATION.findall(text)]
-    return Sitemap(urls, is_index="sitemapindex" in text[:2000])
+    """A broken file gives the URLs before its fault."""
+    text = _COMMENT.sub("", html_to_unicode(None, _gunzip(body) if body.startswith(b"\x1f\x8b") else body)[1])
+    if "<" not in text:
+        return Sitemap(dict.fromkeys(_PLAIN_URL.findall(text), ""))
+    labels = {_content(found): "" for found in _LOCATION.finditer(text)}
+    for entry in _ENTRY.split(text)[1:]:
+        href = html.unescape(atom[1]) if (atom := _ATOM_LINK.search(entry)) else _content(_LINK.search(entry))
+        labels[href] = _content(_TITLE.search(entry))
+    labels.pop("", None)
+    return Sitemap(labels, is_index="sitemapindex" in text.partition("loc>")[0])
+
+
+def _content(element: re.Match[str] | None) -> str:
+    if not element:
+        return ""
+    # `html.unescape` alone would take the `&copy` of `?a=1&copy=2` for an entity.
+    return (element[1] or re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), element[2] or "")).strip()
+
+
+def _gunzip(body: bytes) -> bytes:
+    unpacked = bytearray()
+    with suppress(OSError, EOFError, zlib.error), GzipFile(fileobj=BytesIO(body)) as file:
+        while len(unpacked) < MAX_SITEMAP_SIZE and (chunk := file.read1()):
+            unpacked += chunk
+    return bytes(unpacked)

@@ -1,4 +1,4 @@
-"""Endless families of URLs: calendars, sort and filter permutations, session ids, paths that loop.
+"""Endless families of URLs: calendars, sort and filter permutations, session ids, paths that loop, PDFs.
 
 A URL's form only raises a suspicion. A family is closed once its pages stop holding anything new.
 """
@@ -11,29 +11,18 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 
 from crawler.frontier.link import Link
-from crawler.frontier.shapes import Parts, identity, mask, pattern
+from crawler.frontier.shapes import Parts, extension, identity, mask, pattern, split
+from crawler.frontier.words import phrases
 from pipelines.page.page import Page
 
-STALE_RUN = {"session id": 5, "permutation": 6, "calendar": 13, "sequence": 13, "path loop": 13}  # closes a family
+# This many pages in a row with nothing new close a family.
+STALE_RUN = {"PDF": 3, "session id": 5, "permutation": 6, "calendar": 13, "sequence": 13, "path loop": 13}
 CLOSED_DAYS = 30  # for the kinds whose pages repeat records, and so would join the sources of every later visit
 REMEMBERED = 20_000  # pieces of text, for each site
 
-_TRACKING = r"utm_\w+|[fg]b?clid|yclid|msclkid|_ga|_gl|mc_[ce]id|replytocom"
-_SESSION = r"\w*sess(?:ion)?_?id\w*|phpsessid|cfid|cftoken|oscsid|zenid"
-_NOISE_IN_QUERY = re.compile(rf"(?:{_TRACKING}|{_SESSION})=(?!\d{{1,6}}$)", re.IGNORECASE)
-_NOISE_IN_PATH = re.compile(r";j?sessionid=[^/]*|/\((?:[A-Z]\(\w+\))+\)(?=/)", re.IGNORECASE)
 _MAY_BE_TOKEN = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9A-Za-z]{16,}|(?<==)\w{8,}")
 _YEAR = re.compile(r"(?<![\d%])(19\d\d|2[01]\d\d)(?:[01]\d(?:[0-3]\d)?)?(?!\d)")
 _DIGITS = re.compile(r"\d+")
-
-
-def without_noise(url: str) -> str:
-    """A URL without its well-known session and tracking parameters."""
-    if "=" not in url and "(" not in url:
-        return url
-    path, _, query = url.partition("?")
-    query = "&".join(pair for pair in query.split("&") if not _NOISE_IN_QUERY.match(pair))
-    return _NOISE_IN_PATH.sub("", path) + (query and f"?{query}")
 
 
 class Traps:
@@ -44,22 +33,33 @@ class Traps:
         self._seen: set[int] = set()
         self._met: set[int] = set()
 
-    def suspect(self, link: Link, parts: Parts, source: Parts, *, is_paging: bool) -> None:
+    def examine(self, link: Link, page: Page | None, records: Iterable[object], found: list[Link]) -> None:
+        """Judge the family of a fetched link by its page, and name those of the page's new links."""
+        source = split(link.url)
+        for new in found:
+            self._suspect(new, split(new.url), source)
+        if link.trap and not self._is_fresh(link.trap, link.url, page, records, found):
+            for new in found:
+                new.is_exempt = False
+
+    def _suspect(self, link: Link, parts: Parts, source: Parts) -> None:
         """Name the family that a link may belong to, by how it differs from the page that it is on."""
-        if places := self._varying_tokens(link.url):
+        if extension(link.url) == "pdf":
+            link.trap, link.is_exempt = "PDF", bool(phrases("lists").covered(link.label.lower()))
+        elif places := self._varying_tokens(link.url):
             link.trap = f"session id {places}"
         elif _YEAR.search(parts.path + parts.query) and _YEAR.search(source.path + source.query):
             is_later = _numbers(parts) > _numbers(source)
-            link.trap, link.vouched = f"calendar {pattern(parts)} {is_later}", True
+            link.trap, link.is_exempt = f"calendar {pattern(parts)} {is_later}", True
         elif parts.query and parts.path == source.path:
             changed = min(parts.parameters.items() - source.parameters.items(), default=("", ""))
             # Each value is tried once, however many before it were empty. Only their combinations are endless.
             is_untried = self._is_first(parts.path, *changed)
-            link.trap, link.vouched = f"permutation {mask(parts.path)} {changed[0]}", is_paging or is_untried
-        elif is_paging or mask(parts.path) == mask(source.path):
-            link.trap, link.vouched = f"sequence {pattern(parts)}", True
+            link.trap, link.is_exempt = f"permutation {mask(parts.path)} {changed[0]}", link.continues or is_untried
+        elif link.continues or mask(parts.path) == mask(source.path):
+            link.trap, link.is_exempt = f"sequence {pattern(parts)}", True
         elif parts.path.count("/") > max(3, source.path.count("/")):
-            link.trap, link.vouched = f"path loop {parts.path.split('/')[1]}", True
+            link.trap, link.is_exempt = f"path loop {parts.path.split('/')[1]}", True
 
     def _varying_tokens(self, url: str) -> list[str]:
         """Where a URL has random-looking tokens, if it is a known URL but for them."""
@@ -76,7 +76,7 @@ class Traps:
 
     def closed_kind(self, link: Link) -> str | None:
         """The kind of trap that keeps a link from being fetched."""
-        return _kind(link.trap) if link.trap and not link.vouched and self._is_closed(link.trap) else None
+        return _kind(link.trap) if link.trap and not link.is_exempt and self._is_closed(link.trap) else None
 
     def _is_closed(self, family: str) -> bool:
         return self._stale_runs[family] >= STALE_RUN[_kind(family)]
@@ -89,20 +89,20 @@ class Traps:
             if _kind(family) in ("permutation", "session id") and self._is_closed(family)
         }
 
-    def judge(self, link: Link, page: Page, records: Iterable[str], new_links: int) -> bool:
-        """Whether a fetched page held anything new: words, records, or links out of its family."""
-        if link.trap is None:
+    def _is_fresh(self, family: str, url: str, page: Page | None, records: Iterable[object], found: list[Link]) -> bool:
+        """Whether a page held anything new: words, records, or links out of its family. A PDF must hold records."""
+        if not page and family != "PDF":
             return True
         if len(self._seen) > REMEMBERED:
             self._seen.clear()
         known = len(self._seen)
-        if page.dom.body:
+        if page and page.dom.body and not page.is_file:
             self._seen.update(map(hash, _DIGITS.sub("", page.dom.body.text(separator=" ")).split()))
         # A weekly event fills a calendar for ever.
-        if not _is_far_off(link.url):
+        if not _is_far_off(url):
             self._seen.update(map(hash, records))
-        is_fresh = bool(new_links) or len(self._seen) > known
-        self._stale_runs[link.trap] = 0 if is_fresh else self._stale_runs[link.trap] + 1
+        is_fresh = any(link.trap is None for link in found) or len(self._seen) > known
+        self._stale_runs[family] = 0 if is_fresh else self._stale_runs[family] + 1
         return is_fresh
 
 

@@ -1,55 +1,27 @@
-"""What a link's words promise."""
+"""The words that steer a crawl, from every language's `links.toml` and from the page types that are kept."""
 
 from __future__ import annotations
 
 import re
 import tomllib
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib import resources
-from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from crawler.frontier.shapes import mask
 from pipelines.locales import LANGUAGES, Locale
-from pipelines.text import fold, tidy
-
-if TYPE_CHECKING:
-    from selectolax.lexbor import LexborNode
-
-    from pipelines.page_types.definition import PageType
-
-MAX_NEARBY = 200
+from pipelines.page_types.definition import PageType
+from pipelines.text import clean, fold
 
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
-_ARROWS = " <>«»‹›←→≪≫◀▶◁▷▸►()[]"
+_ARROWS = " <>«»‹›←→≪≫◀▶◁▷▸►▼▽↓+….()[]"
+_COUNT = re.compile(r"\s*[(（].*")
 
 
-@cache
-def weights() -> dict[str, dict[str, float]]:
-    return tomllib.loads((resources.files(__package__) / "weights.toml").read_text("utf-8"))
-
-
-@cache
-def vocabularies() -> list[dict[str, Any]]:
-    """Every language's `links.toml`: a Japanese site has English URLs, and often English menus."""
-    return [Locale(language).words("links") for language in LANGUAGES]
-
-
-@cache
-def _region_names() -> frozenset[str]:
-    """With and without their endings."""
-    names = set()
-    for language, words in zip(LANGUAGES, vocabularies(), strict=True):
-        endings = ("", *words["region_endings"])
-        for name in (*Locale(language).addresses.regions().values(), *words["wide_regions"]):
-            names |= {name.lower().removesuffix(old) + new for old in endings for new in endings}
-    return frozenset(names)
-
-
-class Finder:
+class Phrases:
     def __init__(self, words: Iterable[str]) -> None:
         self._automaton = AhoCorasick([word.lower() for word in words], matchkind=MatchKind.LeftmostLongest)
 
@@ -62,25 +34,69 @@ class Finder:
         )
 
 
-class Surroundings:
-    """The text around the links of one page. Each element is read once, however many links it holds."""
+@cache
+def weights() -> dict[str, dict[str, float]]:
+    return tomllib.loads((resources.files(__package__) / "weights.toml").read_text("utf-8"))
 
-    def __init__(self) -> None:
-        self._texts: dict[int, str] = {}
 
-    def of(self, anchor: LexborNode, label: str) -> str:
-        """The text of the nearest element that says more than the link, unless it is a whole list."""
-        node = anchor.parent
-        for _ in range(3):
-            if node is None:
-                break
-            if node.mem_id not in self._texts:
-                self._texts[node.mem_id] = tidy(" ".join(node.text().split())[: MAX_NEARBY + 1]).lower()
-            text = self._texts[node.mem_id]
-            if len(text) > len(label):
-                return text if len(text) <= MAX_NEARBY else ""
-            node = node.parent
-        return ""
+@cache
+def word_set(name: str) -> frozenset[str]:
+    """Of every language: a Japanese site has English URLs, and often English menus."""
+    return frozenset(word for locale in _locales() for word in locale.words("links")[name])
+
+
+@cache
+def phrases(name: str) -> Phrases:
+    return Phrases(word_set(name))
+
+
+@cache
+def _locales() -> list[Locale]:
+    return [Locale(language) for language in LANGUAGES]
+
+
+@cache
+def _region_names() -> frozenset[str]:
+    """With and without their endings."""
+    names = {name.lower() for locale in _locales() for name in locale.addresses.regions().values()}
+    endings = {"", *word_set("region_endings")}
+    stems = {name.removesuffix(ending) for name in names | word_set("wide_regions") for ending in endings}
+    return frozenset(stem + ending for stem in stems for ending in endings)
+
+
+def is_region(label: str) -> bool:
+    name = _COUNT.sub("", label).lower()
+    return name in _region_names() or (1 < len(name) < 9 and name.endswith(tuple(word_set("town_endings"))))
+
+
+@lru_cache(maxsize=4096)
+def is_paging(label: str, kind: str = "paging") -> bool:
+    """Whether a link's whole text asks for more of the same list. The kind "more" leaves out next pages."""
+    core = mask(fold(_COUNT.sub("", label)).lower()).strip(_ARROWS)
+    if len(core) < 30 and 2 * phrases("more").covered(core) > len(core):
+        return True
+    return kind == "paging" and bool(label) and (core in word_set(kind) or core in ("#", "#-#", "#~#", ""))
+
+
+def is_vague(label: str) -> bool:
+    """Whether a link's text says nothing of its own, so that the text around it speaks for it."""
+    core = _COUNT.sub("", label).lower()
+    return 3 * phrases("vague").covered(core) >= len(core)
+
+
+def stated_total(text: str) -> int:
+    """How many entries a list says that it has, or 0."""
+    found = _total_pattern().search(fold(text).lower())
+    return int(next(filter(None, found.groups())).replace(",", "")) if found else 0
+
+
+@cache
+def _total_pattern() -> re.Pattern[str]:
+    return re.compile("|".join(sorted(word_set("totals"))).replace("#", r"(\d[\d,]{0,8}+)").replace(" ", r"\s{0,40}+"))
+
+
+def address_words(url: str) -> str:
+    return _CAMEL_HUMP.sub(" ", unquote(url.split("/", 3)[3])).lower()
 
 
 @cache
@@ -92,37 +108,35 @@ class LinkWords:
     """The words of the page types that a site is crawled for."""
 
     def __init__(self, types: Iterable[PageType]) -> None:
-        self._wanted = Finder(word for kind in types for words in kind.link_words.values() for word in words)
-        self._unlikely = Finder(word for words in vocabularies() for word in words["unlikely"])
-        self._signposts = Finder(word for words in vocabularies() for word in words["signposts"])
-        self._vague = Finder(word for words in vocabularies() for word in words["vague"])
-        self._paging = {word for words in vocabularies() for word in words["paging"]} | {"#", "#-#", "#~#", ""}
+        self._wanted = Phrases(word for kind in types for words in kind.link_words.values() for word in words)
         self._weights = weights()["link"]
 
-    def is_paging(self, label: str) -> bool:
-        return bool(label) and mask(fold(label).lower()).strip(_ARROWS) in self._paging
+    def promises(self, text: str) -> bool:
+        return bool(self._wanted.covered(clean(text).lower()))
 
     def is_promising(self, url: str, label: str) -> bool:
-        return bool(self._wanted.covered(f"{_address_words(url)} {label.lower()}"))
+        return self.promises(f"{address_words(url)} {label}")
+
+    def promises_file(self, kind: str, url: str, label: str, around: str) -> bool:
+        """Sites are full of PDFs that list nothing, so the words around one count only for a table or a map."""
+        own = f"{address_words(url).rpartition('/')[2]} {label.lower()}"
+        words = own if kind == "pdf" else f"{own} {around.lower()}"
+        is_promised = kind == "calendar" or phrases("lists").covered(words) or self.promises(words)
+        return bool(is_promised) and not phrases("unlikely").covered(own)
 
     def log_odds(self, url: str, label: str = "", nearby: str = "") -> float:
         weight, label = self._weights, label.lower()
-        address = _address_words(url)
+        address = address_words(url)
         odds = weight["base"]
-        covered = len(label) if label and label in _region_names() else self._wanted.covered(label)
+        covered = len(label) if is_region(label) else self._wanted.covered(label)
         if covered:
             odds += weight["label"] + weight["whole_label"] * covered / len(label)
-        elif self._signposts.covered(label) * 2 > len(label):
+        elif phrases("signposts").covered(label) * 2 > len(label):
             odds += weight["signpost"]
         elif self._wanted.covered(nearby):
-            speaks_for_it = not label or self._vague.covered(label)
-            odds += weight["label" if speaks_for_it else "nearby"]
+            odds += weight["label" if is_vague(label) else "nearby"]
         if self._wanted.covered(address):
             odds += weight["url"]
-        if self._unlikely.covered(f"{address} {label}"):
+        if phrases("unlikely").covered(f"{address} {label}"):
             odds += weight["unlikely"]
         return odds
-
-
-def _address_words(url: str) -> str:
-    return _CAMEL_HUMP.sub(" ", unquote(url.split("/", 3)[3])).lower()

@@ -13,19 +13,21 @@ from typing import Any
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 
-from crawler.frontier.appetite import Appetite
 from crawler.frontier.crawl import SiteCrawl
 from crawler.frontier.options import Options
 from pipelines.errors import TadoruError
 from pipelines.harvest.harvest import Harvest
 from pipelines.harvest.visit import PageResult
-from pipelines.items import PageItem
+from pipelines.page_item import PageItem
 from pipelines.sites import Site
 
 logger = logging.getLogger(__name__)
 
 POLL_WHEN_IDLE, POLL_WHEN_WORKING = 0.15, 2.0  # seconds between looks for sites that others have given up
 SITES_PER_HOST = 4  # they share its delay, so more would only take other hosts' room
+TICK = 0.05  # seconds between looks at how busy the process is
+LATE = 0.003  # seconds: a timer that fires this late found the event loop at work
+BUSY, BUSY_IF_LATE = 0.7, 0.2  # of one core; a process that shares its core never gets the first
 
 
 class Worker:
@@ -38,6 +40,7 @@ class Worker:
         self._ready: dict[SiteCrawl, None] = {}  # those that may have a request, in turn
         self._tasks: set[asyncio.Task[None]] = set()
         self._changed = asyncio.Event()
+        self._capacity = 1  # how many sites to have open
         self._next_poll = 0.0
         self._held_until = time.time() + harvest.plan.lease_seconds
         harvest.page_listeners.append(self._page_read)
@@ -67,19 +70,28 @@ class Worker:
         return None
 
     async def _work(self) -> None:
-        appetite = Appetite(self._options.open_sites)
-        self._spawn(appetite.keep_adjusting(self._changed.set))
+        self._spawn(self._keep_adjusting_capacity())
         self._spawn(self._keep_leases())
-        chores = set(self._tasks)
+        background = set(self._tasks)
         while True:
             self._changed.clear()
-            self._open_waiting(appetite.sites)
-            if (room := appetite.sites - len(self._open)) > 0 and time.monotonic() >= self._next_poll:
+            self._open_waiting(self._capacity)
+            if (room := self._capacity - len(self._open)) > 0 and time.monotonic() >= self._next_poll:
                 if await self._lease(room):
                     continue
-                if self._tasks <= chores and await self._run_is_over():
+                if self._tasks <= background and await self._run_is_over():
                     return
             await self._changed.wait()
+
+    async def _keep_adjusting_capacity(self) -> None:
+        """More sites while the process waits, and fewer while it is busy, which leaves the rest to other workers."""
+        while True:
+            clock, cpu = time.monotonic(), time.process_time()
+            await asyncio.sleep(TICK)
+            elapsed = time.monotonic() - clock
+            is_busy = time.process_time() - cpu > elapsed * (BUSY_IF_LATE if elapsed > TICK + LATE else BUSY)
+            self._capacity = max(1, min(self._options.open_sites, self._capacity + (-1 if is_busy else 1)))
+            self._changed.set()
 
     async def _lease(self, most_hosts: int) -> bool:
         sites = await self._harvest.lease(most_hosts)
@@ -151,7 +163,8 @@ class Worker:
 
     def _page_read(self, item: PageItem, result: PageResult) -> None:
         if crawl := self._crawls.get(item.site.key):
-            crawl.conclude(item, result)
+            crawl.learn_from(item, result)
 
-    def _page_lost(self, item: PageItem) -> None:
-        self._page_read(item, PageResult(item.site.key, item.capture.url, 0, is_candidate=False))
+    def _page_lost(self, item: object) -> None:
+        if isinstance(item, PageItem):
+            self._page_read(item, PageResult(item.site.key, item.capture.url, 0, is_candidate=False))

@@ -76,7 +76,7 @@ class Yields:
     def learn(self, link: Link, found: list[Link], *, has_records: bool, is_candidate: bool) -> None:
         """`found` holds the page's new links."""
         leads = min(
-            1, self._reward["lead"] * sum(self.records.chance(new) for new in found if new.vouched or not new.trap)
+            1, self._reward["lead"] * sum(self.records.chance(new) for new in found if new.is_exempt or not new.trap)
         )
         records = 1 if has_records else self._reward["candidate"] * is_candidate
         self.has_risen |= max(self.records.update(link, records), self._leads.update(link, leads)) > SURPRISE

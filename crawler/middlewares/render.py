@@ -8,7 +8,7 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
-from crawler.frontier.notes import Refused
+from crawler.network.notes import Refused
 from crawler.planning import number
 from crawler.render.policy import NO_BROWSER, RenderPolicy
 
@@ -31,7 +31,7 @@ class RenderMiddleware:
 
     async def process_response(self, request: Request, response: Response) -> Response:
         policy: RenderPolicy | None = request.meta.get("render")
-        if policy is None or response.status != 200:
+        if policy is None or response.status != 200 or not isinstance(response, HtmlResponse):
             return response
         try:
             rendering = await self._started_browser().render(request, response)
@@ -46,7 +46,12 @@ class RenderMiddleware:
             raise Refused(NO_BROWSER)
         if not policy.trusts(request.url, is_complete=rendering.is_complete):
             raise Refused("its data did not load")
-        return _rendered(response, rendering.html)
+        # A browser writes the queries of a page's links in the encoding that the page came in.
+        request.meta["document_encoding"] = response.encoding
+        urls = [url for method, url in rendering.json if method == "GET"]
+        # JSON that comes in pages is no source of its own, since the list may grow by another page.
+        request.meta["loaded_json"] = urls if len({url.partition("?")[0] for url in urls}) == len(urls) else []
+        return _rendered(response, rendering.html + "".join(map(_as_script, rendering.json.values())))
 
     def _started_browser(self) -> Browser:
         if self._browser is None:
@@ -58,6 +63,12 @@ class RenderMiddleware:
     async def _close(self) -> None:
         if self._browser is not None:
             await self._browser.close()
+
+
+def _as_script(json: bytes) -> str:
+    """So that what a page loaded is read like the data that it holds, though it shows only pins on a map."""
+    escaped = json.decode("utf-8-sig", "replace").replace("<", r"\u003c")
+    return f'<script type="application/json">{escaped}</script>'
 
 
 def _rendered(document: Response, html: str) -> HtmlResponse:

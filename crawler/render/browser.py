@@ -15,10 +15,9 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
-from crawler.frontier.notes import Refused
+from crawler.network.notes import Refused
 from crawler.render.chromium import Chromium
-from crawler.render.relay import Relay
-from crawler.render.scripts import ScriptCache
+from crawler.render.relay import Relay, ScriptCache
 from crawler.render.tab import Tab
 
 logger = logging.getLogger(__name__)
@@ -27,12 +26,14 @@ _LAUNCH_SECONDS = 60
 _CLOSE_SECONDS = 5
 _SETTLE_SHARE = 0.8  # of the time limit; a page that is still changing then is taken as it is
 _ATTEMPTS = 2
+_CACHED_SCRIPTS = 100
 _INSTALL = "install the chromium package or run `playwright install chromium`, or set CHROMIUM_PATH"
 
 
 class Rendering(NamedTuple):
     html: str
     is_complete: bool  # none of the page's own downloads failed
+    json: dict[tuple[str, str], bytes]  # what it loaded, by method and URL
 
 
 class _Driver(ScrapyPlaywrightDownloadHandler):
@@ -85,7 +86,7 @@ class Browser:
         self._crawler = crawler
         self._timeout = timeout
         self._tabs = asyncio.Semaphore(tabs)
-        self._scripts = ScriptCache()
+        self._scripts = ScriptCache(_CACHED_SCRIPTS)
         self._contexts = map(str, count())
         self._starting = asyncio.Lock()
         self._driver: _Driver | None = None
@@ -128,7 +129,7 @@ class Browser:
         try:
             async with asyncio.timeout(self._timeout):
                 response = await driver.download_request(Request(request.url, meta=meta))
-            return Rendering(response.text, relay.is_complete)
+            return Rendering(response.text, relay.is_complete, relay.json)
         finally:
             relay.close()
             if not await driver.release(context) and self._driver is driver:

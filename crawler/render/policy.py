@@ -2,30 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from crawler.frontier.notes import SiteNotes
-from crawler.render.lessons import RenderLessons
+from crawler.network.notes import SiteNotes
+from crawler.render.history import RenderHistory
 from crawler.render.shell import has_scripts, is_shell, text_size
-from pipelines.items import PageItem
 from pipelines.page.page import Page
+from pipelines.page_item import PageItem
 
 MODES = ("auto", "never", "always")
 NO_BROWSER = "needs a browser"
 
 _SHELL = "shell"
 _PROMISING = "promising"
+_MORE = "more"
 _TEXT_GAIN = 100  # bytes that a shell must gain to have been one
-_LINK_GAIN = {_SHELL: 1, _PROMISING: 3}  # a widget alone brings a link or two
+_LINK_GAIN = {_SHELL: 1, _PROMISING: 3, _MORE: 3}  # a widget alone brings a link or two
 
 
 @dataclass(slots=True)
 class _FirstLook:
-    """A page as it was without the browser, when it gave no records."""
+    """A page as it was without the browser."""
 
     cause: str
     hrefs: set[str]
     text_size: int
+    records: int
 
 
 class RenderPolicy:
@@ -34,10 +37,13 @@ class RenderPolicy:
     def __init__(self, notes: SiteNotes, mode: str) -> None:
         self._mode = mode
         self._counts = notes.counts
-        self._lessons = RenderLessons(notes.lessons)
+        self._history = RenderHistory(notes.lessons)
         self._first_looks: dict[str, _FirstLook] = {}
         self._gained_hrefs: set[str] = set()
         self._has_browser = True
+        self._loaded: dict[str, tuple[int, Sequence[str], set[object]]] = {}  # a page's position, JSON and records
+        self._json_records: dict[str, set[object]] = {}
+        self._pages_of = {json: url for url, urls in self._history.json_of.items() for json in urls}
 
     @property
     def needs_browser(self) -> bool:
@@ -45,37 +51,65 @@ class RenderPolicy:
 
     def renders_first(self, url: str) -> bool:
         """A page whose records came from the browser is never read without it: they would seem gone."""
-        return self._mode == "always" or (self._mode == "auto" and url in self._lessons.sources)
+        return self._mode == "always" or (self._mode == "auto" and url in self._history.sources)
 
-    def wants_second_look(self, item: PageItem, promising: bool) -> bool:
+    def wants_second_look(self, item: PageItem, promising: bool, records: int = 0, *, has_more: bool = False) -> bool:
+        """A page that gave `records` has one only if its list goes on."""
         page, url = item.page, item.capture.url
-        if self._mode != "auto" or page is None or _has_records(item) or not has_scripts(page):
+        if self._mode != "auto" or page is None or page.is_file or (records and not has_more) or not has_scripts(page):
             return False
-        cause = _SHELL if is_shell(page) else _PROMISING
-        if (cause == _PROMISING and not promising) or not self._lessons.may_pay(url, cause):
+        cause = _MORE if records else _SHELL if is_shell(page) else _PROMISING
+        if (cause == _PROMISING and not promising) or not self._history.may_pay(url, cause):
             return False
         if not self._has_browser:
             self._count_unrendered(cause)
             return False
-        self._first_looks[url] = _FirstLook(cause, _hrefs(page), text_size(page.text))
+        self._first_looks[url] = _FirstLook(cause, _hrefs(page), text_size(page.text), records)
         return True
 
-    def compare(self, item: PageItem) -> None:
-        url = item.capture.url
+    def compare(self, item: PageItem, loaded: Sequence[str] = ()) -> None:
+        """`loaded` has the URLs of the JSON that the page loaded."""
+        url, records = item.capture.url, _records(item)
         first = self._first_looks.pop(url, None)
         if item.page is None or not item.capture.rendered:
             return
         self._counts["rendered"] += 1
+        has_gained = bool(item.reading) and len(records) > (first.records if first else 0)
         if first:
-            paid = self._adds_to(first, item.page) or _has_records(item)
-            self._lessons.note(url, first.cause, paid=paid)
+            paid = self._adds_to(first, item.page) or has_gained
+            self._history.note(url, first.cause, paid=paid)
             self._counts.update([] if paid else ["rendered in vain"])
-        if first or url in self._lessons.sources:
-            self._lessons.note_records(url, found=_has_records(item))
+        if first or url in self._history.sources:
+            self._history.note_records(url, found=has_gained)
+        self._json_records |= {json: set() for json in loaded if json not in self._json_records}
+        if records and loaded and self._mode == "auto":
+            self._loaded[url] = item.position, loaded, records
+
+    def note_plain(self, item: PageItem, records: int) -> str | None:
+        """Gives the page to render again, if this is the JSON that stood in for it and no longer does."""
+        url = item.capture.url
+        if url in self._json_records and (item.reading or not records):
+            self._json_records[url] = _records(item)
+        if records or url not in self._pages_of or self._mode == "never":
+            return None
+        page_url = self._pages_of.pop(url)
+        self._history.note_records(page_url, found=True)
+        return page_url if self._history.json_of.pop(page_url, None) else None
+
+    def replaced_by_json(self) -> Iterator[tuple[str, int]]:
+        """The pages, with their positions, whose JSON gave all their records. It alone is fetched from now on."""
+        for url, (position, loaded, records) in self._loaded.items():
+            giving = [json for json in loaded if self._json_records[json]]
+            was_replaced = url in self._history.json_of and set(self._history.json_of[url]) <= set(loaded)
+            if was_replaced or records <= set().union(*map(self._json_records.__getitem__, giving)):
+                self._history.json_of[url] = self._history.json_of[url] if was_replaced else giving
+                self._history.note_records(url, found=False)
+                self._history.rest(url)
+                yield url, position
 
     def trusts(self, url: str, *, is_complete: bool) -> bool:
         """A download that fails for one run must not retire a page's records. One that always fails is no matter."""
-        sources = self._lessons.sources
+        sources = self._history.sources
         if url not in sources:
             return True
         was_complete, sources[url] = sources[url], is_complete
@@ -84,12 +118,12 @@ class RenderPolicy:
     def failed(self, url: str) -> None:
         """The browser could not finish the page."""
         if first := self._first_looks.pop(url, None):
-            self._lessons.note(url, first.cause, paid=False)
+            self._history.note(url, first.cause, paid=False)
 
     def do_without_browser(self, url: str) -> bool:
         """There is none. True if the page may be read as it is."""
         self._has_browser = False
-        if url in self._lessons.sources:
+        if url in self._history.sources:
             return False
         first = self._first_looks.pop(url, None)
         self._count_unrendered(first.cause if first else _SHELL)
@@ -106,8 +140,9 @@ class RenderPolicy:
         return filled or len(new_hrefs) >= _LINK_GAIN[first.cause]
 
 
-def _has_records(item: PageItem) -> bool:
-    return bool(item.reading and item.reading.observations)
+def _records(item: PageItem) -> set[object]:
+    found = item.reading.observations if item.reading else []
+    return {tuple(map(each.fields.get, ("name", "title", "normalized_address", "start"))) for each in found}
 
 
 def _hrefs(page: Page) -> set[str]:

@@ -5,21 +5,32 @@ from __future__ import annotations
 import asyncio
 from contextlib import suppress
 from time import monotonic
+from typing import NamedTuple
 
 from playwright.async_api import Error, Page, Route
 from playwright.async_api import Request as BrowserRequest
 from scrapy import Request
 from scrapy.core.engine import ExecutionEngine
 from scrapy.http import Response
+from scrapy.utils.datatypes import LocalCache
 
-from crawler.frontier.notes import Refused
-from crawler.network.errands import run_errand
-from crawler.render.scripts import Answer, ScriptCache
+from crawler.network.notes import Refused
+from crawler.network.subrequests import download_for
 from pipelines.sites import StopReason
+from pipelines.sources.formats import format_of
 
+
+class Answer(NamedTuple):
+    status: int
+    headers: dict[str, str]
+    body: bytes
+
+
+ScriptCache = LocalCache[tuple[str, str], Answer]  # by site and URL: each download costs a turn at the host
+
+_MAX_CACHED_SIZE = 2**21
 _MAX_DOWNLOADS = 150
 _DOWNLOADED = ("script", "xhr", "fetch")
-_METHODS = ("GET", "HEAD", "POST")
 _NO_STYLE = Answer(200, {"content-type": "text/css"}, b"")  # some applications give up if a stylesheet fails
 _STAY = Answer(204, {}, b"")
 # These describe a transfer, or us, and the downloader has its own.
@@ -31,6 +42,8 @@ class Relay:
     def __init__(self, engine: ExecutionEngine, scripts: ScriptCache, request: Request, document: Response) -> None:
         self.destinations: list[str] = []  # where the page's scripts tried to take the browser
         self.is_complete = True  # no download failed for a cause that may pass
+        self.methods = ["GET", "HEAD", "POST"]
+        self.json: dict[tuple[str, str], bytes] = {}  # what the page loaded, by method and URL
         self._engine = engine
         self._scripts = scripts
         self._request = request
@@ -71,14 +84,14 @@ class Relay:
             return self._navigation(asked) if asked.frame is page.main_frame else _STAY
         if asked.resource_type == "stylesheet":
             return _NO_STYLE
-        if self._is_closed or asked.resource_type not in _DOWNLOADED or asked.method not in _METHODS:
+        if self._is_closed or asked.resource_type not in _DOWNLOADED or asked.method not in self.methods:
             return None
         if asked.resource_type != "script":
             return await self._download(asked)
         key = (self._notes.site.key, asked.url)
         answer = self._scripts.get(key) or await self._download(asked)
-        if answer:
-            self._scripts.put(key, answer)
+        if answer and answer.status == 200 and len(answer.body) <= _MAX_CACHED_SIZE:
+            self._scripts[key] = answer
         return answer
 
     def _navigation(self, asked: BrowserRequest) -> Answer:
@@ -107,11 +120,11 @@ class Relay:
             if self._downloads > _MAX_DOWNLOADS:
                 raise Refused("too many")
             headers = {name: value for name, value in asked.headers.items() if name not in _OWN_REQUEST_HEADERS}
-            errand = Request(
+            request = Request(
                 asked.url, method=asked.method, headers=headers, body=asked.post_data_buffer, meta={"resource": True}
             )
-            errand.meta["dont_retry"] = asked.method == "POST"
-            response = await run_errand(self._engine, errand, self._request)
+            request.meta["dont_retry"] = asked.method == "POST"
+            response = await download_for(self._engine, request, self._request)
         except Refused as refusal:
             self._count(refusal.reason, may_pass=refusal.verdict is StopReason.UNREACHABLE)
             return None
@@ -120,6 +133,8 @@ class Relay:
             return None
         if response.status >= 500 or response.status == 429:
             self._count("failed", may_pass=True)
+        if response.status == 200 and format_of(asked.url, "", response.body) == "json":
+            self.json[asked.method, asked.url] = response.body
         # The browser would follow a redirect by itself, past the relay.
         return None if 300 <= response.status < 400 else _answer_from(response)
 

@@ -26,12 +26,9 @@ def is_scant(text: str) -> bool:
 
 def is_shell(page: Page) -> bool:
     """Next to no text, or a frame around an application that has not started."""
-    return (
-        is_scant(page.text)
-        or any(_is_blank(mount.text()) for mount in page.dom.css(_MOUNT_POINTS))
-        or _UNFILLED_TEMPLATE.search(page.text) is not None
-    )
+    return is_scant(page.text) or has_blank_mount(page) or _UNFILLED_TEMPLATE.search(page.text) is not None
 
 
-def _is_blank(text: str) -> bool:
-    return len(text.strip()) < 20  # room for "Loading..."
+def has_blank_mount(page: Page, room: int = 20) -> bool:
+    """The `room` is for "Loading..."."""
+    return any(len(mount.text().strip()) <= room for mount in page.dom.css(_MOUNT_POINTS))

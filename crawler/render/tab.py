@@ -10,6 +10,7 @@ from scrapy import Request
 
 from crawler.render.relay import Relay
 from crawler.render.shell import is_scant
+from pipelines.locales import LANGUAGES, Locale
 
 _POLL_SECONDS = 0.1
 _QUIET_SECONDS = 0.7
@@ -21,6 +22,20 @@ _LOOK = """() => {
     const text = document.body?.innerText ?? '';
     return [text.length, text.slice(0, 1000)];
 }"""
+_MAX_PRESSES = 100
+# The last thing in view that says "more" and neither leads to another page nor sends a form.
+_PRESS = """words => {
+    const buttons = document.querySelectorAll('button, a, input, [onclick], [role=button], [class*=more], [id*=more]');
+    const button = [...buttons].findLast(node => {
+        const text = (node.innerText || node.value || '').trim().toLowerCase();
+        const leaves = /^(?!#|javascript)./.test(node.closest('a')?.getAttribute('href') ?? '');
+        const sends = node.closest('form') && node.closest('button, input')?.type === 'submit';
+        return text.length < 40 && words.some(word => text.includes(word))
+            && node.checkVisibility() && !node.disabled && !leaves && !sends;
+    });
+    button?.click();
+    return !!button;
+}"""
 _ADD_LINKS = """urls => urls.forEach(url =>
     (document.body ?? document.documentElement).append(Object.assign(document.createElement('a'), {href: url})))"""
 
@@ -29,13 +44,25 @@ class Tab:
     def __init__(self, relay: Relay, seconds: float) -> None:
         self._relay = relay
         self._deadline = monotonic() + seconds
+        self._more_words = [word for language in LANGUAGES for word in Locale(language).words("links")["more"]]
 
     async def prepare(self, page: Page, _: Request) -> None:
         await page.route("**", lambda route: self._relay.answer(page, route))
         await page.add_init_script(_NO_SOCKETS)
 
     async def settle(self, page: Page) -> None:
-        """Wait until the text has stopped growing and nothing new is on its way. Polling never goes idle."""
+        """Let the page load, then press "more" for as long as that adds to it."""
+        before, length = -1, await self._wait(page)
+        self._relay.methods.remove("POST")  # what a press sends would be our doing
+        for _ in range(_MAX_PRESSES):
+            if length <= before or monotonic() > self._deadline or not await page.evaluate(_PRESS, self._more_words):
+                break
+            before, length = length, await self._wait(page)
+        self._relay.close()
+        await page.evaluate(_ADD_LINKS, self._relay.destinations)
+
+    async def _wait(self, page: Page) -> int:
+        """Until the text has stopped growing and nothing new is on its way. Polling never goes idle."""
         longest, grown = -1, monotonic()
         while monotonic() < self._deadline:
             length, opening = await page.evaluate(_LOOK)
@@ -45,5 +72,4 @@ class Tab:
             if monotonic() - max(grown, self._relay.last_news) > (_PATIENT_SECONDS if patient else _QUIET_SECONDS):
                 break
             await asyncio.sleep(_POLL_SECONDS)
-        self._relay.close()
-        await page.evaluate(_ADD_LINKS, self._relay.destinations)
+        return longest

@@ -12,7 +12,7 @@ from crawler.spiders.base import HarvestSpider
 
 if TYPE_CHECKING:
     from crawler.frontier.worker import Worker
-    from pipelines.items import PageItem
+    from pipelines.page_item import PageItem
 
 
 class FocusedSpider(HarvestSpider):

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 ROBOT_NAMES = ("robots", "tadoru")
 MAX_LABEL = 120
+MAX_NEARBY = 200
 
 _REFRESH = re.compile(r"\s*+([\d.]*+)\s*+[;,]\s*+(?:url\s*+=\s*+)?['\"]?([^'\"]+)", re.IGNORECASE)
 _ABSOLUTE = ("http://", "https://", "//")
@@ -27,18 +28,33 @@ class Links:
         self.url = url
         self.anchors: dict[str, list[LexborNode]] = {}  # by href, in the page's order; frames too
         self.robots: set[str] = set()  # such as noindex and nofollow
-        self.refresh: str | None = None  # the href of a meta refresh
+        self.refresh: str | None = None  # the href that it sends its reader on to
         self._encoding = encoding
         self._base_href = next(filter(None, (base.attrs.get("href") for base in dom.tags("base"))), None)
-        for tag, attribute in (("a", "href"), ("area", "href"), ("frame", "src"), ("iframe", "src"), ("link", "href")):
+        self.feeds: dict[str, str] = {}  # titles, by href
+        for tag, attribute in (("a", "href"), ("area", "href"), ("frame", "src"), ("iframe", "src")):
             for node in dom.tags(tag):
-                if (tag != "link" or _lower(node, "rel") == "next") and (href := node.attrs.get(attribute)):
+                if href := node.attrs.get(attribute):
                     self.anchors.setdefault(href, []).append(node)
-        for meta in dom.tags("meta"):
-            if _lower(meta, "name") in ROBOT_NAMES:
-                self.robots |= robot_rules(_lower(meta, "content"))
-            elif _lower(meta, "http-equiv") == "refresh" and (found := _REFRESH.match(meta.attrs.get("content") or "")):
-                self.refresh = found[2]
+        for node in dom.css("link[rel=next i], link[rel=alternate i][type], meta[name], meta[http-equiv]"):
+            self._read_head(node)
+
+    def _read_head(self, node: LexborNode) -> None:
+        attributes = {name: value or "" for name, value in node.attributes.items()}
+        href, content = attributes.get("href"), attributes.get("content", "")
+        if href and attributes.get("type", "").endswith(("rss+xml", "atom+xml")):
+            self.feeds[href] = tidy(attributes.get("title", ""))
+        elif href and (_lower(node, "rel") == "next" or attributes.get("type") == "text/calendar"):
+            self.anchors.setdefault(href, []).append(node)
+        elif attributes.get("name", "").lower() in ROBOT_NAMES:
+            self.robots |= robot_rules(content)
+        elif attributes.get("http-equiv", "").lower() == "refresh":
+            self.note_refresh(content)
+
+    def note_refresh(self, content: str) -> None:
+        """A meta tag's, or a `Refresh` header's."""
+        if found := _REFRESH.match(content):
+            self.refresh = found[2]
 
     @cached_property
     def base(self) -> Base:
@@ -109,3 +125,24 @@ def _texts(node: LexborNode) -> Iterator[str]:
     for element in (node, node.css_first("img[alt]")):
         if element is not None:
             yield from filter(None, map(element.attributes.get, ("alt", "title", "aria-label")))
+
+
+class Surroundings:
+    """The text around the links of one page. Each element is read once, however many links it holds."""
+
+    def __init__(self) -> None:
+        self._texts: dict[int, str] = {}
+
+    def of(self, anchor: LexborNode, label: str) -> str:
+        """The text of the nearest element that says more than the link, unless it is a whole list."""
+        node = anchor.parent
+        for _ in range(3):
+            if node is None:
+                break
+            if node.mem_id not in self._texts:
+                self._texts[node.mem_id] = tidy(" ".join(node.text().split())[: MAX_NEARBY + 1]).lower()
+            text = self._texts[node.mem_id]
+            if len(text) > len(label):
+                return text if len(text) <= MAX_NEARBY else ""
+            node = node.parent
+        return ""

@@ -9,6 +9,7 @@ import threading
 
 import pytest
 
+from tests.support.markup import page, pages_fetched, shops
 from tests.support.operator import read_rows
 from tests.support.web import Reply
 
@@ -27,13 +28,21 @@ SHELL = '<title>店舗一覧</title><h1>店舗一覧</h1><div id="app"></div><sc
 BUILD = """fetch('/shops.json').then(answer => answer.json()).then(shops => {
     app.innerHTML = Object.entries(shops).map(([name, at]) => `<div><h3>${name}</h3><p>住所 ${at}</p></div>`).join('')
 })"""
+DRAW = """.then(answer => answer.json()).then(shops => {
+    app.innerHTML = shops.map(({name, address}) => `<div><h3>${name}</h3><p>住所 ${address}</p></div>`).join('')
+})"""
 
 
 def script(code):
     return Reply(code, headers={"Content-Type": "text/javascript"})
 
 
+def data(value):
+    return Reply(json.dumps(value), headers={"Content-Type": "application/json"})
+
+
 def store_list(shell=SHELL):
+    """Its JSON is no table, so only the browser can read it."""
     return {"/": shell, "/app.js": script(BUILD), "/shops.json": json.dumps(SHOPS)}
 
 
@@ -75,6 +84,43 @@ def test_a_mixed_crawl_renders_only_what_needs_it_and_sees_its_data_change(opera
     for trouble in ({}, {"CHROMIUM_PATH": "missing"}):
         operator.crawl(site, settings=AUTO | trouble)
         assert places(operator.export()) == more
+
+
+@with_chromium
+def test_the_json_that_a_page_loaded_is_fetched_alone_until_it_goes(operator, serve):
+    rows = [{"name": name, "address": address} for name, address in SHOPS.items()]
+    shell = "<title>店舗一覧</title><div id=app></div><script src=/vendor.js></script>"
+    site = serve({"/": shell, "/vendor.js": script(f"fetch('/api/' + 1){DRAW}"), "/api/1": data(rows[:2])})
+    assert len(places(operator.crawl(site, settings=AUTO))) == 2
+
+    site.pages["/api/1"] = data(rows[1:])
+    site.hits.clear()
+    assert set(places(operator.crawl(site, settings=AUTO))) == {row["name"] for row in rows[1:]}
+    assert pages_fetched(site) == ["/", "/api/1"]
+
+    site.pages |= {"/vendor.js": script(f"fetch('/api/' + 2){DRAW}"), "/api/1": Reply(status=404), "/api/2": data(rows)}
+    assert places(operator.crawl(site, settings=AUTO)) == SHOPS
+
+
+@with_chromium
+def test_more_is_pressed_and_lists_are_scrolled_but_no_form_is_sent(operator, serve):
+    add = "fetch('/part/' + ++part).then(answer => answer.text()).then(html => list.innerHTML += html)"
+    button = f'<button onclick="{add}">もっと見る</button><form action="/send"><button>もっと見る</button></form>'
+    scroll = f"<p style='height: 3000px'>全9件<script>onscroll = () => part < 2 && {add}</script>"
+    sites = []
+    for first, control in ((0, button), (3, scroll)):
+        start = page(f"<div id=list>{shops(first)}</div><script>var part = 0</script>", control)
+        parts = {f"/part/{n}": shops(first + n) for n in (1, 2)}
+        sites.append(serve({"/": start, "/part/3": "", **parts}))
+    assert len(operator.crawl(*sites, settings=AUTO)) == 2 * 9
+    assert pages_fetched(sites[0]) == ["/", "/", "/part/1", "/part/2", "/part/3"]
+
+
+@with_chromium
+def test_a_rendered_page_writes_its_links_queries_in_its_own_encoding(operator, serve):
+    shell = "<meta charset=shift_jis><body><script>document.write('<a href=/find?area=仙台>店舗</a>')</script>"
+    site = serve({"/": shell.encode("cp932"), "/find?area=%90%E5%91%E4": page(shops())})
+    assert len(operator.crawl(site, settings=AUTO)) == 3
 
 
 @with_chromium

@@ -1,4 +1,5 @@
 import signal
+from datetime import date, timedelta
 
 import pytest
 
@@ -49,29 +50,87 @@ def test_sources_are_requested_first_linked_or_not(serve, operator):
     assert pages_fetched(site) == ["/", "/a", "/new"]
 
 
-def test_only_a_page_that_truly_holds_nothing_retires_its_records(serve, operator):
-    away = Reply(status=302, headers={"Location": "/notice"})
-    fates = {
-        "missing": (Reply(status=404), "gone"),
-        "emptied": (page(article(0)), "gone"),
-        "redirected": (Reply(status=301, headers={"Location": "/"}), "gone"),
-        "noindex": (page(shops(3), head='<meta name="robots" content="noindex">'), "gone"),
-        "maintenance": (page("<h1>ただいまメンテナンス中です</h1>"), "current"),
-        "framed-notice": (page(article(1) * 40, "<p>This page is down for maintenance.</p>"), "current"),
-        "blocked": ("<title>Access Denied</title>", "current"),
-        "blank": ("", "current"),
-        "failing": (Reply(status=500), "current"),
-        "forbidden": (Reply(status=403), "current"),
-        "sent-to-a-notice": (away, "current"),
-        "sent-to-it-too": (away, "current"),
-    }
-    site = serve({f"/{name}": page(shops(number)) for number, name in enumerate(fates)})
-    site.pages["/"] = page(links(*fates))
+def redirect(location, status=302):
+    return Reply(status=status, headers={"Location": location})
+
+
+MENU = links("/", "/about", "/news")
+LOGIN = '<form method="post"><input name="id"><input type="password" name="pw"></form>'
+STAND_INS = {
+    "maintenance": page("<h1>ただいまメンテナンス中です</h1>"),
+    "framed-notice": page(MENU, article(1) * 40, "<p>This page is down for maintenance.</p>"),
+    "blocked": "<title>Access Denied</title>",
+    "blank": "",
+    "blank-main": page(MENU, "<main> </main>"),
+    "placeholder": page(MENU, "<p>このページは準備中です</p>"),
+    "php-error": "<br /><b>Fatal error</b>: Uncaught PDOException in <b>/var/www/shops.php</b>",
+    "login": page(MENU, LOGIN),
+    "unknown-challenge": "<title>Einen Augenblick</title><p>Bitte lösen Sie die Aufgabe",
+    "cut-short": page(shops(90))[:200],
+    "accepted": Reply(page(article(2)), status=202),
+    "failing": Reply(status=500),
+    "forbidden": Reply(status=403),
+    "sent-to-a-notice": redirect("/notice"),
+    "sent-to-it-too": redirect("/notice"),
+    "sent-to-a-login": redirect("/members"),
+    "sent-to-the-front": redirect("/", 301),
+    "refreshed-to-the-front": page(MENU, head='<meta http-equiv="refresh" content="0;url=/">'),
+}
+REAL_ENDS = {
+    "missing": Reply(status=404),
+    "emptied": page(article(0)),
+    "retitled": f"<title>お知らせ</title>{MENU}{article(3)}</html>",
+    "closed": "<!doctype html><title>お知らせ</title><p>この店舗は閉店しました",
+    "redirected": redirect("/about", 301),
+    "noindex": page(shops(91), head='<meta name="robots" content="noindex">'),
+}
+
+
+def test_only_the_real_page_retires_its_records(serve, operator):
+    fates = STAND_INS | REAL_ENDS
+    site = serve({f"/{name}": page(MENU, shops(number)) for number, name in enumerate(fates)})
+    site.pages |= {"/": page(links(*fates)), "/about": page(article(4))}
     operator.crawl(site)
-    site.pages |= {f"/{name}": reply for name, (reply, _) in fates.items()}
-    site.pages["/notice"] = page("現在メンテナンスを行っております")
+    site.pages |= {f"/{name}": reply for name, reply in fates.items()}
+    site.pages |= {"/notice": page("現在メンテナンスを行っております"), "/members": page(LOGIN)}
     operator.crawl(site)
-    assert statuses(operator) == sorted((name, status) for name, (_, status) in fates.items())
+    operator.crawl(site)
+    assert statuses(operator) == sorted((name, "current" if name in STAND_INS else "gone") for name in fates)
+
+
+def test_a_list_retires_nothing_for_as_long_as_one_of_its_pages_fails(serve, operator):
+    site = serve({"/": page(links("/1", "/other")), "/other": page(shops(7)), "/3": page(shops(2))})
+    site.pages |= {f"/{n}": page(shops(n - 1), link(f"/{n + 1}", "次へ")) for n in (1, 2)}
+    operator.crawl(site)
+    site.pages |= {"/1": page(shops(5), link("/2", "次へ")), "/3": Reply(status=500), "/other": Reply(status=404)}
+    for _ in range(2):
+        assert len(operator.crawl(site)) == 4 * 3
+    site.pages["/3"] = page(shops(2))
+    assert len(operator.crawl(site)) == 3 * 3
+
+
+def test_a_night_costs_no_more_than_the_last(serve, operator):
+    def event(name, days):
+        day = date.today() + timedelta(days)
+        return f"<title>{name}</title><h1>{name}</h1><dl><dt>開催日<dd>{day:%Y年%m月%d日}<dt>会場<dd>こもれび会館</dl>"
+
+    past = {f"/event/{n}": event(f"第{n}回 朗読会", -30 * n) for n in (1, 2)}
+    site = serve({"/": lambda hit: page(links(f"/shops?t={hit.time}", *listed)), "*": page(shops()), **past})
+    listed, costs = list(past), []
+    for _ in range(3):
+        site.hits.clear()
+        assert len({row["url"] for row in operator.crawl(site) if row["kind"] == "place"}) == 1
+        listed = []
+        costs.append(len(pages_fetched(site)))
+    assert costs == [4, 3, 3]
+    assert {len(row["sources"]) for row in operator.export("records", "--all")} == {1}
+
+
+def test_pages_that_deny_now_excludes_end(serve, operator):
+    site = serve({"/": page(shops(0), link("/old")), "/old": page(shops(1))})
+    for deny, records in (("", 6), ("old", 3)):
+        (operator.folder / "seeds.csv").write_text(f"url,deny\n{site.url},{deny}\n")
+        assert len(operator.crawl(sites="seeds.csv")) == records
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])

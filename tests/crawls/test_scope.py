@@ -2,7 +2,10 @@ import base64
 import gzip
 
 from tests.support.markup import link, links, page, pages_fetched, shops
+from tests.support.scrapyd import wait_for
 from tests.support.web import Reply
+
+HURRIED = ("-sDOWNLOAD_DELAY=0", "-sAUTOTHROTTLE_ENABLED=0", "-sHOST_MAX_WAIT=1")
 
 
 def redirect(location, status=302, **headers):
@@ -138,3 +141,33 @@ def test_a_page_that_a_sitemap_redirects_to_is_still_crawled(serve, operator):
         {"/": page(link("/a")), "/a": page(link("/map")), "/map": page(shops()), "/sitemap.xml": redirect("/map")}
     )
     assert len(operator.crawl(site)) == 3
+
+
+def test_depth_and_url_length_are_limited_also_for_stored_and_listed_pages(serve, operator):
+    long = "/" + "a" * 100
+    site = serve({"/": page(links("/1", long)), "/1": page(shops(0), link("/2")), "/2": page(shops(1))})
+    site.pages["/sitemap.xml"] = sitemap(f"{site.url}listed")
+    operator.crawl(site)
+    assert sorted(pages_fetched(site)) == ["/", "/1", "/2", long, "/listed"]
+    site.hits.clear()
+    operator.crawl(site, settings={"DEPTH_LIMIT": 1, "URLLENGTH_LIMIT": 100})
+    assert pages_fetched(site) == ["/", "/1"]
+
+
+def test_a_page_is_asked_for_with_its_referer_on_every_night(serve, operator):
+    site = serve({"/": page(link("/hub")), "/hub": page(link("/old")), "/old": redirect("/a"), "/a": page(shops())})
+    for settings in ({}, {}, {"REFERRER_POLICY": "origin"}, {"REFERER_ENABLED": 0}):
+        operator.crawl(site, settings=settings)
+    referers = [hit.headers.get("referer") for hit in site.hits if hit.path == "/a"]
+    assert referers == [f"{site.url}hub", f"{site.url}hub", site.url, None]
+
+
+def test_a_moved_seed_leaves_its_new_host_to_the_worker_that_is_there(serve, operator):
+    new = serve({"/": Reply(page(), delay=30), "/shops/": page(shops())})
+    old = serve({"/": redirect(f"{new.url}shops/", 301)})
+    with operator.start(*operator.crawl_words(new)) as other:
+        wait_for(lambda: "/" in new.fetched)
+        operator.run("crawl", "focused", "-a", f"sites={old.url}", *HURRIED, f"-sPRIVATE_HOSTS={new.host}", check=False)
+        other.kill()
+    assert "/" in old.fetched
+    assert "/shops/" not in new.fetched

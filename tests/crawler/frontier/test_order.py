@@ -53,7 +53,7 @@ def test_the_least_promising_link_still_gets_its_turn():
 
 @pytest.mark.parametrize("order", [BreadthOrder(), LearnedOrder(Yields({}))])
 def test_a_frontier_with_a_budget_is_bounded_and_counts_what_it_lets_go(order):
-    frontier = Frontier(None, order, Traps({}), 10, counts := Counter())
+    frontier = Frontier(order, Traps({}), 10, counts := Counter())
     for number in range(5 * MIN_ROOM):
         frontier.push(link(f"/{number}", prior=-number))
     left = list(iter(frontier.pop, None))

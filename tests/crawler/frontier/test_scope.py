@@ -1,14 +1,14 @@
 import pytest
 
+from crawler.frontier.crawl import login_for
 from crawler.frontier.scope import Outside, Scope
-from crawler.frontier.seeding import Seeding, seed_urls
-from crawler.frontier.traps import without_noise
+from crawler.frontier.shapes import without_noise
 from pipelines.sites import Seed, group_into_sites
 
 
 def scope_of(*seeds):
     [site] = group_into_sites(seeds)
-    return Scope(site, seed_urls(site))
+    return Scope(site)
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,6 @@ def scope_of(*seeds):
         ("http://shop.town.example/guide/", Outside.SITE),
         ("http://town.example.other.example/guide/", Outside.SITE),
         ("http://town.example/guide/map.PDF", Outside.FILE),
-        ("http://town.example/guide/" + "a" * 3000, Outside.TOO_LONG),
     ],
 )
 def test_a_site_is_its_host_and_port_below_the_seeds_folder(url, fault):
@@ -46,9 +45,8 @@ def test_a_seeds_redirect_narrows_the_scope_only_where_it_shows_a_folder():
 
 def test_a_login_is_never_sent_in_the_clear_where_the_seed_says_https():
     [site] = group_into_sites([Seed("https://town.example/", login="a:b")])
-    seeding = Seeding(site, {})
-    assert seeding.headers_for("https://www.town.example/x") == {"Authorization": b"Basic YTpi"}
-    assert seeding.headers_for("http://town.example/x") is None
+    assert login_for(site, "https://www.town.example/x") == "Basic YTpi"
+    assert login_for(site, "http://town.example/x") is None
 
 
 @pytest.mark.parametrize(
@@ -58,6 +56,9 @@ def test_a_login_is_never_sent_in_the_clear_where_the_seed_says_https():
         ("/a.do;jsessionid=0F3A?id=1", "/a.do?id=1"),
         ("/(S(0f3a))/a.aspx", "/a.aspx"),
         ("/talk?session_id=42", "/talk?session_id=42"),
+        ("/talk?session_id=A-01", "/talk?session_id=A-01"),
+        ("/talk?sessionId=keynote2027", "/talk?sessionId=keynote2027"),
+        ("/talk?id=1&session_id=0f3a9c0f3a9c0f3a9c0f3a9c", "/talk?id=1"),
     ],
 )
 def test_session_and_tracking_parameters_are_dropped(written, clean):

@@ -3,10 +3,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from crawler.render import lessons
+from crawler.render import history
 from crawler.render.policy import RenderPolicy
 from crawler.render.shell import is_shell
-from pipelines.items import Capture, PageItem
+from pipelines.page_item import Capture, PageItem
 from tests.support.downloads import notes_for
 from tests.support.pages import CAPTURED, make_page
 
@@ -28,7 +28,7 @@ class Visit:
 
     def item(self, path, html, records=0, rendered=False):
         capture = Capture(SITE + path, 200, CAPTURED, rendered=rendered)
-        reading = SimpleNamespace(observations=[object()] * records)
+        reading = SimpleNamespace(observations=[SimpleNamespace(fields={"name": number}) for number in range(records)])
         return PageItem(self.notes.site, capture, 1, make_page(html, path), reading=reading)
 
     def look(self, path, plain, built=None, *, records=0, promising=False):
@@ -70,7 +70,7 @@ def test_which_pages_get_a_second_look(html, promising, expected):
 
 def test_a_page_that_gave_records_is_not_rendered():
     visit = Visit()
-    assert not visit.policy.wants_second_look(visit.item("/", SHELL, records=1), promising=True)
+    assert not visit.policy.wants_second_look(visit.item("/", SHELL, records=1), promising=True, records=1)
 
 
 @pytest.mark.parametrize(("mode", "first"), [("never", False), ("always", True)])
@@ -93,8 +93,8 @@ def test_what_was_in_vain_is_tried_again_after_a_week(monkeypatch):
     visit = Visit()
     visit.look("/", SHELL)
     assert not Visit(after=visit).look("/", SHELL)
-    next_week = lessons.time() + 8 * 24 * 3600
-    monkeypatch.setattr(lessons, "time", lambda: next_week)
+    next_week = history.time() + 8 * 24 * 3600
+    monkeypatch.setattr(history, "time", lambda: next_week)
     assert Visit(after=visit).look("/", SHELL)
 
 

@@ -1,0 +1,134 @@
+"""Where one site's crawl goes: it fills the frontier from the seeds, the store, the sitemaps and every page."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from crawler.frontier.budget import Stop
+from crawler.frontier.controls import data_hrefs
+from crawler.frontier.discovery import Discovery
+from crawler.frontier.frontier import Frontier
+from crawler.frontier.link import Link, Role
+from crawler.frontier.options import Options
+from crawler.frontier.order import BreadthOrder, LearnedOrder
+from crawler.frontier.ranking import Ranking
+from crawler.frontier.redirects import Redirects
+from crawler.frontier.responses import Fetched
+from crawler.frontier.scope import Outside, Scope
+from crawler.frontier.shapes import extension, identity
+from crawler.frontier.sources import Sources
+from crawler.frontier.stand_ins import REFRESH_PAGE, is_landing_real
+from crawler.frontier.traps import Traps
+from crawler.frontier.words import LinkWords
+from crawler.frontier.yields import Yields
+from crawler.network.notes import SiteNotes
+from pipelines.harvest.visit import KnownPage, PageResult
+from pipelines.page.urls import Base
+from pipelines.sites import Ending, Site
+from pipelines.sources.formats import format_of_url
+
+
+class Navigator:
+    def __init__(
+        self,
+        notes: SiteNotes,
+        history: Mapping[str, KnownPage],
+        words: LinkWords,
+        options: Options,
+        listed: Mapping[str, Site],
+    ) -> None:
+        self._notes, self._history, self._options = notes, history, options
+        self._scope = Scope(notes.site)
+        self._yields, self._traps = Yields(notes.lessons.get("yields", {})), Traps(notes.lessons.get("traps", {}))
+        order = LearnedOrder(self._yields) if options.link_order == "learned" else BreadthOrder()
+        self._frontier = Frontier(order, self._traps, options.max_pages, notes.counts)
+        self._discovery = Discovery(self._scope, self._frontier, words, options, notes.counts)
+        self._sources = Sources(history, notes.lessons.get("routes", {}), options.max_depth)
+        self.ranking = Ranking(self._yields, words, self._frontier, history)
+        self.redirects = Redirects(self._scope, self._frontier, listed, notes.counts)
+        self._is_seeding = True
+        self._front_page: str | None = None
+        for url in filter(self._frontier.is_new, self._scope.seed_urls):
+            self._frontier.push(self.ranking.rate(Link(url, Role.SEED)))
+        for url in self._sources.urls:
+            self._frontier.is_new(url)
+
+    def next_link(self, *, is_waiting: bool, has_patience: bool) -> Link | None:
+        if self._is_seeding and not self._frontier.has_seeds:
+            if is_waiting:  # where the seeds lead decides what else is in scope
+                return None
+            self._after_seeds()
+        while self._front_page and self._notes.sitemaps:
+            if url := Base(self._front_page).resolve(self._notes.sitemaps.pop(0)):
+                self._discovery.add_sitemap(url, self._front_page)
+        return self._frontier.pop() if has_patience or self._frontier.urgent else None
+
+    def _after_seeds(self) -> None:
+        self._is_seeding = False
+        landings = self.redirects.seed_pages()
+        # A file as a seed asks for that file alone.
+        self._front_page = next((url for url in landings or self._scope.seed_urls if not format_of_url(url)), None)
+        for link in self._sources.links(self._options.max_pages, self._front_page):
+            if not self.redirects.was_asked(link.url) and not self._scope.fault(link.url, allow_files=True):
+                self._frontier.push(self.ranking.rate(link))
+        if landings and not self._notes.sitemaps:
+            self._notes.sitemaps.append("/sitemap.xml")
+
+    def has_links_left(self) -> bool:
+        return self._frontier.overflowed or bool(self.next_link(is_waiting=False, has_patience=True))
+
+    def read_sitemap(self, link: Link, body: bytes) -> None:
+        for listed in self._discovery.links_in_sitemap(link, body):
+            self._frontier.push(self.ranking.rate(listed))
+
+    def find_links(self, fetched: Fetched) -> None:
+        link, page = fetched.link, fetched.page
+        if not page:
+            return
+        self._notes.counts.update(f"{rule} page" for rule in fetched.rules & {"noindex", "nofollow"})
+        if "nofollow" in fetched.rules:
+            return
+        if extension(link.url) == "js":
+            hrefs = data_hrefs(fetched.item.capture.body.decode(errors="replace"))
+            fetched.found = self._discovery.links_to_data(link, hrefs, link.referer or link.url, link.label)
+        else:
+            fetched.found = self._discovery.links_on(link, page, is_rendered=fetched.item.capture.rendered)
+        target = page.links.refresh and page.links.base.resolve(page.links.refresh)
+        if target and identity(target) != identity(link.url):
+            self.redirects.follow(link, 200, target)
+
+    def learn(self, fetched: Fetched, result: PageResult) -> None:
+        """Queue a page's links, at the odds that its own result gives them."""
+        link, item, page = fetched.link, fetched.item, fetched.page
+        if item.skipped != REFRESH_PAGE:
+            is_excuse = link.hops and page and not result.records and not is_landing_real(page)
+            self.redirects.note_answer(link.url, is_real=not item.skipped and not is_excuse)
+        records = [str(found.fields) for found in item.reading.observations] if item.reading else [result.copy_key]
+        if result.records and not item.skipped:
+            self._sources.note(link, [result.copy_key, hash(tuple(records)) if item.reading else None])
+        if page and result.records and "nofollow" not in fetched.rules:
+            fetched.found += self._discovery.links_to_data(link, fetched.loaded, link.url, page.title)
+        self._traps.examine(link, page, records if result.records else [], fetched.found)
+        self.ranking.learn(link, fetched.found, result.records, is_candidate=result.is_candidate)
+        for new in fetched.found:
+            self._frontier.push(new)
+
+    def ending(self, stop: Stop) -> Ending:
+        moved_to, examples = self.redirects.moved_to, ", ".join(self._discovery.left_outside)
+        remarks = [
+            stop.detail,
+            moved_to and f"a seed leads to {moved_to}",
+            examples and f"promising links outside the seed's folder, such as {examples}: `allow` lets them in",
+        ]
+        lessons = {"yields": self._yields.lessons(), "traps": self._traps.lessons(), "routes": self._sources.routes}
+        ending = Ending(stop.reason, "; ".join(filter(None, remarks)), moved_to, self._notes.counts)
+        ending.lessons, ending.superseded = self._notes.lessons | lessons, self._sources.superseded()
+        ending.excluded = self._excluded()
+        return ending
+
+    def _excluded(self) -> set[str]:
+        """A seed that failed tonight has not opened the folder that it usually leads to."""
+        has_all_seeds = len(self.redirects.seed_pages()) == len(self._scope.seed_urls)
+        faults = set(Outside) if has_all_seeds else {Outside.DENIED}
+        left = (url for url in self._history if not self.redirects.was_asked(url))
+        return {url for url in left if self._scope.fault(url, allow_files=True) in faults}

@@ -1,0 +1,138 @@
+"""A response as a page item."""
+
+from __future__ import annotations
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from html import escape
+
+from scrapy.http import Response
+
+from crawler.frontier.controls import next_hrefs
+from crawler.frontier.link import Link, Role
+from crawler.frontier.stand_ins import doubt_about, is_cut_short, notice_on
+from crawler.frontier.words import phrases
+from crawler.render.policy import NO_BROWSER
+from crawler.render.shell import is_shell
+from pipelines.errors import UnreadablePageError
+from pipelines.harvest.harvest import Harvest
+from pipelines.harvest.visit import KnownPage, Visit
+from pipelines.page.links import robot_rules
+from pipelines.page.page import FILE_MARK, Page
+from pipelines.page_item import Capture, PageItem
+from pipelines.sources.formats import NOT_A_PAGE, format_of, format_of_url
+from pipelines.sources.read import read_page
+from pipelines.text import digest
+
+WHOLE = (200, 203)
+GONE = (404, 410)
+
+_CONVERTER = ThreadPoolExecutor(1)  # one file at a time bounds the memory, and leaves the store its threads
+
+
+@dataclass(slots=True)
+class Fetched:
+    """A link's page, while the stages read it."""
+
+    link: Link
+    item: PageItem
+    page: Page | None = None  # for its links; the item has none where it must not be indexed
+    rules: set[str] = field(default_factory=set)  # such as noindex and nofollow
+    found: list[Link] = field(default_factory=list)  # its new links
+    loaded: list[str] = field(default_factory=list)  # the URLs of the JSON that it loaded in the browser
+
+
+class ResponseReader:
+    def __init__(self, harvest: Harvest, visit: Visit) -> None:
+        self._harvest, self._visit = harvest, visit
+        self._seed_texts: set[int] = set()
+        self._wanted: list[str] = []
+        self._loading: asyncio.Task[dict[str, Page]] | None = None
+
+    async def read(self, link: Link, response: Response) -> Fetched:
+        """The item's position is left to the caller."""
+        known: KnownPage | None = response.meta["known"]
+        capture = Capture(response.url, response.status, datetime.now(UTC), rendered="rendered" in response.flags)
+        capture.etag, capture.last_modified = _header(response, b"Etag"), _header(response, b"Last-Modified")
+        item = PageItem(self._visit.site, capture, 0)
+        fetched = Fetched(link, item, loaded=response.meta.get("loaded_json", []))
+        with self._visit.isolating(item):
+            if response.status in WHOLE:
+                item.page = await self._page(link, response, item, known)
+            elif known and response.status == 304 and (page := await self._stored(response.url)):
+                capture.status, capture.rendered = known.status, known.rendered
+                item.page, item.unchanged = page, True
+            elif response.status not in GONE:
+                item.skipped = f"answered {response.status}"
+            if item.page:
+                await self._screen(fetched, item.page, known, response)
+        return fetched
+
+    async def _page(self, link: Link, response: Response, item: PageItem, known: KnownPage | None) -> Page:
+        capture, url, content_type = item.capture, response.url, _header(response, b"Content-Type") or ""
+        capture.body, kind = response.body, format_of(url, content_type, response.body)
+        item.unchanged = bool(known and known.content_digest == digest(response.body)) and kind != "calendar"
+        if kind == "html":
+            page = read_page(url, content_type, response.body, capture.captured)
+            page.encoding = response.meta.get("document_encoding", page.encoding)
+            return page
+        if kind in ("calendar", "script"):  # a series' next day moves on, and a script's URLs are not stored
+            capture.etag = capture.last_modified = None
+        if item.unchanged and (stored := await self._stored(url)):
+            return stored
+        is_unasked = link.role is Role.PAGE and kind == "pdf" and not format_of_url(url)
+        if is_unasked and not phrases("lists").covered(f"{link.label} {link.nearby}".lower()):
+            raise UnreadablePageError(NOT_A_PAGE)
+        reading = _CONVERTER.submit(read_page, url, content_type, response.body, capture.captured, link.label)
+        page = await asyncio.wrap_future(reading)
+        if kind == "json" and (hrefs := next_hrefs(response.body.decode(errors="replace"))):
+            paging = f'<link rel="next" href="{escape(hrefs[0])}">'
+            return Page(url, page.html.replace(FILE_MARK, FILE_MARK + paging, 1), page.captured)
+        return page
+
+    async def _screen(self, fetched: Fetched, page: Page, known: KnownPage | None, response: Response) -> None:
+        """Keep stand-ins, and pages that ask for it, from being read."""
+        item = fetched.item
+        fetched.page, fetched.rules = page, set(page.links.robots)
+        for value in response.headers.getlist(b"X-Robots-Tag"):
+            fetched.rules |= robot_rules(value.decode("latin-1"))
+            item.capture.etag = item.capture.last_modified = None  # a 304 might not repeat the header
+        if refresh := _header(response, b"Refresh"):
+            page.links.note_refresh(refresh)
+            item.capture.etag = item.capture.last_modified = None
+        if not item.unchanged:
+            item.skipped = await self._stand_in(page, known, is_rendered=item.capture.rendered)
+        if fetched.link.role is Role.SEED:
+            self._seed_texts.add(hash(page.text))
+        if item.skipped or "noindex" in fetched.rules:
+            item.page, item.unchanged = None, False
+
+    async def _stand_in(self, page: Page, known: KnownPage | None, *, is_rendered: bool) -> str | None:
+        """Where records are at stake, the stored page shows what the real one is like."""
+        if not (known and known.records and (stored := await self._stored(page.url))):
+            return notice_on(page)
+        if known.rendered and not is_rendered and is_shell(page):
+            return NO_BROWSER
+        if hash(page.text) in self._seed_texts and page.title != stored.title:
+            return "front page"
+        if is_cut_short(page, stored):
+            return "page cut short"
+        doubt = doubt_about(page, stored)
+        return notice_on(page, stored) or (doubt if doubt and not self._visit.survey(page).kept_types else None)
+
+    async def _stored(self, url: str) -> Page | None:
+        """Responses that arrive together share one query."""
+        self._wanted.append(url)
+        self._loading = self._loading or asyncio.create_task(self._load())
+        return (await self._loading).get(url)
+
+    async def _load(self) -> dict[str, Page]:
+        urls, self._wanted, self._loading = self._wanted, [], None
+        return {page.url: page for page in await self._harvest.stored_pages(urls)}
+
+
+def _header(response: Response, name: bytes) -> str | None:
+    value = response.headers.get(name)
+    return value.decode("latin-1") if value else None
