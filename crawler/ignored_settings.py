@@ -2,8 +2,10 @@
 
 import logging
 import tomllib
+from collections.abc import Mapping
 from fnmatch import filter as matching
 from importlib.resources import files
+from typing import Any
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
 
@@ -11,8 +13,10 @@ from crawler import settings as our_settings
 
 logger = logging.getLogger(__name__)
 
+FINAL = SETTINGS_PRIORITIES["cmdline"] + 1  # Scrapy lays the command's settings over a crawler's a second time
 
-def reset_ignored(settings: BaseSettings) -> None:
+
+def reset_ignored(settings: BaseSettings, spiders_own: Mapping[Any, Any]) -> None:
     """Each gets its default back: some would do harm, such as a limit on the time without an item."""
     table = tomllib.loads(files("crawler").joinpath("ignored_settings.toml").read_text("utf-8"))
     given = [str(name) for name in settings if settings.getpriority(name) != SETTINGS_PRIORITIES["default"]]
@@ -21,5 +25,4 @@ def reset_ignored(settings: BaseSettings) -> None:
         for name in matching(given, pattern):
             if name not in ours or settings[name] != ours[name]:
                 logger.warning("%s has no effect in Tadoru: %s.", name, advice)
-                del settings[name]
-                settings.set(name, (vars(default_settings) | ours).get(name), "default")
+                settings.set(name, {**vars(default_settings), **ours, **spiders_own}.get(name), FINAL)

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 from scrapy.utils.conf import closest_scrapy_cfg
 
-from crawler.ignored_settings import reset_ignored
+from crawler.ignored_settings import FINAL, reset_ignored
 
 if TYPE_CHECKING:
     from pipelines.harvest.harvest import Harvest
@@ -21,12 +21,13 @@ class HarvestSpider(Spider):
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
-        reset_ignored(settings)
+        reset_ignored(settings, cls.custom_settings or {})
         super().update_settings(settings)
         if settings.getbool("REMOTE_CONTROL_ENABLED"):
-            settings["EXTENSIONS_BASE"]["scrapy.extensions.remote_control.RemoteControl"] = 0
+            remote_control = {"scrapy.extensions.remote_control.RemoteControl": 0}
+            settings.set("EXTENSIONS_BASE", settings.getdict("EXTENSIONS_BASE") | remote_control, FINAL)
         if settings.getbool("HTTPCACHE_ENABLED") and not closest_scrapy_cfg():  # Scrapy would find no folder for it
-            settings.set("HTTPCACHE_DIR", str(Path(".scrapy", settings["HTTPCACHE_DIR"]).absolute()), "cmdline")
+            settings.set("HTTPCACHE_DIR", str(Path(".scrapy", settings["HTTPCACHE_DIR"]).absolute()), FINAL)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *_: Any, **arguments: str) -> Self:
