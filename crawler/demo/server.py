@@ -7,6 +7,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
 from importlib.resources.abc import Traversable
+from mimetypes import guess_type
 from threading import Thread
 
 from crawler.demo.dates import as_of
@@ -15,7 +16,7 @@ from crawler.demo.dates import as_of
 class _Site(ThreadingHTTPServer):
     def __init__(self, folder: Traversable, today: date) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.pages = {path: as_of(today, html).encode() for path, html in _pages(folder)}
+        self.pages = {path: as_of(today, text).encode() for path, text in _pages(folder)}
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -24,7 +25,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         body = self.server.pages.get(self.path, b"")
         self.send_response(HTTPStatus.OK if body else HTTPStatus.NOT_FOUND)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.send_header("Content-Type", f"{guess_type(self.path)[0]}; charset=utf-8")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)

@@ -14,7 +14,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from dateutil.rrule import rrulestr
-from icalendar import Calendar, Component, vRecur
+from icalendar import Calendar
 
 from pipelines.errors import UnreadablePageError
 from pipelines.sources.formats import MAX_ROWS
@@ -29,7 +29,7 @@ _VENUE_THEN_ADDRESS = re.compile(r"(\D[^,、\n]*)[,、\n]\s*(?:日本、)?(.*\d.
 def calendar_documents(text: str, context: str, captured: datetime) -> Iterator[str]:
     if text.count("BEGIN:VEVENT") > MAX_ROWS // 10:
         raise UnreadablePageError("too many rows")
-    calendar = Calendar.from_ical(text.strip())
+    calendar = Calendar.from_ical(text.strip().encode())  # a str might be taken for a file's name
     events = [event for event in calendar.walk("VEVENT") if event.get("CLASS", "PUBLIC") == "PUBLIC"]
     language = language_of("".join(str(event.get("SUMMARY")) for event in events))
     zone: tzinfo = ZoneInfo("Asia/Tokyo") if language == "ja" else UTC
@@ -53,7 +53,7 @@ def calendar_documents(text: str, context: str, captured: datetime) -> Iterator[
         yield document(str(calendar.get("X-WR-CALNAME", "")), context, language, body)
 
 
-def _things(event: Component, changed: list[date], zone: tzinfo, captured: datetime) -> Iterator[dict[str, Any]]:
+def _things(event: Any, changed: list[date], zone: tzinfo, captured: datetime) -> Iterator[dict[str, Any]]:
     begins = event["DTSTART"].dt
     has_time = isinstance(begins, datetime)
     own_zone = (has_time and begins.tzinfo) or zone  # in which its rule names weekdays
@@ -72,7 +72,7 @@ def _things(event: Component, changed: list[date], zone: tzinfo, captured: datet
     left_out = set() if is_changed else {aware(moment).date() for moment in (*changed, *_values(event, "EXDATE"))}
     starts: dict[datetime, str | None] = dict.fromkeys(map(aware, _values(event, "RDATE")))
     if "RRULE" in event and not is_changed and event["RRULE"]["FREQ"][0] in _FREQUENCIES:
-        rule = vRecur(event["RRULE"])
+        rule = event["RRULE"]
         last_day = aware(rule.pop("UNTIL")[0]).date() if "UNTIL" in rule else date.max
         occurrences = islice(rrulestr(rule.to_ical().decode(), dtstart=first), _MOST_OCCURRENCES)
         held = (
@@ -94,7 +94,7 @@ def _things(event: Component, changed: list[date], zone: tzinfo, captured: datet
             yield {name: value for name, value in (_facts(event) | days | {"recurrence": recurrence}).items() if value}
 
 
-def _facts(event: Component) -> dict[str, Any]:
+def _facts(event: Any) -> dict[str, Any]:
     location, organizer, point = str(event.get("LOCATION", "")), event.get("ORGANIZER"), event.get("GEO")
     parted = _VENUE_THEN_ADDRESS.fullmatch(location)
     place: dict[str, Any] = {"name": parted[1], "address": parted[2]} if parted else {"name": location}
@@ -109,7 +109,7 @@ def _facts(event: Component) -> dict[str, Any]:
     }
 
 
-def _values(event: Component, name: str) -> list[Any]:
+def _values(event: Any, name: str) -> list[Any]:
     """A property may be repeated, and may list several values. Of a period, its start."""
     stated = event.get(name, [])
     lists = (getattr(each, "dts", [each]) for each in (stated if isinstance(stated, list) else [stated]))

@@ -16,12 +16,14 @@ from pipelines.text import key, tidy
 Values = dict[str, str]  # by field
 
 _LONGEST_HEADER = 60
-_MOST_COLUMNS = 12  # of a list of places, before those that no field reads are left out
+_MOST_COLUMNS = 12  # of a list of places or events, before those that no field reads are left out
 _NOTE = re.compile(r"[(（\[【※][^(（\[【]*$")
 _DIGIT = re.compile(r"\d")
 _PREFECTURE = re.compile("東京都|北海道|京都府|大阪府|..県|神奈川県|和歌山県|鹿児島県")
 _PHONE_AS_NUMBER = re.compile(r"[1-9]\d{8,9}")  # a spreadsheet drops leading zeros, of postal codes too
 _POSTAL_CODE = re.compile(r"^〒?\s*(\d{3}-?\d{4})\s*")
+_CLOSED = re.compile("廃業|廃止|閉店|閉鎖|permanently.closed|closed.permanently", re.IGNORECASE)
+_CALLED_OFF = re.compile("中止|延期|cancel|postpone", re.IGNORECASE)
 _AREA_ENDINGS = tuple("都道府県市区町村")
 _AREAS = ("region", "city", "ward")
 _DAYS = ("start", "day")
@@ -75,11 +77,14 @@ class Columns:
             shown.add("address")
         if "start_time" in shown and shown.isdisjoint(_DAYS):
             shown.add("hours")
+        if "state" in shown:
+            shown.add("closed")
         labels = {name: field[language] for name, field in _fields().items() if name in shown and language in field}
         if "name" in shown and not is_of_places and not (own := header[self._read["name"][0]]).isascii():
             labels["name"] = own  # it may be an event's venue, or a job's employer
         self._shown = list(labels)
-        is_wide = is_of_places and len(header) > _MOST_COLUMNS and {"name", "address"} <= shown
+        is_understood = {"event", "start"} <= shown or (is_of_places and {"name", "address"} <= shown)
+        is_wide = is_understood and len(header) > _MOST_COLUMNS
         unjoined = () if "address" in shown else _AREAS
         self._others = [
             index for index, meaning in enumerate(meanings) if (meaning[0] in unjoined if meaning else not is_wide)
@@ -90,12 +95,19 @@ class Columns:
         row = row + [""] * (self._width - len(row))
         joint = "" if self._is_japanese else " "
         values = {name: tidy(joint.join({row[index]: 0 for index in each})) for name, each in self._read.items()}
-        values["address"] = _japanese_address(values) if self._is_japanese else _western_address(values)
+        is_western = "".join(values.get(name, "") for name in (*_STREET_PARTS, *_AREAS)).isascii()
+        values["address"] = (
+            _japanese_address(values) if self._is_japanese and not is_western else _western_address(values)
+        )
         times = _range(values.get("start_time"), values.get("end_time"))
         values["hours"] = values.get("hours") or times
         for name in _DAYS:
             if values.get(name):
                 values[name] = f"{_range(values[name], values.get('end'))} {times}".strip()
+        if _DIGIT.search(values.get("closed", "")) or _CLOSED.search(values.get("state", "")):
+            values["closed"] = "閉店しました" if self._is_japanese else "Permanently closed"
+        else:
+            values["closed"] = values.get("state", "") if _CALLED_OFF.search(values.get("state", "")) else ""
         if self._is_japanese and _PHONE_AS_NUMBER.fullmatch(values.get("phone", "")):
             values["phone"] = "0" + values["phone"]
         return [values[name] for name in self._shown] + [tidy(row[index]) for index in self._others]

@@ -38,7 +38,7 @@ def convert(format_: str, content_type: str, context: str, captured: datetime, b
     except MemoryError:
         raise UnreadablePageError(TOO_LARGE_UNPACKED) from None
     except Exception as error:  # each parser has errors of its own, and bad bytes reach many more
-        raise UnreadablePageError(DAMAGED) from error
+        raise UnreadablePageError(TOO_LARGE_UNPACKED if "Cell limit" in str(error) else DAMAGED) from error
 
 
 def _documents(format_: str, content_type: str, context: str, captured: datetime, body: bytes) -> Iterator[str]:

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import pdfplumber
 from pdfplumber.page import Page
 from pdfplumber.table import Table
-from pdfplumber.utils import cluster_objects, extract_text
+from pdfplumber.utils.clustering import cluster_objects
+from pdfplumber.utils.text import extract_text
 
 from pipelines.errors import UnreadablePageError
 from pipelines.sources.formats import MAX_PDF_PAGES, SCANNED

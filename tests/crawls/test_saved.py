@@ -6,15 +6,10 @@ import random
 
 import pytest
 
+from tests.support.files import warc_record
 from tests.support.listings import announcement, document, shop, shop_list
 
 SHOPS = shop_list([shop(1), shop(2), shop(3)])
-
-
-def warc_record(url, body, date="2026-10-15T00:00:00Z", head="Content-Type: text/html; charset=utf-8"):
-    block = f"HTTP/1.1 200 OK\r\n{head}\r\n\r\n".encode() + (body.encode() if isinstance(body, str) else body)
-    headers = f"WARC/1.0\r\nWARC-Type: response\r\nWARC-Date: {date}\r\nWARC-Target-URI: {url}\r\n"
-    return f"{headers}Content-Length: {len(block)}\r\n\r\n".encode() + block + b"\r\n\r\n"
 
 
 def crawl_warc(operator, *records, **choices):

@@ -10,6 +10,7 @@ from crawler.seeds import parse_url, read_pairs, read_sites, starter_pairs
 from pipelines.errors import TadoruError
 from pipelines.sites import Seed
 from pipelines.text import tidy
+from tests.support.files import xlsx_of
 
 TYPES = ("places", "job", "event")
 PROJECT = Path(__file__).parents[3]
@@ -42,6 +43,14 @@ def pairs_in(file):
 )
 def test_pairs_as_people_save_them(tmp_path, layout, encoding):
     assert pairs_in(saved(tmp_path, layout.format(*PAIRS[0], *PAIRS[1]), encoding)) == (PAIRS, [])
+
+
+def test_a_workbook_is_read_from_its_first_sheet_with_a_header(tmp_path):
+    sheets = {"説明": [["使い方"]], "A": [["一覧"], [], ["名称", "住所"], PAIRS[0]], "B": [["名称", "住所"], PAIRS[1]]}
+    (file := tmp_path / "list.xlsx").write_bytes(xlsx_of(sheets))
+    assert pairs_in(file) == (PAIRS, [])
+    file.write_bytes(xlsx_of({"A": [["url", "max_pages", "render"], ["a.example", 1500, True]]}))
+    assert read_sites(str(file), TYPES) == ([Seed("https://a.example/", max_pages=1500, render="always")], [])
 
 
 def test_a_bad_pair_costs_only_its_own_line(tmp_path):
