@@ -15,6 +15,7 @@ from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 from threading import Lock, Thread
 
+from scrapy import signals
 from scrapy.settings import Settings
 
 from crawler import planning
@@ -25,29 +26,40 @@ from pipelines.errors import TadoruError
 
 logger = logging.getLogger(__name__)
 
-SPIDER = "focused"
+_COUNTS_OF_PAGES = ("page_type/", "stage/", "anchors/")  # the stats that are summed over the workers
 _REPORT_EVERY_SECONDS = 0.25
 # A fork has the imports and the data for nothing, but is safe only on Linux.
 _PROCESSES = multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
 
 
-def run_fleet(size: int, arguments: Mapping[str, str], settings: Settings, screen: Screen) -> None:
-    for name in (planning.__name__, "crawler.ignored_settings"):  # every worker finds the same faults
+def run_fleet(spider: str, size: int, arguments: Mapping[str, str], settings: Settings, screen: Screen) -> None:
+    for name in (
+        planning.__name__,
+        "crawler.ignored_settings",
+        "crawler.archives.warc",
+    ):  # every worker finds the same faults
         logging.getLogger(name).addFilter(_Once())
-    store, plan = planning.plan_run(SPIDER, arguments, settings)
+    store, plan = planning.plan_run(spider, arguments, settings)
     with closing(store):
         run = plan.begin(store)
-    size = min(size, len({site.host for site in plan.sites}))
+    size = min(size, len({site.host for site in plan.sites}) or size)
     screen.say([*opening(plan, store.name, run), Line("Workers", str(size))])
 
     arguments = {**arguments, "run": run.id}
     members: list[_Member] = []
+
+    def add_stats() -> None:
+        for member in members:
+            for name, count in member.stats.items():
+                crawl.crawler.stats.inc_value(name, count)
+
     try:
         for _ in range(size - 1):
-            members.append(_Member(arguments, settings, members))
+            members.append(_Member(spider, arguments, settings, members))
         for member in members:  # only now: a thread must not be running at a fork
             member.listener.start()
-        crawl = Crawl(SPIDER, settings, _Combined(screen, members))
+        crawl = Crawl(spider, settings, _Combined(screen, members))
+        crawl.crawler.signals.connect(add_stats, signals.spider_closed)
         crawl.run(arguments)
     finally:
         for member in members:
@@ -60,13 +72,14 @@ def run_fleet(size: int, arguments: Mapping[str, str], settings: Settings, scree
 class _Member:
     """Another worker, as the first one sees it."""
 
-    def __init__(self, arguments: Mapping[str, str], settings: Settings, earlier: list[_Member]) -> None:
+    def __init__(self, spider: str, arguments: Mapping[str, str], settings: Settings, earlier: list[_Member]) -> None:
         self.progress = Progress()
+        self.stats: dict[str, int] = {}
         self.listener = Thread(target=self._listen, daemon=True)
         self._is_dismissed = False
         self._inbox, outbox = _PROCESSES.Pipe(duplex=False)
         inboxes = [member._inbox for member in (*earlier, self)]
-        self._process = _PROCESSES.Process(target=_work, args=(arguments, settings, outbox, inboxes))
+        self._process = _PROCESSES.Process(target=_work, args=(spider, arguments, settings, outbox, inboxes))
         self._process.start()
         outbox.close()
 
@@ -84,14 +97,14 @@ class _Member:
                 match self._inbox.recv():
                     case Progress() as progress:
                         self.progress = progress
+                    case dict() as stats:
+                        self.stats = stats
                     case (name, level, text):
                         logging.getLogger(name).log(level, "%s", text)
         self._process.join()  # until it is reaped, its leases look alive
         self.progress.open_sites = {}
         if self._process.exitcode and not self._is_dismissed:
-            logger.warning(
-                "Worker %s died (exit %s); the others take its sites", self._process.pid, self._process.exitcode
-            )
+            logger.warning("Worker %s died (exit %s)", self._process.pid, self._process.exitcode)
 
 
 class _Combined(Screen):
@@ -123,21 +136,23 @@ class _Relay(Screen, logging.Handler):
         self._outbox, self._sending = outbox, Lock()
 
     def show(self, progress: Progress) -> None:
-        if not self._send(progress):  # the command was killed
+        if not self.send(progress):  # the command was killed
             self.interval = 0
             signal.raise_signal(signal.SIGTERM)
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._send((record.name, record.levelno, self.format(record)))
+        self.send((record.name, record.levelno, self.format(record)))
 
-    def _send(self, message: object) -> bool:
+    def send(self, message: object) -> bool:
         with self._sending, suppress(BrokenPipeError):
             self._outbox.send(message)
             return True
         return False
 
 
-def _work(arguments: Mapping[str, str], settings: Settings, outbox: Connection, inboxes: list[Connection]) -> None:
+def _work(
+    spider: str, arguments: Mapping[str, str], settings: Settings, outbox: Connection, inboxes: list[Connection]
+) -> None:
     for inbox in inboxes:  # left open here, they would hide the death of the command's process
         inbox.close()
     relay = _Relay(outbox, settings["LOG_LEVEL"])
@@ -145,9 +160,16 @@ def _work(arguments: Mapping[str, str], settings: Settings, outbox: Connection, 
     settings.delete("FEEDS", "cmdline")
     settings.setdict({"FEEDS": {}, "FEED_URI": None, "SEND_RECORDS": False}, "cmdline")
     settings.setdict({"LOG_FILE": None, "LOG_ENABLED": False, "STATS_DUMP": False}, "cmdline")
+
+    def send_stats() -> None:
+        stats = crawl.crawler.stats.get_stats()
+        relay.send({name: count for name, count in stats.items() if name.startswith(_COUNTS_OF_PAGES)})
+
     try:
         with suppress(KeyboardInterrupt):
-            Crawl(SPIDER, settings, relay).run(arguments)
+            crawl = Crawl(spider, settings, relay)
+            crawl.crawler.signals.connect(send_stats, signals.spider_idle)
+            crawl.run(arguments)
     except Exception as error:
         logger.error("A worker stopped: %s", error, exc_info=not isinstance(error, TadoruError))
         sys.exit(1)

@@ -43,18 +43,19 @@ _DAMAGE = (ArchiveLoadFailed, AttributeError, BadZipFile, EOFError, gzip.BadGzip
 
 def read_warc(file: Path, max_size: int, wants: Callable[[str], bool]) -> Iterator[SavedPage]:
     """A revisit record repeats an earlier one, so a second pass gives each the body of that one."""
-    revisits: defaultdict[str, list[Capture]] = defaultdict(list)  # by the digest of their payload
+    revisits: defaultdict[str, list[Capture]] = defaultdict(list)  # by the digest of their payload, or else by URL
     for record, capture in _captures(file, wants, warns=True):
         if not capture.captured.timestamp():
             yield SavedPage(capture, fault="no capture date")
         elif record.rec_type == "revisit":
-            revisits[record.rec_headers.get_header("WARC-Payload-Digest", "")].append(capture)
+            revisits[record.rec_headers.get_header("WARC-Payload-Digest", capture.url)].append(capture)
         elif saved := _saved(record, capture, max_size):
             yield saved
     for record, capture in _captures(file, bool, warns=False) if revisits else ():
-        repeats = record.rec_type != "revisit" and revisits.pop(
-            record.rec_headers.get_header("WARC-Payload-Digest"), []
+        keys = (
+            () if record.rec_type == "revisit" else (record.rec_headers.get_header("WARC-Payload-Digest"), capture.url)
         )
+        repeats = [repeat for key in keys for repeat in revisits.pop(key, ())]
         if repeats and (saved := _saved(record, capture, max_size)):
             yield from (saved._replace(capture=replace(capture, url=it.url, captured=it.captured)) for it in repeats)
     yield from (SavedPage(capture, is_revisit=True) for captures in revisits.values() for capture in captures)

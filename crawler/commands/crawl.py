@@ -1,11 +1,18 @@
 """`scrapy crawl`, with progress, a summary and a true exit code."""
 
 import argparse
+import os
+from itertools import accumulate, chain
+from pathlib import Path
 
 from scrapy.commands.crawl import Command as StockCommand
 from scrapy.exceptions import UsageError
 
 from crawler.console.command import TadoruCommand
+
+_WORTH_SHARING = 1_000_000  # bytes of an archive
+_MOST_WORKERS = 4  # each of them unpacks the whole archive
+_OWN_COMPONENTS = ("ADDONS", "EXTENSIONS", "ITEM_PIPELINES", "SPIDER_MIDDLEWARES")
 
 
 class Command(TadoruCommand, StockCommand):
@@ -27,6 +34,19 @@ class Command(TadoruCommand, StockCommand):
 
         if len(args) != 1:
             raise UsageError("name one spider, focused or saved, and put -a before each of its arguments")
+        if args == ["saved"] and (size := self._workers_for(Path(opts.spargs.get("source") or os.devnull))) > 1:
+            from crawler.fleet import run_fleet
+
+            run_fleet("saved", size, opts.spargs, self.settings, open_screen(self.settings))
+            return
         crawl = Crawl(args[0], self.settings, open_screen(self.settings))
         crawl.run(opts.spargs, on_open=crawl.announce)
         crawl.conclude()
+
+    def _workers_for(self, archive: Path) -> int:
+        """A user's own components may not expect to run in several processes, so they do only under `fleet`."""
+        sizes = (file.stat().st_size for file in chain([archive], archive.rglob("*")) if file.is_file())
+        is_large = any(size >= _WORTH_SHARING for size in accumulate(sizes))
+        if not is_large or any(map(self.settings.getdict, _OWN_COMPONENTS)):
+            return 1
+        return min(os.cpu_count() or 1, _MOST_WORKERS)

@@ -11,14 +11,14 @@ from crawler.console.command import TadoruCommand
 
 class Command(TadoruCommand, BaseRunSpiderCommand):
     def syntax(self) -> str:
-        return "[-j N] [-a NAME=VALUE] [-O FILE] [options]"
+        return "[focused|saved] [-j N] [-a NAME=VALUE] [-O FILE] [options]"
 
     def short_desc(self) -> str:
-        return "Spread one focused crawl over several local processes"
+        return "Spread one crawl over several local processes"
 
     def long_desc(self) -> str:
         return (
-            "Run `crawl focused` in N processes that share its sites, with one progress display, one summary and one "
+            "Run `crawl` in N processes that share its sites, with one progress display, one summary and one "
             "feed. It takes the same arguments and settings, and exits with 1 if sites were left undone."
         )
 
@@ -30,10 +30,10 @@ class Command(TadoruCommand, BaseRunSpiderCommand):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from crawler.console.screen import open_screen
-        from crawler.fleet import SPIDER, run_fleet
+        from crawler.fleet import run_fleet
 
-        if args not in ([], [SPIDER]):
+        if args not in ([], ["focused"], ["saved"]):
             raise UsageError(f"cannot use: {' '.join(args)}")
         if opts.jobs < 1:
             raise UsageError("-j must be 1 or more")
-        run_fleet(opts.jobs, opts.spargs, self.settings, open_screen(self.settings))
+        run_fleet(args[0] if args else "focused", opts.jobs, opts.spargs, self.settings, open_screen(self.settings))

@@ -102,7 +102,8 @@ def _flattened(value: dict[str, Any], outer: str = "", depth: int = 3) -> Flat:
         if isinstance(each, dict) and depth:
             inner = _flattened(each, "venue" if name in _PLACES and is_dated else name, depth - 1)
             if name == "properties" or (name in _PLACES and is_dated) or not _kind(inner, ""):
-                flat |= {label: text for label, text in inner.items() if label not in flat}
+                stated = fields_in(flat)
+                flat = {label: text for label, text in inner.items() if stated.isdisjoint(fields_in([label]))} | flat
     return flat
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.chains import serve_chains, without_bookkeeping
+from tests.support.files import warc_record
+from tests.support.listings import shop, shop_list
 from tests.support.operator import Operator, read_rows
 from tests.support.scrapyd import wait_for
 
@@ -50,7 +52,7 @@ def test_the_others_finish_a_killed_workers_sites(operator, serve):
         os.kill(other_workers(process)[0], signal.SIGKILL)
         _, log = process.communicate(timeout=80)  # sooner than the lease runs out
     assert process.returncode == 0, log
-    assert "the others take its sites" in log
+    assert "died (exit -9)" in log
     assert len(read_rows(operator.folder / "feed.jsonl")) == RECORDS_OF_EIGHT
 
 
@@ -73,6 +75,33 @@ def test_a_stopped_fleet_leaves_no_worker_and_resumes(operator, serve, stop):
 
     assert "joining" in operator.run(*words, "-s", "OPEN_SITES=8").stderr
     assert len(read_rows(operator.folder / "feed.jsonl")) == RECORDS_OF_EIGHT
+
+
+def write_archive(operator, sites, pages):
+    records = (
+        warc_record(f"http://shop{site}.example/{page}", shop_list([shop(site), shop(site + 50)]) + " " * 9000)
+        for site in range(1, sites + 1)
+        for page in range(pages)
+    )
+    (operator.folder / "pages.warc").write_bytes(b"".join(records))
+    return operator.crawl_words(spider="saved", source="pages.warc")
+
+
+def test_the_workers_share_an_archive_and_sum_their_stats(tmp_path, database_url):
+    operator = Operator(tmp_path, database_url)
+    log = operator.run("fleet", "-j", 2, *write_archive(operator, 12, 10)[1:], "-L", "INFO").stderr
+    assert "'page_type/kept': 120," in log
+    assert [len(row["sources"]) for row in read_rows(tmp_path / "feed.jsonl")] == [10] * 24
+
+
+@on_linux
+@pytest.mark.skipif(os.cpu_count() < 2, reason="needs two cores")
+def test_a_large_archive_is_shared_unasked_and_a_kill_leaves_no_worker(operator):
+    with operator.start(*write_archive(operator, 2, 3000)) as process:
+        wait_for(lambda: other_workers(process))
+        process.kill()
+        process.communicate(timeout=60)  # the pipes close only when every worker has gone
+    assert len(operator.export("pages")) < 6000
 
 
 def test_a_mistake_is_one_line_however_many_workers(operator):
