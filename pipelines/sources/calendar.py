@@ -34,7 +34,7 @@ def calendar_documents(text: str, context: str, captured: datetime) -> Iterator[
     language = language_of("".join(str(event.get("SUMMARY")) for event in events))
     zone: tzinfo = ZoneInfo("Asia/Tokyo") if language == "ja" else UTC
     with suppress(LookupError, ValueError, OSError):
-        zone = ZoneInfo(str(calendar["X-WR-TIMEZONE"]))
+        zone = ZoneInfo(str(calendar.get("X-WR-TIMEZONE") or calendar.walk("VTIMEZONE")[0]["TZID"]))
     changed: defaultdict[str, list[Any]] = defaultdict(list)
     for event in events:
         with suppress(*_FAULTS):

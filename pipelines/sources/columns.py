@@ -64,6 +64,8 @@ class Columns:
     def __init__(self, header_rows: Sequence[Sequence[str]], language: str) -> None:
         tiers = zip_longest(header_rows[-1], header_rows[0], fillvalue="")
         header = [tidy(next(filter(field_of, pair), pair[0] or pair[1])) for pair in tiers]
+        self._blocks = _blocks(header)
+        header = header[self._blocks[0]]
         meanings = [field_of(text) for text in header]
         self._width, self._is_japanese = len(header), language == "ja"
         self._read: dict[str, list[int]] = {}  # several columns, where one header is merged over them
@@ -71,6 +73,9 @@ class Columns:
             chosen = self._read.setdefault(name, [])
             if not chosen or (name == "address" and header[chosen[0]] == header[index]):
                 chosen.append(index)
+        if (after := self._read.get("address", [len(header)])[-1] + 1) < len(header) and not header[after]:
+            self._read["address"].append(after)  # as CSV saves a merged header
+            meanings[after] = ("address", 0)
         is_of_places = self._read.keys().isdisjoint(_NOT_OF_PLACES)
         shown = set(self._read)
         if not shown.isdisjoint(_STREET_PARTS):
@@ -91,7 +96,10 @@ class Columns:
         ]
         self.labels = [labels[name] for name in self._shown] + [header[index] for index in self._others]
 
-    def cells(self, row: list[str]) -> list[str]:
+    def records(self, row: list[str]) -> list[list[str]]:
+        return [self._cells(row[block]) for block in self._blocks if any(row[block])]
+
+    def _cells(self, row: list[str]) -> list[str]:
         row = row + [""] * (self._width - len(row))
         joint = "" if self._is_japanese else " "
         values = {name: tidy(joint.join({row[index]: 0 for index in each})) for name, each in self._read.items()}
@@ -111,6 +119,17 @@ class Columns:
         if self._is_japanese and _PHONE_AS_NUMBER.fullmatch(values.get("phone", "")):
             values["phone"] = "0" + values["phone"]
         return [values[name] for name in self._shown] + [tidy(row[index]) for index in self._others]
+
+
+def _blocks(header: list[str]) -> list[slice]:
+    """The columns of each list, where several stand side by side."""
+    names = [index for index, text in enumerate(header) if fields_in([text]) == {"name"}]
+    again = [index for index in names if header[index] == header[names[0]] != header[index - 1] and index > names[0]]
+    if not again or "address" not in fields_in(header[again[0] :]) & fields_in(header[: again[0]]):
+        return [slice(len(header))]
+    width = again[0] - names[0]
+    first = next(index for index, text in enumerate(header) if text and text == header[index + width])
+    return [slice(start, start + width) for start in range(first, len(header), width)]
 
 
 def _range(first: str | None, last: str | None) -> str:

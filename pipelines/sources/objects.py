@@ -28,6 +28,7 @@ _ANCHORS = {
 _ABOUT_EVENTS = re.compile("event|calendar|イベント", re.IGNORECASE)
 _TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*(?:(Z|\+00:?00)|[+-][\d:]+)?")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_CODE = re.compile(r"[\w.$\[\]]+", re.ASCII)  # as in {name: shop.name}
 _JAPAN = timedelta(hours=9)
 
 Flat = dict[str, str]
@@ -77,7 +78,7 @@ def _is_table(rows: list[Any]) -> bool:
 
 def _kind(flat: Flat, path: str) -> str | None:
     fields = fields_in(flat)
-    if fields.isdisjoint(_NAMES):
+    if fields.isdisjoint(_NAMES) or all(map(_CODE.fullmatch, flat.values())):
         return None
     if _ABOUT_EVENTS.search(path):
         fields.add("event")

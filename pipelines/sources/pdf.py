@@ -20,6 +20,7 @@ from pipelines.sources.tables import Row, Sheet
 
 _GAP = 1.2  # between two cells, in the height of their text
 _SAME_LINE = 3  # points
+_CELL = 20  # the width of a narrow one, in points
 _WRAP_IN_A_WORD = re.compile(r"(?<![!-,.-~])\n|\n(?![!-,.-~])")  # only Latin words need a space between them
 
 Text = dict[str, Any]  # a character or a word, with its box
@@ -38,10 +39,10 @@ def pdf_sheets(body: bytes) -> list[Sheet]:
         if len(pdf.pages) > MAX_PDF_PAGES:
             raise UnreadablePageError("too many pages")
         for page in pdf.pages:
-            tables = [table for table in page.find_tables() if len(table.columns) > 1]
+            tables = [table for table in page.find_tables(_open_sides(page)) if len(table.columns) > 1]
             rows += sorted([*_lines(page, tables), *(row for table in tables for row in _ruled_rows(page, table))])
             page.close()
-    if not any(any(row.cells) for row in rows):
+    if not any(cell and "(cid:" not in cell for row in rows for cell in row.cells):  # which is a glyph with no letter
         raise UnreadablePageError(SCANNED)
     title = max(rows[:10], key=lambda row: round(row.height))
     runs: list[list[Row]] = [[]]
@@ -52,6 +53,14 @@ def pdf_sheets(body: bytes) -> list[Sheet]:
             width = len(row.cells)
         runs[-1].append([" ".join(row.cells)] if width and row.height else row.cells)
     return [Sheet(title.cells[0] if len(title.cells) == 1 else "", run) for run in runs]
+
+
+def _open_sides(page: Page) -> dict[str, Any]:
+    """A table may have no rule down its sides, which would cost it its first and last columns."""
+    ends = [edge[side] for edge in page.horizontal_edges for side in ("x0", "x1")]
+    rules = [edge["x0"] for edge in page.vertical_edges]
+    sides = (min(ends), max(ends)) if ends and rules else ()
+    return {"explicit_vertical_lines": [x for x in sides if not min(rules) - _CELL < x < max(rules) + _CELL]}
 
 
 def _ruled_rows(page: Page, table: Table) -> Iterator[_Placed]:

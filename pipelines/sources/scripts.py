@@ -13,7 +13,7 @@ from pipelines.locales.ja.addresses import may_hold_address
 # Each begins with plain letters, which is what the regex engine skips to quickly.
 _ENDS_KEY = r"""\w{0,12}\\?["']?\s{0,3}:"""
 _CUES = [re.compile(word + _ENDS_KEY) for word in ("ddr", "treet", "alary")] + [
-    re.compile(r""":\s?\\?["']20\d\d[-/]\d"""),
+    re.compile(r""":\s?\\?["']20\d\d[-/.年\\]"""),
     re.compile(r"\\u(?:4f4f\\u6240|6240\\u5728)"),  # 住所 and 所在
 ]
 _TOKEN = re.compile(
@@ -29,17 +29,21 @@ def may_hold_data(script: str) -> bool:
     return any(cue.search(script) for cue in _CUES) or (not script.isascii() and may_hold_address(script))
 
 
-def script_data(scripts: Iterable[str], *, reads_strings: bool = True) -> Iterator[tuple[str, Any]]:
+def script_data(scripts: Iterable[str], depth: int = 4) -> Iterator[tuple[str, Any]]:
     """The value of each literal, with the words before it."""
     from chompjs import parse_js_object
 
     strings: list[str] = []
+    with_code: list[str] = []  # objects with methods, which may yet hold plain literals
     for script in scripts:
         for name, literal in _literals(script, strings):
-            with suppress(ValueError, RecursionError):
-                yield name, _unflattened(parse_js_object(literal, loader_kwargs={"strict": False}))
-    if strings and reads_strings:  # joined, since Next.js cuts its data into pieces anywhere
-        yield from script_data(["".join(strings)], reads_strings=False)
+            try:
+                if may_hold_data(literal):
+                    yield name, _unflattened(parse_js_object(literal, loader_kwargs={"strict": False}))
+            except (ValueError, RecursionError):
+                with_code.append(literal[1:-1])
+    if depth and (strings or with_code):  # strings are joined, since Next.js cuts its data into pieces anywhere
+        yield from script_data([*with_code, "".join(strings)], depth - 1)
 
 
 def _literals(script: str, strings: list[str]) -> Iterator[tuple[str, str]]:
@@ -63,9 +67,5 @@ def _unflattened(data: Any) -> Any:
     """Nuxt writes all values in one array, and its objects hold their positions."""
     if not (isinstance(data, list) and data and data[0] in (["Reactive", 1], ["ShallowReactive", 1])):
         return data
-    places = range(len(data))
-    objects = (each for each in data if isinstance(each, dict))
-    return [
-        {name: data[at] for name, at in each.items() if at in places and not isinstance(data[at], dict | list)}
-        for each in objects
-    ]
+    plain = {str(position): value for position, value in enumerate(data) if not isinstance(value, dict | list)}
+    return [{name: plain.get(str(at)) for name, at in each.items()} for each in data if isinstance(each, dict)]

@@ -71,8 +71,10 @@ def _under(
             continue  # as on each page of a PDF
         elif not is_form and not any(map(_DIGIT.search, row)) and len(fields_in(row)) > 1:
             columns = Columns(header := [row], language)
+        elif columns:
+            yield from ((columns, cells) for cells in columns.records(row))
         else:
-            yield columns, columns.cells(row) if columns else [tidy(text) for text in row]
+            yield None, [tidy(text) for text in row]
 
 
 def _filled(rows: Iterable[Row], room: Iterator[int]) -> Iterator[Row]:

@@ -101,6 +101,8 @@ def test_a_word_or_two_shows_the_encoding(text, encoding):
         ),
         ([["名称", "住所", "廃業年月日"], [NAME, ADDRESS, "2026-03-31"]], [NAME, ADDRESS, "閉店しました"]),
         ([["名称", "所在地_連結表記", *"ABCDEFGHIJKL"], [NAME, ADDRESS, *"123456789012"]], [NAME, ADDRESS]),
+        ([["名称", "住所", "", "電話"], [NAME, "名取市", "増田1-2", ""]], [NAME, "名取市増田1-2"]),
+        ([["", "名称", "住所", "名称", "住所"], ["", *SHOPS[1], NAME, ADDRESS]], [NAME, ADDRESS]),
         ([["名称", "住所", "賃料"], [NAME, ADDRESS, "5万円"]], [NAME, ADDRESS, "5万円"]),
         ([["名称", "住所"], ["別館", ADDRESS], [NAME, "〃"]], [NAME, ADDRESS]),
         ([["名称", "住所"], ["別館", ADDRESS], [], ["所在地", "店名"], [ADDRESS, NAME]], [NAME, ADDRESS]),
@@ -165,6 +167,12 @@ def test_a_pdf_table_without_rules():
     assert rows_of(page)[1:] == [["東館", ADDRESS, "022-200-1000"], ["西館", ADDRESS, ""]]
 
 
+def test_a_pdf_table_with_open_sides():
+    rules = "".join(f"20 {y} m 400 {y} l S\n" for y in (740, 712, 684, 656)) + "210 740 m 210 656 l S\n"
+    wrapped = [TABLE[0], ["東館", "名取市\n増田1-2"], SHOPS[1]]
+    assert rows_of(page_of("pdf", pdf_of(rules + drawn_table(wrapped, ruled=False))))[1] == ["東館", "名取市増田1-2"]
+
+
 def test_a_form_keeps_its_labels_beside_their_values():
     rows = [["職種", "看護師"], ["勤務地", "仙台市"], ["給与", "月給25万円"]]
     page = page_of("pdf", pdf_of(drawn_table(rows)))
@@ -206,12 +214,13 @@ def test_a_json_event_has_its_venue_and_its_time_in_japan():
     [
         "$(function () {{ // don't\n var s = [{{name: '{}', address: '{}', at: f(1, 2)}}, "
         "{{name: \"{}\", address: '{}',}}]; }})",
+        "app({{id: 1, data() {{ return [{{name: '{}', addr: '{}'}}, {{name: '{}', addr: '{}'}}] }}, go() {{}} }})",
         "if (a) {{ add({{name: '{}', address: '{}'}}); add({{name: '{}', address: '{}'}}); }}",
         '[["ShallowReactive",1],{{"data":2}},[3,4],{{"name":5,"address":6}},{{"name":7,"address":8}},"{}","{}","{}","{}"]',
         f"window.state = JSON.parse({json.dumps(OBJECTS)})".replace("{", "{{").replace("}", "}}"),
         f"self.__next_f.push([1,{json.dumps('5:' + OBJECTS)}])".replace("{", "{{").replace("}", "}}"),
     ],
-    ids=["literal", "calls", "nuxt", "string", "next"],
+    ids=["literal", "methods", "calls", "nuxt", "string", "next"],
 )
 def test_data_in_a_script_is_a_further_part_of_its_page(script):
     page = html_page("http://site.example/", f"<p>地図<script>{script.format(*SHOPS[0], *SHOPS[1])}</script>", NOW)
@@ -224,6 +233,7 @@ def test_data_in_a_script_is_a_further_part_of_its_page(script):
     [
         f"var site = {{name: '{NAME}', address: '{ADDRESS}'}}",
         "var news = [{title: '新商品', date: '2026-10-01'}, {title: 'お知らせ', date: '2026-10-02'}]",
+        "var marks = [{name: shop.name, address: shop.address}]",
         "var users = [{name: 'ann', emailAddress: 'a@site.example'}]",
     ],
 )
