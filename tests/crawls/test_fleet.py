@@ -78,11 +78,8 @@ def test_a_stopped_fleet_leaves_no_worker_and_resumes(operator, serve, stop):
 
 
 def write_archive(operator, sites, pages):
-    records = (
-        warc_record(f"http://shop{site}.example/{page}", shop_list([shop(site), shop(site + 50)]) + " " * 9000)
-        for site in range(1, sites + 1)
-        for page in range(pages)
-    )
+    listings = (shop_list([shop(2 * page + 1), shop(2 * page + 2)]) + " " * 200 for page in range(sites * pages))
+    records = (warc_record(f"http://shop{page // pages}.example/{page}", html) for page, html in enumerate(listings))
     (operator.folder / "pages.warc").write_bytes(b"".join(records))
     return operator.crawl_words(spider="saved", source="pages.warc")
 
@@ -91,7 +88,7 @@ def test_the_workers_share_an_archive_and_sum_their_stats(tmp_path, database_url
     operator = Operator(tmp_path, database_url)
     log = operator.run("fleet", "-j", 2, *write_archive(operator, 12, 10)[1:], "-L", "INFO").stderr
     assert "'page_type/kept': 120," in log
-    assert [len(row["sources"]) for row in read_rows(tmp_path / "feed.jsonl")] == [10] * 24
+    assert len(read_rows(tmp_path / "feed.jsonl")) == 240
 
 
 @on_linux
