@@ -1,4 +1,4 @@
-"""Derive crawler/report/maps.json, the report's outlines of Japan and the United States.
+"""Derive crawler/report/assets/outlines.js, the report's outlines of Japan and the United States.
 
     pip download --no-deps japanmap==0.6.0
     npm pack us-atlas@3.0.1
@@ -6,11 +6,12 @@
 
 japanmap is by Saito Tsutomu (Apache-2.0). us-atlas is by Michael Bostock (ISC), from the US Census Bureau's
 public-domain boundaries. The outlines are projected and simplified here; the notices are in
-crawler/report/assets/credits.txt.
+crawler/report/assets/credits.txt. assets/projections.js places records' coordinates by the same projections.
 """
 
 import json
 import math
+import re
 import sys
 import tarfile
 import zipfile
@@ -19,9 +20,9 @@ from pathlib import Path
 
 from pipelines.locales.regions import all_regions, find_region
 
-TARGET = Path(__file__).parents[1] / "crawler/report/maps.json"
-TOLERANCE = 0.9  # in a drawing about 1,000 units wide
-SMALLEST_ISLAND = 8  # its width plus its height
+TARGET = Path(__file__).parents[1] / "crawler/report/assets/outlines.js"
+TOLERANCE = 0.3  # in a drawing about 1,000 units wide
+SMALLEST_ISLAND = 5  # its width plus its height
 
 
 def simplify(line):
@@ -44,12 +45,12 @@ def simplify(line):
 def svg_path(rings):
     path = ""
     for borders in rings:
-        points = [(round(x), round(y)) for border in borders for x, y in simplify(border)]
+        points = [(round(x, 1), round(y, 1)) for border in borders for x, y in simplify(border)]
         size = sum(max(axis) - min(axis) for axis in zip(*points, strict=True))
         if size >= SMALLEST_ISLAND or len(rings) == 1:
-            steps = (f"{x2 - x1},{y2 - y1}" for (x1, y1), (x2, y2) in pairwise(points) if (x1, y1) != (x2, y2))
+            steps = (f"{x2 - x1:.1f},{y2 - y1:.1f}" for (x1, y1), (x2, y2) in pairwise(points) if (x1, y1) != (x2, y2))
             path += "M{},{}l{}z".format(*points[0], " ".join(steps))
-    return path
+    return re.sub(r"\.0\b|\b0(?=\.[1-9])", "", path)
 
 
 def japan(wheel):
@@ -62,11 +63,10 @@ def japan(wheel):
         return (longitude - 129.3) * 55, (45.7 - latitude) * 68
 
     names = [region.code for region in all_regions().values() if region.language == "ja"]  # both in JIS order
-    regions = {
+    return {
         name: svg_path([[[project(index, name) for index in border] for _, border in borders]])
         for name, borders in zip(names, prefectures, strict=True)
     }
-    return {"name": "Japan", "box": "0 0 920 1010", "frame": "M60,330h190l70,-70v-170", "outlines": regions}
 
 
 def united_states(archive):
@@ -83,9 +83,12 @@ def united_states(archive):
         polygons = state["arcs"] if state["type"] == "MultiPolygon" else [state["arcs"]]
         rings = [[arcs[index] if index >= 0 else arcs[~index][::-1] for index in polygon[0]] for polygon in polygons]
         regions[find_region(state["properties"]["name"]).code] = svg_path(rings)
-    return {"name": "United States", "box": "-20 0 990 610", "frame": "", "outlines": regions}
+    return regions
 
 
 if __name__ == "__main__":
     wheel, archive = sys.argv[1:]
-    TARGET.write_text(json.dumps([japan(wheel), united_states(archive)], ensure_ascii=False, indent=1) + "\n", "utf-8")
+    outlines = json.dumps({"japan": japan(wheel), "us": united_states(archive)}, ensure_ascii=False, indent=1)
+    TARGET.write_text(
+        f"// Written by scripts/derive_maps.py; see credits.txt.\nconst OUTLINES = {outlines};\n", "utf-8"
+    )

@@ -1,94 +1,83 @@
-"""Every entry, counted for the indexes and written as the data files that the list page loads.
+"""The data files that the browser loads. They are scripts, not JSON, because a page opened from disk may not fetch.
 
-The entries are sorted on disk and cut into shards. An index says which shards hold each tag, so the browser loads
-only those, in order, and shows the first matches while it counts the rest. The files are scripts, not JSON, because a
-page opened from disk may not fetch.
+`index-N` holds what lists are filtered, counted and sorted by, and `records-N` what is shown and searched. Both are in
+one order, so a record is known by its position.
 """
 
 from __future__ import annotations
 
-import hashlib
+import re
 import sqlite3
+import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import orjson
 
-from crawler.report.entries import Entry, Tag
+from crawler.report.entries import Entry
+from pipelines.locales import Locale
+from pipelines.locales.ja.addresses.spelling import _VARIANTS as VARIANTS
+from pipelines.locales.regions import all_regions
 
-SHARD_SIZE = 1000
+RECORDS_PER_FILE = 250
+RECORDS_PER_INDEX_FILE = 20_000
 
-
-@dataclass
-class Counts:
-    """Of one kind of record. An entry in two regions counts once in `total` and in `tags`."""
-
-    total: int = 0
-    regions: Counter[str] = field(default_factory=Counter)
-    tags: Counter[Tag] = field(default_factory=Counter)
-    crossed: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # by region
-
-    def add(self, entry: Entry) -> None:
-        self.total += 1
-        for region in entry.regions:
-            self.regions[region] += 1
-        for tag in entry.tags:
-            self.tags[tag] += 1
-            if tag[0] in ("municipality", "category"):
-                for region in entry.regions:
-                    self.crossed[region][tag[1]] += 1
-
-    @property
-    def fullest_cell(self) -> int:
-        return max((count for cells in self.crossed.values() for count in cells.values()), default=0)
-
-    def most(self, regions: Iterable[str]) -> int:
-        return max((self.regions[region] for region in regions), default=0)
-
-    def facet(self, name: str) -> dict[str, int]:
-        return {value: count for (facet, value), count in sorted(self.tags.items()) if facet == name}
+_JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
 
 
 class Catalog:
-    def __init__(self) -> None:
-        self.counts: defaultdict[str, Counts] = defaultdict(Counts)  # by kind
-        self._numbers: dict[Tag, int] = {}
-        self._digest = hashlib.sha1(usedforsecurity=False)
+    """Counts what it writes, so that the overview needs no index."""
 
-    @property
-    def edition(self) -> str:
-        """Changes with the data, so that a browser never mixes cached files of two reports."""
-        return self._digest.hexdigest()[:10]
-
-    def write(self, entries: Iterable[Entry], folder: Path, label: Callable[[str, str], str]) -> None:
+    def __init__(self, folder: Path, *, lists_gone: bool) -> None:
+        self.folder, self.lists_gone = folder, lists_gone
+        self.size = self.in_japanese = 0
+        self.kinds: Counter[str] = Counter()
+        self.regions: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by kind
+        self.changes: Counter[str] = Counter()
+        self.sites: set[str] = set()
+        self.has_deadlines = False
         folder.mkdir()
-        shards: defaultdict[int, int] = defaultdict(int)  # by tag number, one bit for each shard
-        with closing(sqlite3.connect("")) as spool:  # a temporary file
-            spool.execute("CREATE TABLE entries (place, tags, line)")
+
+    def write(self, name: str, data: object) -> None:
+        (self.folder / f"{name}.js").write_bytes(b'receive("%b",%b)' % (name.encode(), orjson.dumps(data)))
+
+    def write_entries(self, entries: Iterable[Entry]) -> None:
+        with closing(sqlite3.connect("")) as spool:  # a temporary file, to sort more than fits in memory
+            spool.execute("CREATE TABLE entries (place, record, columns)")
             spool.executemany("INSERT INTO entries VALUES (?, ?, ?)", map(self._admit, entries))
-            rows = spool.execute("SELECT tags, line FROM entries ORDER BY place")
-            count = 0
-            while batch := rows.fetchmany(SHARD_SIZE):
-                # As one string, which a search can rule out without parsing it.
-                text = orjson.dumps(f"[{b','.join(line for _, line in batch).decode()}]")
-                self._write_script(folder / f"{count}.js", b"tadoru.shard(%d,%b)", count, text)
-                for number in {number for tags, _ in batch for number in orjson.loads(tags)}:
-                    shards[number] |= 1 << count
-                count += 1
-        tags = [[*tag, label(*tag), hex(shards[number])] for tag, number in self._numbers.items()]
-        self._write_script(folder / "index.js", b"tadoru.start(%d,%b)", count, orjson.dumps(tags))
+            rows = spool.execute("SELECT record FROM entries ORDER BY place, rowid")
+            for number, batch in enumerate(iter(lambda: rows.fetchmany(RECORDS_PER_FILE), [])):
+                self.write(f"records-{number}", [orjson.Fragment(record) for (record,) in batch])
+            rows = spool.execute("SELECT columns FROM entries ORDER BY place, rowid")
+            for number, batch in enumerate(iter(lambda: rows.fetchmany(RECORDS_PER_INDEX_FILE), [])):
+                table = [orjson.loads(columns) for (columns,) in batch]
+                self.write(f"index-{number}", {name: _column([row[name] for row in table]) for name in table[0]})
+
+    def summary(self) -> dict[str, Any]:
+        layout = {"size": self.size, "perFile": RECORDS_PER_FILE, "perIndexFile": RECORDS_PER_INDEX_FILE}
+        counts = {"kinds": self.kinds, "byRegion": self.regions, "changes": self.changes, "sites": len(self.sites)}
+        regions = {code: (name, Locale(tag).addresses.timezone(code)) for code, name, tag in all_regions().values()}
+        about = {"listsGone": self.lists_gone, "hasDeadlines": self.has_deadlines, "written": time.time()}
+        return {**layout, **counts, **about, "regions": regions, "variants": VARIANTS}
 
     def _admit(self, entry: Entry) -> tuple[str, bytes, bytes]:
-        self.counts[entry.kind].add(entry)
-        tags = [("kind", entry.kind), *(("region", region) for region in entry.regions), *entry.tags]
-        numbers = [self._numbers.setdefault(tag, len(self._numbers)) for tag in tags]
-        line = orjson.dumps([numbers, entry.title, entry.area, entry.details, entry.sources, entry.status])
-        return f"{entry.kind}\t{entry.order}", orjson.dumps(numbers), line
+        columns, record = entry.columns, orjson.dumps(entry.record)
+        self.size += 1
+        self.in_japanese += bool(_JAPANESE.search(record.decode()))
+        self.changes[columns["change"] or "unchanged"] += 1
+        if self.lists_gone or columns["status"] != "gone":
+            self.kinds[columns["kind"]] += 1
+            self.regions[columns["kind"]].update({region for region, _ in columns["areas"]} or {"none"})
+            self.sites.update(columns["sites"])
+            self.has_deadlines |= bool(columns["deadline"])
+        return entry.order, record, orjson.dumps(columns)
 
-    def _write_script(self, file: Path, call: bytes, *arguments: int | bytes) -> None:
-        script = call % arguments
-        self._digest.update(script)
-        file.write_bytes(script)
+
+def _column(values: Sequence[object]) -> dict[str, list[Any]]:
+    """Each distinct value once, and for each record the number of its value."""
+    numbers: dict[bytes, int] = {}
+    codes = [numbers.setdefault(orjson.dumps(value), len(numbers)) for value in values]
+    return {"values": [orjson.Fragment(value) for value in numbers], "codes": codes}

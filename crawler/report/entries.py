@@ -1,72 +1,87 @@
-"""A record as the report lists it: what is shown, where it sorts, and the lists that it is on."""
+"""A record as the report lists it: what is shown, and what it is filtered and sorted by."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from datetime import date, timedelta
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime, timedelta
 from functools import lru_cache
+from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
-from crawler.report.regions import region_name
-from pipelines.items import COMMON_FIELDS
+from dateutil.rrule import rrulestr
+
+from pipelines.locales import Locale
+from pipelines.locales.regions import all_regions
 from pipelines.sites import site_key
+from pipelines.text import fold
 
-NONE = "none"  # the value of a facet that a record does not state
-NEAR_DAYS = 14  # deadlines this near are grouped by day
+RULE_DAYS = 366  # how far ahead a rule's days are listed
 
-_SHOWN = {
-    "place": ("address", "postal_code", "phone"),
-    "job": ("employer", "location", "salary", "employment_type", "deadline", "requirements"),
-    "event": ("start", "end", "start_time", "venue", "address"),
-}
-_NOT_DETAILS = {"id", "kind", "region", "regions", *COMMON_FIELDS}
-_DAY = re.compile(r"\d{4}-(?:0[1-9]|1[0-2])-\d\d")
-_LAST = "\U0010ffff"
+_NOT_SHOWN = {"method", "confidence", "first_seen", "last_seen", "month", "merged_into", "sequence"}
+_DAY = re.compile(r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])")
 
-Tag = tuple[str, str]  # facet, value
+Span = tuple[str, str]  # first day, last day
 
 
 class Entry(NamedTuple):
-    kind: str
-    order: str
-    title: str
-    area: str
-    details: dict[str, Any]
-    sources: list[str]
-    status: str
-    regions: list[str]
-    tags: list[Tag]  # all but the kind and the regions
+    record: dict[str, Any]
+    columns: dict[str, Any]  # its row of the index
+
+    @property
+    def order(self) -> str:
+        """By kind, then by date and time, or by area when it has no date, then by name."""
+        record, dates = self.record, self.columns["days"] or self.columns["deadline"]
+        first = dates[0][0] if dates else self.columns["areas"] or "~"
+        return f"{record['kind']}\t{first}\t{record.get('start_time', '')}\t{record.get('name') or record.get('title')}"
+
+    def is_over(self, today: date) -> bool:
+        dates = self.columns["deadline"] or self.columns["days"]
+        return bool(dates) and dates[-1][1] < today.isoformat()
 
 
-def entry_of(record: Mapping[str, Any], today: date) -> Entry:
-    kind = record["kind"]
-    fields = _SHOWN.get(kind) or [name for name in record if name not in _NOT_DETAILS]
-    details = {name: value for name in fields if (value := record.get(name)) and name not in ("name", "title")}
-    title = str(record.get("name") or record.get("title") or next(iter(details.values()), "Untitled"))
-    regions = record.get("regions") or [region for region in [record.get("region")] if region]
-    area = " ".join([*map(region_name, regions), record.get("municipality") or ""]).strip()
-    sources = record["sources"] or [record["url"]]
+def entry_of(stored: Mapping[str, Any], other_sites: Iterable[str]) -> Entry:
+    record = {name: value for name, value in stored.items() if value not in (None, "", []) and name not in _NOT_SHOWN}
+    record["sources"] = list(dict.fromkeys([record.pop("url"), *record.get("sources", ())]))
+    pay, point = record.get("salary_min", record.get("salary_max")), (record.get("latitude"), record.get("longitude"))
+    columns = {name: record.get(name) for name in ("kind", "status", "change", "category", "employment_type", "online")}
+    columns |= {
+        "areas": _areas(record),
+        "sites": sorted({*map(site_key, record["sources"]), *other_sites} - {""}),
+        "days": _spans(*(str(record.get(name, "")) for name in ("start", "end", "recurrence"))),
+        "deadline": _spans(str(record.get("deadline"))),
+        "pay": pay and (record.get("salary_period"), record.get("currency"), pay),
+        "point": point if all(isinstance(degrees, int | float) for degrees in point) else None,
+    }
+    return Entry(record, columns)
 
-    tags = [("site", site) for site in {_site(source.split("/", 3)[2]) for source in sources if "//" in source}]
-    if facet := {"place": "municipality", "job": "category", "event": "month"}.get(kind):
-        tags.append((facet, record.get(facet) or NONE))
-    if due := _due(str(record.get("deadline")), today):
-        tags.append(("due", due))
 
-    first = area if kind == "place" else record.get("start") or record.get("deadline")
-    order = f"{first or _LAST}\t{record.get('start_time') or ''}\t{title[:40]}"
-    return Entry(kind, order, title, area, details, sources, record["status"], regions or [NONE], tags)
+def _areas(record: Mapping[str, Any]) -> list[tuple[str, str | None]]:
+    """Its regions, each with a municipality. Only a place stores that, so the others' is read from their address."""
+    areas: list[tuple[str, str | None]] = []
+    for code in map(str, record.get("regions") or filter(None, [record.get("region")])):
+        towns, region = [record.get("municipality")], all_regions().get(code)
+        if region and record["kind"] != "place" and (address := record.get("address") or record.get("location")):
+            found = Locale(region.language).addresses.find_areas(fold(str(address)))
+            towns = [area.municipality for area in found if area.region == code] or towns
+        areas += [(code, town) for town in towns]
+    return areas
 
 
 @lru_cache(maxsize=4096)
-def _site(authority: str) -> str:
-    return site_key(f"//{authority}")
+def _spans(start: str, end: str = "", rule: str = "") -> list[Span]:
+    """The days on which something runs. A kind of the operator's own may hold any text in these fields."""
+    if not _DAY.fullmatch(start):
+        return []
+    last = end if _DAY.fullmatch(end) and end > start else None
+    return [(day, day) for day in _days_of_rule(rule, start, last)] or [(start, last or start)]
 
 
-@lru_cache(maxsize=4096)
-def _due(deadline: str, today: date) -> str | None:
-    """The deadline's group: its day when near, its month when far, and none when past."""
-    if not _DAY.fullmatch(deadline) or deadline < today.isoformat():
-        return None
-    return deadline if deadline < (today + timedelta(NEAR_DAYS)).isoformat() else deadline[:7]
+def _days_of_rule(rule: str, start: str, end: str | None) -> list[str]:
+    try:
+        first = datetime.fromisoformat(start)
+        last = end or (first + timedelta(RULE_DAYS)).date().isoformat()
+        days = (moment.date().isoformat() for moment in rrulestr(rule, dtstart=first, ignoretz=True))
+        return sorted({start, *takewhile(lambda day: day <= last, islice(days, RULE_DAYS))})
+    except (ValueError, TypeError, OverflowError):  # there is no rule, or none that can be read
+        return []

@@ -1,28 +1,30 @@
-"""Writes the report from the store."""
+"""Writes the report from the store. The pages are drawn in the browser, by the scripts in `assets/`."""
 
 from __future__ import annotations
 
+import shlex
+import time
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 from importlib import resources
 from pathlib import Path
+from string import Template
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
-from crawler.console.listing import counted, tracked
-from crawler.console.safety import one_line
-from crawler.exports.filters import CATEGORIES
-from crawler.report import views
+from crawler.console.listing import tracked
 from crawler.report.catalog import Catalog
-from crawler.report.entries import NEAR_DAYS, NONE, entry_of
+from crawler.report.entries import Entry, entry_of
 from crawler.report.folder import drafting
-from crawler.seeds.status import RECENT, local_time, site_statuses
-from pipelines.items import KIND_FIELDS
-from pipelines.store import overview
-from pipelines.store.database import Store
-from pipelines.store.records import RecordFilter, count_records, select_records
+from crawler.seeds.status import RECENT, site_statuses
+from pipelines.sites import site_key
+from pipelines.store import overview, schema
+from pipelines.store.database import Store, stream
+from pipelines.store.records import STATED, RecordFilter, count_records, select_records
 
 PATHS_PER_SITE = 10
 
@@ -31,71 +33,78 @@ class Report(NamedTuple):
     home_page: Path
     records: int
     left_out: int  # as expired or gone
+    waiting: int  # for review
 
 
-def write_report(store: Store, folder: Path, wanted: RecordFilter | None = None, *, public: bool = False) -> Report:
-    """By default, of every current record. A `public` report has no operator's page."""
-    wanted, today, catalog = wanted or RecordFilter(), date.today(), Catalog()
+def write_report(
+    store: Store, folder: Path, wanted: RecordFilter | None = None, *, public: bool = False, language: str | None = None
+) -> Report:
+    """By default, of every current record, in the language of most. A `public` report has no operator's page."""
+    wanted = wanted or RecordFilter()
     with drafting(folder) as draft, store.reading() as connection:
-        records = tracked(select_records(connection, wanted), "Writing the report")
-        catalog.write((entry_of(record, today) for record in records), draft / "data", views.label)
-        everything = count_records(connection, replace(wanted, statuses=()))
-        left_out = sum(count for (_, status, _), count in everything.items() if status not in wanted.statuses)
-        operations = None if public else _operations(connection, wanted)
-        _write_pages(draft, catalog, today, left_out, operations)
-        (draft / "assets").mkdir()
-        for asset in (resources.files(__package__) / "assets").iterdir():
-            (draft / "assets" / asset.name).write_bytes(asset.read_bytes())
-    return Report(folder / "index.html", sum(counts.total for counts in catalog.counts.values()), left_out)
+        catalog = Catalog(draft / "data", lists_gone="gone" in wanted.statuses)
+        catalog.write_entries(tracked(_entries(connection, wanted), "Writing the report"))
+        left_out = count_records(connection, replace(wanted, statuses=())).total() - catalog.kinds.total()
+        waiting = overview.count_waiting(connection, wanted.min_confidence)
+        report = Report(folder / "index.html", catalog.kinds.total(), left_out, waiting)
+        about = {"since": wanted.since, "isPublic": public, "leftOut": left_out, "waiting": waiting}
+        catalog.write("summary", catalog.summary() | about)
+        if not public:
+            catalog.write("sites", _operations(connection, wanted))
+        _write_page(draft, language or ("ja" if 2 * catalog.in_japanese > catalog.size else "en"))
+    return report
+
+
+def _entries(connection: Connection, wanted: RecordFilter) -> Iterator[Entry]:
+    """What went in the last run, and the wanted records. What is called off stays, marked, until its day is past."""
+    since, today, went = wanted.since or overview.last_changes(connection), date.today(), set()
+    other_sites = _other_sites(connection)
+    if since:
+        for record in select_records(connection, replace(wanted, statuses=["gone"], since=since, only_changes=True)):
+            went.add(record["id"])
+            yield entry_of(record, other_sites.get(record["id"], ()))
+    statuses = ("current", *STATED) if wanted.statuses == RecordFilter.statuses else wanted.statuses  # unless chosen
+    for record in select_records(connection, replace(wanted, statuses=statuses, since=since)):
+        if record["status"] == "gone":  # in an earlier run
+            record["change"] = None
+        entry = entry_of(record, other_sites.get(record["id"], ()))
+        if record["id"] not in went and (record["status"] in wanted.statuses or not entry.is_over(today)):
+            yield entry
+
+
+def _other_sites(connection: Connection) -> dict[str, list[str]]:
+    """By record, the sites that gave it and that its URL does not name. A moved seed is crawled under its old name."""
+    entries, records, sites = schema.entries.c, schema.records.c, defaultdict(list)
+    query = select(records.id, records.url, entries.site).where(entries.record_id == records.id)
+    for row in stream(connection, query):
+        if row["site"] != site_key(row["url"]):
+            sites[row["id"]].append(row["site"])
+    return sites
 
 
 def _operations(connection: Connection, wanted: RecordFilter) -> dict[str, Any]:
-    return {
-        "runs": overview.recent_runs(connection, RECENT),
-        "statuses": site_statuses(connection, wanted.sites),
-        "visits": overview.recent_visits(connection, RECENT),
-        "paths": overview.busiest_paths(connection, PATHS_PER_SITE),
-    }
+    visits, paths = overview.recent_visits(connection, RECENT), overview.busiest_paths(connection, PATHS_PER_SITE)
+    sites = [
+        {
+            **status._asdict(),
+            "explain": status.page and f"scrapy explain {shlex.quote(status.page)}",
+            "visits": [(visit.ended_at, visit.records or 0) for visit in visits.get(status.site, ())],
+            "paths": [
+                {str(name): value for name, value in path._mapping.items()} for path in paths.get(status.site, ())
+            ],
+        }
+        for status in site_statuses(connection, wanted.sites)
+    ]
+    runs = [run._asdict() for run in overview.recent_runs(connection, RECENT)]
+    advice = tomllib.loads((resources.files("crawler.seeds") / "advice.toml").read_text("utf-8"))
+    return {"sites": sites, "runs": runs, "advice": advice}
 
 
-def _write_pages(draft: Path, catalog: Catalog, today: date, left_out: int, operations: dict[str, Any] | None) -> None:
-    kinds = {kind: catalog.counts[kind] for kind in [*KIND_FIELDS, *sorted(catalog.counts)] if kind in catalog.counts}
-    pages: dict[str, tuple[str, str | None, dict[str, Any]]] = {  # by file: template, name in the menu, values
-        "index.html": ("index.html", "Overview", {"left_out": left_out}),
-        **{views.kind_page(kind): ("kind.html", views.label("kind", kind), {"kind": kind}) for kind in kinds},
-        "deadlines.html": (
-            "deadlines.html",
-            "Deadlines",
-            {"near_days": [today + timedelta(n) for n in range(NEAR_DAYS)]},
-        ),
-        **({"sites.html": ("sites.html", "Sites", operations)} if operations else {}),
-        "list.html": ("list.html", None, {}),
-    }
-    environment = _environment()
-    environment.globals.update(
-        kinds=kinds,
-        today=today,
-        edition=catalog.edition,
-        due=views.deadlines(kinds),
-        sources={site for counts in kinds.values() for site in counts.facet("site")},
-        menu={file: name for file, (_, name, _) in pages.items() if name},
-    )
-    for file, (template, _, values) in pages.items():
-        environment.get_template(template).stream({"page": file, "kind": None} | values).dump(
-            str(draft / file), "utf-8"
-        )
-
-
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(number="{:,}".format, counted=counted, one_line=one_line, local_time=local_time)
-    helpers = (views.areas, views.kind_page, views.label, views.legend, views.list_link, views.months_by_year)
-    environment.globals.update({helper.__name__: helper for helper in (*helpers, views.period, views.shade)})
-    environment.globals.update(NONE=NONE, CATEGORIES=CATEGORIES)
-    return environment
+def _write_page(draft: Path, language: str) -> None:
+    package = resources.files(__package__)
+    (draft / "assets").mkdir()
+    for asset in (package / "assets").iterdir():
+        (draft / "assets" / asset.name).write_bytes(asset.read_bytes())
+    # The edition is in every file's URL, so that a browser never mixes cached files of two reports.
+    page = Template((package / "index.html").read_text("utf-8")).substitute(language=language, edition=time.time_ns())
+    (draft / "index.html").write_text(page, "utf-8")
