@@ -6,8 +6,6 @@ from typing import Any
 from itemloaders import ItemLoader
 from itemloaders.processors import TakeFirst
 
-from pipelines.page_item import Capture as Capture
-from pipelines.page_item import PageItem as PageItem
 from pipelines.text import tidy
 
 
