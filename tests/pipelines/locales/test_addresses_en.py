@@ -104,3 +104,24 @@ def test_areas(text, areas):
 )
 def test_phones(text, phone):
     assert addresses.find_phone(text) == phone
+
+
+@pytest.mark.parametrize(
+    ("text", "region", "municipality"),
+    [
+        ("2-14-3 Nishiki, Naka-ku, Nagoya", "愛知県", "名古屋市中区"),
+        ("5-2 Motomachi Naka-ku Hiroshima", "広島県", "広島市中区"),
+        ("Kyobashi 1-9-4, Chuo-ku, Tōkyō", "東京都", "中央区"),
+        ("1 Chome-7-2 Shibata, Kita Ward, Osaka", "大阪府", "大阪市北区"),
+        ("Minami 3 Higashi 2, Chuo-ku, Sapporo", "北海道", "札幌市中央区"),
+        ("880 Sengokuhara, Hakone-machi, Kanagawa", "神奈川県", "足柄下郡箱根町"),
+    ],
+)
+def test_a_romanised_address_has_its_japanese_area(text, region, municipality):
+    (address,) = addresses.find_addresses(text)
+    assert (text[address.start : address.end], address.region, address.municipality) == (text, region, municipality)
+
+
+@pytest.mark.parametrize("text", ["2020 Olympics Tokyo", "10 Best Hotels, Kyoto"])
+def test_a_number_before_a_prefecture_is_no_address(text):
+    assert addresses.find_addresses(text) == []

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipelines.locales import locale_for
-from pipelines.locales.date import DateContext, Period, page_context
+from pipelines.locales.date import DateContext, Period
+from pipelines.page.dates import context_of
 from pipelines.page.page import Page
 from pipelines.text import fold
 
@@ -206,7 +207,7 @@ def test_a_list_that_skips_days_keeps_them_all():
 )
 def test_the_page_settles_day_and_month_order(language, other_text, expected):
     html = f"<html lang={language}><p>The meeting is on 03/04/2026 and all are welcome. {other_text}</p>"
-    context = page_context(Page("http://example.test/", html, datetime(2026, 1, 1)))
+    context = context_of(Page("http://example.test/", html, datetime(2026, 1, 1)))
     assert read("en", "03/04/2026", day_first=context.day_first) == expected
 
 

@@ -130,3 +130,21 @@ def test_any_text_gives_ordered_figures_within_it(language, text):
         assert 0 <= salary.start < salary.end <= len(text)
         assert salary.minimum or salary.maximum
         assert not (salary.minimum and salary.maximum) or salary.minimum <= salary.maximum
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "figures"),
+    [
+        ("en", "5-8 million yen per year", [(5_000_000, 8_000_000, "JPY")]),
+        ("en", "45 000 - 55 000 SEK per month", [(45_000, 55_000, "SEK")]),
+        ("en", "52.000-61.000 € a year", [(52_000, 61_000, "EUR")]),
+        ("en", "€15,50 per hour", [(15.5, 15.5, "EUR")]),
+        ("en", "CHF 95'000 a year", [(95_000, 95_000, "CHF")]),
+        ("en", "₹12,00,000 per annum", [(1_200_000, 1_200_000, "INR")]),
+        ("en", "we pay out $5M a year", []),
+        ("ja", "月給50,000~80,000バーツ", [(50_000, 80_000, "THB")]),
+    ],
+)
+def test_other_currencies_and_number_formats(language, text, figures):
+    found = locale_for(language).salaries.find_salaries(text)
+    assert [(each.minimum, each.maximum, each.currency) for each in found] == figures

@@ -20,7 +20,8 @@ _PAGE_CUE = re.compile(
     rf"""[0-9](?:
         (?<=[A-Za-z.,]\s\d)\d{{4}}(?!\d)                              # a ZIP code
       | (?<=[A-Z\d]\s\d)[A-Z](?:[A-Z]\b(?<![AP]M)|\d\b)               # a British or Canadian postal code
-      | (?<=\d-\d)\d?,?\s[A-Z][\w-]{{2,24}}+, | -[Cc]home             # a Japanese block number
+      | (?<=\d-\d)\d?,?\s[A-Z][\w-]{{2,24}}+[,\s] | [-\s][Cc]home       # a Japanese block number
+      | ,?\s(?:[A-Z][\w-]{{2,24}}+,\s){{0,2}}[A-Z]\w{{2,16}}+-(?:ku|shi|gun)\b
       | (?:-?[A-Za-z])?\s(?: (?:[NSEW]\.?|North|South|East|West)\s[A-Z\d]
                            | (?:[A-Z\d][\w.'’-]{{0,20}}+\s){{0,4}}?(?=[A-Z])
                              (?:{one_of("street_types")}|Dr(?:ive|\b)|Way|Pla[cz]|Court|Circle|Square) )

@@ -62,6 +62,16 @@ def municipality_names() -> dict[str, tuple[Area, ...]]:
 
 
 @cache
+def romanised_names() -> dict[str, list[Area]]:
+    """What each name in Latin letters may mean, without its ending such as -shi."""
+    names: dict[str, list[Area]] = {}
+    for area, line in zip(municipalities(), _lines("romanised"), strict=True):
+        for name in line.split():
+            names.setdefault(name, []).append(area)
+    return names
+
+
+@cache
 def county_regions() -> dict[str, str]:
     """The prefecture of each county whose name no other has."""
     towns = ((_IN_COUNTY.fullmatch(area.municipality or ""), area.region) for area in municipalities())

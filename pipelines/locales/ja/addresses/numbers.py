@@ -19,7 +19,7 @@ _FIRST = re.compile(rf"第?(?P<value>{_DIGITS}|{_NUMERAL})(?: ?(?P<unit>{_UNIT})
 _NEXT = re.compile(
     rf"""(?: (?: \ ?{_DASH}\ ? | (?<=\d)一(?=\d) | (?<=[目丁割地番区敷字部])\ ? | (?<=号)(?=\d+(?:番|-|$)) )
            | (?<=[目割])\ ?(?P<word>[東西南北左右甲乙丙]|字{KANJI}{{1,6}}?|{KANJI}{{2}}(?=\d+号(?!室)))
-           | (?<=\d)(?P<side>[南北])(?=\d+-) | -(?P<letter>[A-Z甲乙イロハ])-?
+           | (?<=\d)-?(?P<side>[東西南北])(?=\d+[-番]) | -(?P<letter>[A-Z甲乙イロハ])-?
          )
     (?P<value>\d{{1,5}}+(?![\d:]|[・,~]\d+[F階])
            | {_NUMERAL}(?!{KANJI}|[ァ-ヺ]) | {_NUMERAL}(?={_UNIT}|ノ[{KANJI_NUMERALS}]))

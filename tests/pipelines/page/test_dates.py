@@ -1,0 +1,105 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from pipelines.page.dates import dates_of
+from tests.support.pages import make_page
+
+JAPANESE = "<title>町の催しの案内の頁</title>"
+
+
+def found(html, path="/"):
+    return dates_of(make_page(html, path, datetime(2026, 12, 20, tzinfo=UTC)))
+
+
+def firsts(html, path="/"):
+    return [each.dates.first.isoformat() for each in found(html, path)]
+
+
+def rows(*days):
+    return "<ul>" + "".join(f"<li>{day} 朝の市</li>" for day in days) + "</ul>"
+
+
+@pytest.mark.parametrize(
+    ("html", "path", "days"),
+    [
+        ("<p>1月10日の朝市</p>", "/", ["2027-01-10"]),
+        ("<h2>2024年の催し</h2><p>1月10日の朝市</p>", "/", ["2024-01-10"]),
+        ("<h1>春の市2023</h1><p>4月9日</p>", "/", ["2023-04-09"]),
+        ("<h1>写真展「港の1970年」</h1><p>1月10日</p>", "/", ["2027-01-10"]),
+        ("<p>4月9日の朝市</p>", "/2022/market.html", ["2022-04-09"]),
+        ("<p>4月9日の朝市</p>", "/blog/2021/03/market", ["2021-04-09"]),
+        ("<p>2019.03.01</p><p>4月9日の朝市</p>", "/", ["2019-03-01", "2019-04-09"]),
+        ("<p>1月10日（金）の朝市</p>", "/", ["2025-01-10"]),
+        ("<p>この催しは終了しました。</p><p>2月14日</p>", "/", ["2026-02-14"]),
+        (rows("10月3日", "1月9日", "5月8日", "8月7日"), "/", ["2026-10-03", "2027-01-09", "2027-05-08", "2027-08-07"]),
+        ("<h2>過去の催し</h2>" + rows("9月5日", "5月2日", "1月10日"), "/", ["2026-09-05", "2026-05-02", "2026-01-10"]),
+    ],
+)
+def test_the_year_comes_from_the_page_before_it_is_guessed(html, path, days):
+    assert firsts(JAPANESE + html, path) == days
+
+
+def test_a_date_may_be_split_over_elements():
+    assert firsts(f"{JAPANESE}<div><p>2027</p><p>3</p><p>14</p><p>SUN</p></div><p>春の市</p>") == ["2027-03-14"]
+
+
+def test_a_cell_of_a_months_grid_is_a_day():
+    week = "<td></td><td>1</td><td>2<p>春の市</p></td><td>3</td><td>4</td><td>5</td><td>6</td>"
+    assert firsts(f"{JAPANESE}<h2>2027年3月</h2><table><tr>{week}</tr></table>") == ["2027-03-02"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p>催し：<s>2027年5月1日</s>～2027年5月29日</p>",
+        "<p>2027年5月1日から5月29日に変更しました</p>",
+        "<p>変更後：2027年5月29日（変更前：5月1日）です</p>",
+        "<p>May 1, 2027 has been rescheduled to May 29, 2027</p>",
+        "<p>It is on May 29, 2027 (originally May 1)</p>",
+    ],
+)
+def test_a_changed_date_gives_way_to_the_new_one(html):
+    assert [(str(each.dates.first), each.dates.last, each.is_new) for each in found(html)] == [
+        ("2027-05-29", None, True)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "rule"),
+    [
+        ("毎週土・日曜日の朝", "2026-12-20", "FREQ=WEEKLY;BYDAY=SA,SU"),
+        ("毎週火曜～木曜の朝", "2026-12-22", "FREQ=WEEKLY;BYDAY=TU,WE,TH"),
+        ("毎月最終金曜の夜", "2026-12-25", "FREQ=MONTHLY;BYDAY=-1FR"),
+        ("毎月8日の朝", "2027-01-08", "FREQ=MONTHLY;BYMONTHDAY=8"),
+        ("毎年8月第1土曜日の夜", "2027-08-07", "FREQ=YEARLY;BYMONTH=8;BYDAY=1SA"),
+        ("2027年4月1日～6月30日の毎週水曜", "2027-04-07", "FREQ=WEEKLY;BYDAY=WE;UNTIL=20270630"),
+        ("2027年4月1日～6月30日（毎週月曜はお休み）", "2027-04-01", None),
+        ("Every Tuesday and Thursday", "2026-12-22", "FREQ=WEEKLY;BYDAY=TU,TH"),
+        ("2nd and 4th Wednesdays", "2026-12-23", "FREQ=MONTHLY;BYDAY=2WE,4WE"),
+    ],
+)
+def test_a_rule_starts_on_its_next_day(text, first, rule):
+    assert [(str(each.dates.first), each.dates.recurrence) for each in found(f"<p>{text}</p>")] == [(first, rule)]
+
+
+@pytest.mark.parametrize(
+    "text", ["毎週水曜は定休日です", "Closed on Mondays", "It was last Friday", "every other Sunday"]
+)
+def test_not_every_weekday_is_a_rule(text):
+    assert found(f"<p>{text}</p>") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "times"),
+    [
+        ("5月1日の午後1時～3時半", ("13:00", "15:30")),
+        ("5月1日の開場13:00 開演13:30 終演15:00", ("13:30", "15:00")),
+        ("5月1日の14:00開演（13:30開場）", ("14:00", None)),
+        ("May 1, between 7 and 8:30pm", ("19:00", "20:30")),
+        ("May 1, 10am-noon", ("10:00", "12:00")),
+        ("May 1, 18:00-20:00", ("18:00", "20:00")),
+    ],
+)
+def test_start_and_end_times(text, times):
+    assert [(each.dates.time, each.dates.end_time) for each in found(f"<p>{text}</p>")] == [times]
