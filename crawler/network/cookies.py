@@ -29,4 +29,6 @@ class Cookies:
             return
         if self._jar is None:
             self._jar = CookieJar(unsafe=True, quote_cookie=False)  # "unsafe": also from hosts named by address
+        for cookie in answer.cookies.values():  # a value goes back as it came, with its quotes
+            cookie.__setstate__({"key": cookie.key, "value": cookie.coded_value, "coded_value": cookie.coded_value})  # type: ignore[attr-defined]
         self._jar.update_cookies(answer.cookies, answer.url)

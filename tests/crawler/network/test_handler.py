@@ -255,7 +255,11 @@ def test_download_settings_are_those_of_scrapy(serve, caplog):
 def test_an_extension_hears_the_downloader(serve):
     site, heard = serve({"/": "ok"}), []
     names = ["request_reached_downloader", "headers_received", "bytes_received", "request_left_downloader"]
-    listeners = {name: (lambda name: lambda: heard.append(name))(name) for name in names}
+
+    def listener_for(name):
+        return lambda: heard.append(name)
+
+    listeners = {name: listener_for(name) for name in names}
 
     async def work(engine):
         for name, listener in listeners.items():
@@ -278,6 +282,6 @@ def test_cookies_stay_within_their_visit(serve):
 
 
 def test_a_users_cookies_join_those_of_the_site(serve):
-    site = serve({"/": Reply("ok", headers={"Set-Cookie": "visit=1"}), "*": "ok"})
+    site = serve({"/": Reply("ok", headers={"Set-Cookie": 'visit="a b"'}), "*": "ok"})
     download(site.url, Request(site.url + "next", headers={"Cookie": "age=20"}, cookies={"lang": "ja"}), **DIRECT)
-    assert site.hits[1].headers["cookie"] == "visit=1; age=20; lang=ja"
+    assert site.hits[1].headers["cookie"] == 'visit="a b"; age=20; lang=ja'
