@@ -62,7 +62,7 @@ def parse_filter(
 ) -> RecordFilter:
     """A value that nothing could match is an error, since an empty file would hide the slip."""
     from pipelines.store.overview import stored_fields, visited_sites
-    from pipelines.store.records import STATUSES, RecordFilter
+    from pipelines.store.records import STATED, STATUSES, RecordFilter
 
     statuses = _each("--status", opts.status, lambda word: _one_of(word.lower(), STATUSES))
     least = opts.min_confidence or str(settings["MIN_CONFIDENCE"] if settings else MIN_CONFIDENCE)
@@ -72,7 +72,7 @@ def parse_filter(
         _each("--field", [name for name, _ in fields], lambda name: _one_of(name, stored))
     sites = visited_sites(connection) if opts.site else []
     return RecordFilter(
-        statuses=statuses or (STATUSES if opts.all or opts.since else ("current",)),
+        statuses=statuses or (STATUSES if opts.all else ("current", *STATED, "gone") if opts.since else ("current",)),
         kinds=_each("--kind", opts.kind, lambda word: _kind(word, connection)),
         regions=_each("--region", opts.region, _region),
         months=_each("--month", opts.month, _month),

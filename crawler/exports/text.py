@@ -73,7 +73,7 @@ class CsvExporter(TableExporter):
         self._separator = self._kwargs.pop("join_multivalued", self._separator)
         self._is_continued = self.file.seekable() and self.file.tell() > 0
         self._encoding = "utf-8-sig" if self.is_utf8 else str(self.encoding)
-        self._encoder = codecs.getincrementalencoder(self._encoding)(self._kwargs.pop("errors", "xmlcharrefreplace"))
+        self._encoder = codecs.getincrementalencoder(self._encoding)(self._kwargs.pop("errors", "backslashreplace"))
         if self._is_continued:
             self._encoder.encode("")  # spends the byte-order mark
         self._writer = csv.writer(self, **self._kwargs)

@@ -113,7 +113,7 @@ def _retire(standing: list[Entry], listed: set[Entry], visit: Circumstances, cha
     vanished = sum(entry in live and entry.state == State.LISTED for entry in missing)
     in_doubt = visit.was_cut_short or vanished > max(1, len(live) / 2)
     for entry in (entry for entry in standing if entry not in listed):
-        entry.missed_since = entry.missed_since or visit.now
+        entry.missed_since = min(entry.missed_since or visit.now, visit.now)
         if entry in missing and in_doubt and entry.held_by is None:
             entry.state, entry.held_by = State.HELD, visit.run_id
         is_proven = entry in missing and entry.held_by != visit.run_id

@@ -70,7 +70,8 @@ def forget_pages(connection: Connection, site: str, urls: Collection[str]) -> No
 def forget_unchecked_pages(connection: Connection, site: str, run_id: str, now: float, before: float) -> None:
     """Note the pages that gave this run no true answer, and delete those that have given none since `before`."""
     of_site, missed = pages.c.site == site, pages.c.checked_in.is_distinct_from(run_id) | pages.c.skipped.is_not(None)
-    connection.execute(pages.update().where(of_site, missed, pages.c.missed_since.is_(None)).values(missed_since=now))
+    is_first = pages.c.missed_since.is_(None) | (pages.c.missed_since > now)  # or the clock was ahead then
+    connection.execute(pages.update().where(of_site, missed, is_first).values(missed_since=now))
     connection.execute(pages.update().where(of_site, ~missed, pages.c.missed_since > 0).values(missed_since=None))
     delete_pages(connection, of_site & (pages.c.missed_since < before) & (func.coalesce(pages.c.seen, 0) < before))
 

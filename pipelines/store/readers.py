@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, case, func, literal, select
+from sqlalchemy import Connection, case, exists, func, literal, select
 
 from pipelines.store.database import chunks, stream, upsert
 from pipelines.store.records import IN_ORDER, is_in_list, status
@@ -45,12 +45,11 @@ def open_reader(connection: Connection, reader: FeedReader) -> bool:
     visited = entries.c.site.in_(select(visits.c.site).where(visits.c.run_id == reader.run.id))
     was_there = func.coalesce(records.c.merged_into, records.c.id).in_(select(entries.c.record_id).where(visited))
     own = select(records.c.id).where(is_in_list(reader.run.list_id) | (records.c.gone_at.is_not(None) & was_there))
-    taken = select(positions.c.record_id).where(positions.c.reader_id == reader.id)
+    already = positions.alias()
+    is_taken = exists().where(already.c.reader_id == reader.id, already.c.record_id == positions.c.record_id)
     for other in [*connection.scalars(before.order_by(readers.c.finished_run.desc())), _BEFORE_READERS]:
         told = select(literal(reader.id), *positions.c["record_id", "version", "status"])
-        told = told.where(
-            positions.c.reader_id == other, positions.c.record_id.in_(own), positions.c.record_id.not_in(taken)
-        )
+        told = told.where(positions.c.reader_id == other, positions.c.record_id.in_(own), ~is_taken)
         connection.execute(positions.insert().from_select(["reader_id", "record_id", "version", "status"], told))
     upsert(connection, readers, [{"id": reader.id, "list_id": reader.run.list_id, "only_changes": reader.only_changes}])
     return True

@@ -21,6 +21,7 @@ Record = dict[str, Any]
 STATED = ("cancelled", "postponed", "closed")  # by a page, as `fields["status"]`
 STATUSES = ("current", "expired", *STATED, "gone")
 IN_ORDER = (records.c.kind, records.c.url, records.c.id)
+_SQLITE_BOOLEANS = {"true": "1", "false": "0"}
 _CLOCKS_DIFFER_SECONDS = 600  # between the machines of one store
 
 
@@ -119,7 +120,8 @@ def _conditions(wanted: RecordFilter) -> Iterator[ColumnElement[bool]]:
     if wanted.regions:
         yield or_(*(records.c.regions.contains(f"|{region}|", autoescape=True) for region in wanted.regions))
     for name, text in wanted.fields:
-        yield cast(records.c.fields[name].as_string(), Text).icontains(text, autoescape=True)
+        value = cast(records.c.fields[name].as_string(), Text)
+        yield value.icontains(text, autoescape=True) | (value == _SQLITE_BOOLEANS.get(text, text))
     if wanted.only_changes and wanted.since is not None:
         yield _between(records.c.changed_at, wanted.since)
         yield is_sure | (records.c.withheld_at > wanted.since)

@@ -121,3 +121,49 @@ def test_a_calendar_holds_dated_events_and_their_text_as_text(tmp_path, caplog):
     [entry] = Calendar.from_ical((tmp_path / "a.ics").read_bytes()).walk("VEVENT")
     assert (entry["summary"], entry["uid"], entry["status"]) == (name, "r1@tadoru", "CANCELLED")
     assert "left out: 2" in caplog.text
+
+
+def calendar_entry(file, **fields):
+    [entry] = Calendar.from_ical(written(file, [event(**fields)]).read_bytes()).walk("VEVENT")
+    return entry
+
+
+def test_a_calendar_has_the_end_the_point_and_the_state(tmp_path):
+    fields = {"start_time": "23:00", "end_time": "01:30", "region": "宮城県", "latitude": 38.26, "longitude": 140.87}
+    entry = calendar_entry(tmp_path / "a.ics", status="cancelled", **fields)
+    assert entry.decoded("dtend") == datetime(2027, 7, 1, 16, 30, tzinfo=UTC)
+    assert (entry["geo"].to_ical(), entry["status"]) == ("38.26;140.87", "CANCELLED")
+
+
+@pytest.mark.parametrize(
+    ("fields", "start", "until"),
+    [
+        ({"start_time": "08:00", "region": "宮城県"}, "DTSTART;TZID=Asia/Tokyo:20270701T080000", "20270728T230000Z"),
+        ({"start_time": "08:00"}, "DTSTART:20270701T080000", "20270729T080000"),
+        ({"start_time": "25:30", "region": "宮城県"}, "DTSTART;VALUE=DATE:20270701", "20270729"),
+    ],
+)
+def test_a_rule_keeps_its_weekday_and_ends_as_it_starts(tmp_path, fields, start, until):
+    calendar_entry(file := tmp_path / "a.ics", recurrence="FREQ=WEEKLY;BYDAY=TH;UNTIL=20270729", **fields)
+    lines = file.read_text("utf-8").splitlines()
+    assert {start, f"RRULE:FREQ=WEEKLY;UNTIL={until};BYDAY=TH"} <= set(lines)
+    assert ("BEGIN:VTIMEZONE" in lines) == ("TZID" in start)
+
+
+def test_geojson_puts_the_longitude_first(tmp_path):
+    rows = [{"id": "r1", "latitude": 38.26, "longitude": 140.87}, {"id": "r2", "latitude": None, "longitude": None}]
+    collection = json.loads(written(tmp_path / "a.geojson", rows).read_bytes())
+    assert collection["type"] == "FeatureCollection"
+    assert [(each["id"], each["geometry"], each["properties"]) for each in collection["features"]] == [
+        ("r1", {"type": "Point", "coordinates": [140.87, 38.26]}, rows[0]),
+        ("r2", None, rows[1]),
+    ]
+
+
+def test_scrapys_feed_options(tmp_path):
+    rows = [{"name": "髙橋𠮷", "sources": ["a", "b"]}]
+    write_rows(Target(str(tmp_path / "a"), "csv"), rows, (), encoding="cp932", delimiter=";", join_multivalued="|")
+    assert (tmp_path / "a").read_bytes().decode("cp932") == "name;sources\r\n髙橋\\U00020bb7;a|b\r\n"
+    write_rows(Target(str(tmp_path / "a"), "json"), rows, (), encoding="cp932", indent=2)
+    assert json.loads(text := (tmp_path / "a").read_text("cp932")) == rows
+    assert '\n  "name"' in text

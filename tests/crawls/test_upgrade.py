@@ -1,0 +1,115 @@
+"""A store of format 0001 opens whole, and its next feed has no false change.
+
+`format_0001/` holds the dump of one that the first release wrote in two nights, that release's export of it, and the
+pages as they stood on the second night.
+"""
+
+import json
+import sqlite3
+import time
+from contextlib import closing
+from datetime import datetime
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
+from scrapy.http import HtmlResponse
+from sqlalchemy import MetaData, create_engine, select, text
+
+from tests.support.nights import DAY, Nights
+from tests.support.operator import read_rows
+
+FOLDER = Path(__file__).parent / "format_0001"
+BEFORE = {row["id"]: row for row in read_rows(FOLDER / "records.jsonl")}
+KEPT_AS_THEY_WERE = (
+    "records",
+    "entries",
+    "pages",
+    "bodies",
+    "paths",
+    "imports",
+    "imported_pairs",
+    "harvested",
+    "visits",
+)
+
+
+class SavedSites:
+    """Answers every request from the working folder's pages.json."""
+
+    def process_request(self, request):
+        html = json.loads(Path("pages.json").read_bytes()).get(request.url)
+        headers = {"Content-Type": "text/html; charset=utf-8"}
+        return HtmlResponse(request.url, status=200 if html else 404, headers=headers, body=(html or "").encode())
+
+
+def engine_of(url):
+    return create_engine(url.replace("postgresql:", "postgresql+psycopg:"))
+
+
+def contents(url):
+    engine, tables = engine_of(url), MetaData()
+    with engine.connect() as connection:
+        tables.reflect(connection)
+        rows = {
+            name: list(map(dict, connection.execute(select(table)).mappings())) for name, table in tables.tables.items()
+        }
+    engine.dispose()
+    return rows
+
+
+def copy_to_postgresql(rows, url):
+    engine, tables = engine_of(url), MetaData()
+    with engine.begin() as connection, Operations.context(MigrationContext.configure(connection)):
+        import_module("pipelines.store.migrations.versions.v0001_first_schema").upgrade()
+        connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) PRIMARY KEY)"))
+        tables.reflect(connection)
+        for name, table in tables.tables.items():
+            if rows[name]:
+                connection.execute(table.insert(), rows[name])
+    engine.dispose()
+
+
+@pytest.fixture
+def upgraded(launcher, tmp_path, database_url):
+    with closing(sqlite3.connect(tmp_path / "tadoru.db")) as file:
+        file.executescript((FOLDER / "store.sql").read_text("utf-8"))
+    if database_url.startswith("postgresql"):
+        copy_to_postgresql(contents(f"sqlite:///{tmp_path}/tadoru.db"), database_url)
+    (tmp_path / "pages.json").write_bytes((FOLDER / "pages.json").read_bytes())
+    nights = Nights(launcher, tmp_path, database_url)
+    written_at = max(datetime.fromisoformat(row["last_seen"]).timestamp() for row in BEFORE.values())
+    nights.day = (written_at - time.time()) / DAY + 1
+    return nights
+
+
+def next_feed(nights, **settings):
+    middlewares = json.dumps({f"{__name__}.SavedSites": 1})
+    assert (
+        nights.start("crawl", "focused", "-O", "feed.jsonl", DOWNLOADER_MIDDLEWARES=middlewares, **settings).wait() == 0
+    ), nights.log
+    return read_rows(nights.folder / "feed.jsonl")
+
+
+def test_everything_is_intact_and_nothing_is_news(upgraded):
+    before = contents(upgraded.database_url)
+    exported = {row["id"]: row for row in upgraded.export("--all")}
+    assert {id_: {name: row[name] for name in BEFORE[id_]} for id_, row in exported.items()} == BEFORE
+    after = contents(upgraded.database_url)
+    for table in KEPT_AS_THEY_WERE:
+        columns = [name for name in before[table][0] if name != "checked_at"]
+        old, new = (sorted(repr([row[name] for name in columns]) for row in rows[table]) for rows in (before, after))
+        assert old == new, table
+
+    assert next_feed(upgraded, FEED_ONLY_CHANGES=1) == []
+    current = {(row["id"], row["first_seen"], "unchanged") for row in BEFORE.values() if row["status"] == "current"}
+    assert {(row["id"], row["first_seen"], row["change"]) for row in next_feed(upgraded)} == current
+
+
+def test_a_true_change_on_the_night_of_the_upgrade_is_news(upgraded):
+    pages = upgraded.folder / "pages.json"
+    pages.write_text(pages.read_text("utf-8").replace("022-200-0003", "022-200-3333"), "utf-8")
+    (row,) = next_feed(upgraded, FEED_ONLY_CHANGES=1)
+    assert (BEFORE[row["id"]]["phone"], row["phone"], row["change"]) == ("022-200-0003", "022-200-3333", "changed")
