@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipelines.loaders.entry import Entry
 from pipelines.loaders.site import AT, BOARD, OWN, Site, site_facts, spot_of
+from pipelines.locales import Locale
 from pipelines.locales.address import Area
 from pipelines.locales.names import name_key
 from pipelines.locales.patterns import patterns_of
@@ -43,7 +45,7 @@ class Locator:
         found = [stated if stated.address else self._place(whole, bool(listed)), stated, *map(self._place, listed)]
         regions = tuple(dict.fromkeys(region for each in found for region in each.regions))
         address = next((each.address for each in found if each.address and each.regions), None)
-        return Location(regions, address) if regions else self._by_name(whole)
+        return Location(regions, address) if regions else _by_name(whole, self._locale)
 
     def _stated(self, text: str) -> Location:
         """What a text says by itself."""
@@ -74,17 +76,19 @@ class Locator:
         if is_own and (is_room or not is_list) and not site.ask(BOARD):
             yield site.ask(OWN)
 
-    def _by_name(self, text: str) -> Location:
-        """The region whose name, or whose city's, starts or ends a venue's name."""
-        words, lists = self._words, self._locale.words("sites")
-        names = words.name_prefixes.sub(" ", _ASIDE.sub(" ", text)).replace("・", " ").split()[:_MAX_WORDS]
-        stems = [stem for size in _STEM_LENGTHS for name in names for stem in (name[:size], name[-size:])]
-        for stem in () if words.nowhere.search(text) else dict.fromkeys(stems):
-            for ending in () if stem in lists["not_areas"] or len(stem) < 2 else lists["area_endings"]:
-                areas = self._locale.addresses.find_areas(stem + ending)
-                if areas and (areas[0].municipality or areas[0].region).startswith(stem):
-                    return Location((areas[0].region,))
-        return Location()
+
+@lru_cache(maxsize=1024)
+def _by_name(text: str, locale: Locale) -> Location:
+    """The region whose name, or whose city's, starts or ends a venue's name."""
+    words, lists = patterns_of(locale, "sites"), locale.words("sites")
+    names = words.name_prefixes.sub(" ", _ASIDE.sub(" ", text)).replace("・", " ").split()[:_MAX_WORDS]
+    stems = [stem for size in _STEM_LENGTHS for name in names for stem in (name[:size], name[-size:])]
+    for stem in () if words.nowhere.search(text) else dict.fromkeys(stems):
+        for ending in () if stem in lists["not_areas"] or len(stem) < 2 else lists["area_endings"]:
+            areas = locale.addresses.find_areas(stem + ending)
+            if areas and (areas[0].municipality or areas[0].region).startswith(stem):
+                return Location((areas[0].region,))
+    return Location()
 
 
 def _keys(piece: str) -> list[str]:
