@@ -19,7 +19,7 @@ import orjson
 
 from crawler.report.entries import Entry
 from pipelines.locales import Locale
-from pipelines.locales.ja.addresses.spelling import _VARIANTS as VARIANTS
+from pipelines.locales.ja.addresses.spelling import VARIANTS
 from pipelines.locales.regions import all_regions
 
 RECORDS_PER_FILE = 250
