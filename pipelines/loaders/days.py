@@ -62,7 +62,7 @@ def _absorbs(head: Days, days: Days, entry: Entry) -> bool:
         return True
     is_range = head.after.rstrip().endswith("~") or days.before.strip() == "~"
     is_elsewhere = days.before.rstrip().endswith((":", "】")) and not entry.words.session.search(days.before)
-    is_marked = entry.words.status_sign.search(head.after + days.after)
+    is_marked = any(words.search(head.after + days.after) for words in (entry.words.cancelled, entry.words.postponed))
     if days.first > end and (is_range or (days.first - end == _ONE_DAY and not (is_elsewhere or is_marked))):
         head.last = days.last or days.first
         return True

@@ -46,13 +46,16 @@ class JobLoader(RecordLoader):
 
     def _employer(self, title: str) -> str | None:
         """A posting that names nobody is the site owner's, unless the site lists other people's postings."""
-        written = self.text("employer").partition("\n")[0]
-        named, owner = written if len(written) <= _MAX_EMPLOYER else "", owner_of(self.entry.page)
-        if self.site.ask(BOARD):  # an agency often declares itself as the employer
-            is_agency = "employer" not in self.entry.values and owner and name_key(named) == name_key(owner)
-            return None if is_agency and key(owner or "") not in key(title) else named
-        names = (named, owner) if named or (owner and key(title) not in key(owner)) else (self.site.ask(OWNER),)
-        return next((name for name in names if name and (name is named or key(title) not in key(name))), None)
+        entry, words, owner = self.entry, self.words, owner_of(self.entry.page)
+        named = self.text("employer").partition("\n")[0]
+        if len(named) > _MAX_EMPLOYER or (words.no_name.search(fold(named)) and not words.organisations.search(named)):
+            named = ""
+        if not self.site.ask(BOARD):
+            return named or (owner if owner and key(title) not in key(owner) else self.site.ask(OWNER))
+        if owner and entry.page.title.startswith(owner) and words.organisations.search(owner):
+            return named or owner
+        is_agency = "employer" not in entry.values and name_key(named) == name_key(owner or "")
+        return None if is_agency else named  # an agency often declares itself as the employer
 
     def _employment_type(self, title: str) -> str | None:
         """Labelled, or else in the title, in a badge beside it or in a heading over it."""

@@ -29,11 +29,11 @@ def owner_of(page: Page) -> str | None:
     echo = key(" ".join([*declared, page.url.split("/")[2], *frame]))
     logos = (name for line in top[:3] if line.is_image or line.block.tag == "h1" for name in _names(line.text, words))
     names = chain(
-        (name for name in (*titled, *declared) if words.organisations.search(fold(name))),
+        (name for name in (*reversed(titled), *declared) if words.organisations.search(fold(name))),
         (name for name in reversed(titled) if key(name) in echo),
         (name for name in logos if words.organisations.search(fold(name))),
         declared,
-        (name for name in titled[-1:] if key(name) not in subjects and not page.title.startswith(f"{name} ")),
+        (name for name in titled[-1:] if key(name) not in subjects or len(_PIECE.findall(fold(page.title))) > 1),
     )
     return next(names, None)
 

@@ -36,7 +36,8 @@ class PageDate:
     stop: int  # the line after its last
     period: Period | None = None
     is_new: bool = False  # it replaces an earlier date
-    is_guessed: bool = False  # nothing but the day of capture gave its year
+    lacks_year: bool = False  # no heading, neighbour or weekday gives its year
+    is_guessed: bool = False  # nor does a posting date, so it comes from the day of capture
     headings: tuple[str, ...] = ()  # those in force, folded, nearest first
 
 
@@ -73,7 +74,11 @@ class Calendar:
         today, period, _ = context
         month = period.month or today.month
         found = self._in_month(text, context, month)
-        if not found or found[0].has_year or self._in_month(text, context, None):
+        if not found or found[0].has_year:
+            return found
+        if today != self.captured and not period.year and abs(found[0].first - today) > 2 * _HALF_A_YEAR:
+            return self.read(text, context._replace(today=self.captured))  # its weekday shows that the page is kept up
+        if self._in_month(text, context, None):
             return found
         if not found[0].has_weekday:
             return found if period.month else []
@@ -91,10 +96,11 @@ class Calendar:
 
     def note_dates(self, found: list[PageDate], context: DateContext) -> None:
         """A date that has a line almost to itself is a better "today" for what follows it in its section."""
-        is_guessed = context.today == self.captured and not context.period.year
+        lacks_year = not context.period.year
         for each in found:
-            is_guessed &= bool(each.dates and not each.dates.has_year)
-            each.is_guessed = is_guessed and bool(each.dates and not each.dates.has_weekday)
+            lacks_year &= bool(each.dates and not each.dates.has_year)
+            each.lacks_year = lacks_year and bool(each.dates and not each.dates.has_weekday)
+            each.is_guessed = each.lacks_year and context.today == self.captured
             each.headings = tuple(reversed(self._headings.values()))
         span, dates, (year, _, fiscal) = found[0].span, found[0].dates, self._period
         line = span.line

@@ -20,6 +20,7 @@ _NUMBER = re.compile(r"\d\d?[./]?")
 _DOTTED = re.compile(r"\d\d?\.\d\d")  # a date only where it has a line to itself
 _FIGURE = re.compile(r"\d{1,3}|\W")
 _DIGITS = re.compile(r"\d+")
+_OPENING_WEEKDAY = re.compile(r"(?:MON|TUE|WED|THU|FRI|SAT|SUN)(?![A-Za-z])|\([月火水木金土日]\)")
 _DASHES = ("~", "-", "to")
 
 
@@ -40,7 +41,8 @@ class SplitDates:
         cell = self._grids.cell_node(line.block)
         if cell and cell.first == line.index and cell.stop > line.index + 1:
             return False
-        return not any(other in self.pieces and not _FIGURE.fullmatch(other.folded) for other in below)
+        has_rest = any(other in self.pieces and not _FIGURE.fullmatch(other.folded) for other in below)
+        return not (has_rest or self._weekday_below(line))
 
     def read(self, line: Line, context: DateContext) -> list[PageDate]:
         calendar, month = self._calendar, context.period.month
@@ -48,6 +50,7 @@ class SplitDates:
             return [PageDate(line.span(), Dates(0, len(line.text), first, has_weekday=True), line.index + 1)]
         rows = self._rows_from(line)
         pieces = [piece for row in rows for piece in row]
+        pieces += self._weekday_below(line) if len(pieces) == 1 and _NUMBER.fullmatch(line.folded) else []
         if len(pieces) < 2 and not _DOTTED.fullmatch(line.folded):
             return []
         has_weekday = any(self._words.weekday.fullmatch(piece) for row in rows[1:] for piece in row)
@@ -59,6 +62,11 @@ class SplitDates:
         if len(found) != 1:
             return []
         return [PageDate(line.span(), replace(found[0], has_year=True) if year else found[0], line.index + len(rows))]
+
+    def _weekday_below(self, line: Line) -> list[str]:
+        """One that opens the next line, though other words follow it."""
+        below = self._lines[line.index + 1 : line.index + 2]
+        return [found[0] for other in below if (found := _OPENING_WEEKDAY.match(other.folded))]
 
     def _rows_from(self, first: Line) -> list[list[str]]:
         """The text nodes of each line, from this one on, that can be parts of one date or range."""

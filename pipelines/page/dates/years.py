@@ -19,7 +19,7 @@ _TURN_OF_YEAR = 5  # months by which a list in order falls back when its year tu
 def settle_years(found: list[PageDate], calendar: Calendar) -> None:
     lists = defaultdict(list)
     for position, each in enumerate(found):
-        if each.is_guessed:
+        if each.dates and each.lacks_year:
             above = found[position - 1].stop if position else 0
             below = found[position + 1].span.line.index if position + 1 < len(found) else len(calendar.lines)
             _by_own_lines(each, above, below, calendar)
@@ -43,7 +43,7 @@ def _by_own_lines(found: PageDate, above: int, below: int, calendar: Calendar) -
     years = (int(edition["year"]) for text in names if (edition := words.edition.search(text)))
     if year := next((year for year in years if -OLDEST_EDITION <= year - today.year <= 1), None):
         _move(found, year)
-    elif any(map(words.past.search, [*found.headings, *(each.folded for each in own)])):
+    elif found.is_guessed and any(map(words.past.search, [*found.headings, *(each.folded for each in own)])):
         _move(found, today.year - (_first(found).timetuple()[1:3] > today.timetuple()[1:3]))
 
 
