@@ -172,7 +172,9 @@ class EventRules(Rules):
         return same_time and _alike(self.name(entry), self.name(detail))
 
     def _same_occasion(self, one: Claim, other: Claim) -> bool:
-        same_spot = _nested(one, other, "venue") and _numbers_fit(one, other, "address")
+        # With no venue, an address is only a guess from the rest of the site.
+        has_address = "venue" in one.fields and "venue" in other.fields
+        same_spot = _nested(one, other, "venue") and (not has_address or _numbers_fit(one, other, "address"))
         same_time = not _differ(one, other, "start_time") and _weekdays(one) == _weekdays(other)
         return same_spot and same_time and not _differ(one, other, "region") and _nested(one, other, "name")
 
@@ -196,9 +198,9 @@ def translation_keys(place: Claim) -> list[tuple[object, ...]]:
 
 
 def same_in_translation(one: Claim, other: Claim) -> bool:
-    if _differ(one, other, "region", "postal_code") or len({_phone(one), _phone(other)} - {""}) > 1:
+    if _differ(one, other, "region", "municipality", "postal_code") or len({_phone(one), _phone(other)} - {""}) > 1:
         return False
-    is_vouched = bool(_phone(one) and _phone(other)) or _equal(one, other, "postal_code", "latitude")
+    is_vouched = bool(_phone(one) and _phone(other)) or _equal(one, other, "municipality", "postal_code")
     has_full_number = bool(one.address_keys and len(_NUMBER.findall(one.address_keys[0])) >= 3)
     rooms, other_rooms = _rooms(one), _rooms(other)
     return (is_vouched or has_full_number) and (rooms <= other_rooms or other_rooms <= rooms)

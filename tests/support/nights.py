@@ -113,7 +113,6 @@ def _shift_the_clock(shift):
 
 def _warm_up():
     import gc
-    import pkgutil
     from datetime import UTC, datetime
     from importlib import import_module
 
@@ -126,10 +125,15 @@ def _warm_up():
     from pipelines.sources.read import html_page
     from tests.support import listings
 
-    for package in map(import_module, ("crawler", "pipelines")):
-        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            if not any(part in module.name for part in ("migrations", "render.", "fitting", "__main__")):
-                import_module(module.name)
+    for module in (
+        "commands.crawl",
+        "console.crawling",
+        "exports.feeds",
+        "exports.tables",
+        "frontier.worker",
+        "network.handler",
+    ):
+        import_module(f"crawler.{module}")
     reader, no_pairs = Reader(load_page_types(()), PathOptions()), ListedPlaces(PairList("", "", tuple))
     for html in (listings.shop_list(map(listings.shop, range(3))), listings.announcement(), listings.posting()):
         page = html_page("http://shop.example/", html, datetime.now(UTC))

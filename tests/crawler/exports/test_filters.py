@@ -65,7 +65,8 @@ def test_filters(export):
 
 
 def test_a_slip_is_an_error_and_not_an_empty_file(export):
-    slips = "--kind shop|--status off|--field colour|--region Oz|--month 2099-13|--category x|--site b.example|--since soon|--min-confidence 80"
+    slips = "--kind shop|--status off|--field colour|"
+    slips += "--region Oz|--month 2099-13|--category x|--site b.example|--since soon|--min-confidence 80"
     for words in slips.split("|"):
         with pytest.raises(TadoruError, match=words.split()[0]):
             export(words)

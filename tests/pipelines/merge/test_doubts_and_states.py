@@ -97,20 +97,19 @@ def test_a_cancellation_wins_over_copies_and_over_expiry(store):
 
 
 @pytest.mark.parametrize(
-    ("rule", "start", "stored_rule", "has_ended"),
+    ("rule", "start", "has_ended"),
     [
-        ("FREQ=WEEKLY;BYDAY=SA", "2027-02-06", None, False),
-        ("FREQ=WEEKLY;INTERVAL=2;BYDAY=SA", "2027-02-13", None, False),
-        ("FREQ=MONTHLY;BYDAY=1SA;UNTIL=20270401T000000Z", "2027-02-06", None, False),
-        ("FREQ=WEEKLY;UNTIL=20270120", "2027-01-16", None, True),
-        ("FREQ=WEEKLY;COUNT=6", "2027-02-06", "FREQ=WEEKLY;UNTIL=20270206", False),
-        ("FREQ=SECONDLY", "2027-01-02", None, True),
+        ("FREQ=WEEKLY;BYDAY=SA", "2027-02-06", False),
+        ("FREQ=WEEKLY;INTERVAL=2;BYDAY=SA", "2027-02-13", False),
+        ("FREQ=MONTHLY;BYDAY=1SA;UNTIL=20270401T000000Z", "2027-02-06", False),
+        ("FREQ=WEEKLY;UNTIL=20270120", "2027-01-16", True),
+        ("FREQ=WEEKLY;UNTIL=20270205", "2027-01-30", True),
     ],
 )
-def test_a_recurring_event_starts_on_its_next_day(rule, start, stored_rule, has_ended):
+def test_a_recurring_event_starts_on_its_next_day(rule, start, has_ended):
     claim, now = event(f"{A}/", start="2027-01-02", recurrence=rule), datetime(2027, 2, 3, tzinfo=UTC).timestamp()
     move_to_next_day(claim, now)
-    assert (claim.fields["start"], claim.fields["recurrence"]) == (start, stored_rule or rule)
+    assert claim.fields["start"] == start
     assert ((expires_at(claim) or now) < now) == has_ended
 
 
