@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+from functools import lru_cache
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -53,11 +54,13 @@ _OPENINGS: dict[Format, re.Pattern[bytes]] = {
 }
 
 
+@lru_cache(maxsize=256)
 def format_of_url(url: str) -> Format | None:
     path = urlsplit(url).path.lower()
     return next((name for name, extensions in _EXTENSIONS.items() if path.endswith(extensions)), None)
 
 
+@lru_cache(maxsize=256)
 def may_be_readable(content_type: str) -> bool:
     return bool(_declared(content_type) or _VAGUE_TYPE.fullmatch(_media_type(content_type)))
 
@@ -92,6 +95,7 @@ def _media_type(content_type: str) -> str:
     return content_type.partition(";")[0].strip().lower()
 
 
+@lru_cache(maxsize=256)
 def _declared(content_type: str) -> Format | None:
     media_type = _media_type(content_type)
     return next((name for name, words in _MEDIA_TYPES.items() if any(word in media_type for word in words)), None)
