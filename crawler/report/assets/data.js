@@ -9,7 +9,7 @@ const columns = {}; // by name: {values, codes}. Record n has the value values[c
 const files = new Map();
 const received = new Map();
 
-const numbersBelow = (count) => Array.from({ length: count }, (_, number) => number);
+const numbersBelow = (count) => new Array(count).fill(0).map((_, number) => number);
 const isSmall = () => summary.size <= KEPT_IN_MEMORY;
 
 function receive(name, data) {

@@ -131,6 +131,7 @@ function linkTo(state, changes = {}) {
 
 // Selecting and counting
 
+let everyPosition;
 const selections = new Map(); // for the state on show, whose facets ask for much the same
 
 // The positions of a state's records. Those that went in the last run are listed only among the changes.
@@ -139,7 +140,7 @@ function select(state, withGone = Boolean(state.change)) {
   const key = JSON.stringify([withGone, state.q, names.map((name) => [name, state[name]])]);
   if (selections.has(key)) return selections.get(key);
 
-  let positions = numbersBelow(summary.size);
+  let positions = (everyPosition ??= numbersBelow(summary.size));
   const keep = (columnName, test) => {
     const { values, codes } = columnNamed(columnName);
     const passes = values.map(test);
