@@ -4,8 +4,6 @@
 one order, so a record is known by its position.
 """
 
-from __future__ import annotations
-
 import re
 import sqlite3
 import time

@@ -1,7 +1,5 @@
 """A record as the report lists it: what is shown, and what it is filtered and sorted by."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime, timedelta

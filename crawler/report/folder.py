@@ -1,7 +1,5 @@
 """The report's folder, which may also hold the operator's own files."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from collections.abc import Iterator
@@ -13,7 +11,7 @@ from crawler.exports.replacing import Replacement
 from pipelines.errors import TadoruError
 
 LEDGER = ".tadoru-report"
-_LEDGER_LINE = re.compile(r"^([0-9a-f]{64})  ((?:\w+/)?[\w-]+\.\w+)$", re.MULTILINE)
+_LEDGER_LINE = re.compile(r"^([0-9a-f]{64})  ((?:\w+/)?[\w-]+(?:\.\w+)+)$", re.MULTILINE)
 
 Files = set[tuple[str, str]]  # digest, name
 

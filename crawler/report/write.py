@@ -1,7 +1,5 @@
 """Writes the report from the store. The pages are drawn in the browser, by the scripts in `assets/`."""
 
-from __future__ import annotations
-
 import shlex
 import time
 import tomllib

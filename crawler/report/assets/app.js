@@ -47,6 +47,7 @@ function Frame({ state, children }) {
     <footer>
       <span>${WORDS.written(formatMoment(summary.written))}</span>
       <a href="assets/credits.txt">${WORDS.credits}</a>
+      <${OtherLanguages} />
     </footer>`;
 }
 
@@ -115,6 +116,7 @@ async function redraw() {
 }
 
 async function start() {
+  document.documentElement.lang = LANGUAGE;
   Object.assign(summary, await load("summary"));
   history.scrollRestoration = "manual";
   let scrolling;

@@ -36,8 +36,9 @@ function describePay({ salary_min, salary_max, salary_period, currency }) {
 }
 
 function describeAreas(areas) {
-  const names = areas.slice(0, AREAS_NAMED).map(([region, town]) => `${regionName(region)} ${town ?? ""}`.trim());
-  return names.join(" / ") + (areas.length > AREAS_NAMED ? " …" : "");
+  const all = areas.map(([region, town]) => `${regionName(region)} ${town ?? ""}`.trim());
+  const names = all.filter((name) => !all.some((other) => other !== name && other.startsWith(name)));
+  return names.slice(0, AREAS_NAMED).join(" / ") + (names.length > AREAS_NAMED ? " …" : "");
 }
 
 // The report may be read long after it was written, so what has ended since is marked too.
@@ -65,8 +66,9 @@ const Field = ({ name, children }) =>
 
 function Leaf({ day }) {
   return html`<div class="leaf" aria-hidden="true">
-    <small>${formatShortMonth(day)}</small><b>${Number(day.slice(8))}</b
-    ><small>${(LANGUAGE === "ja" ? formatLongWeekday : formatWeekday)(day)}</small>
+    <small>${formatShortMonth(day)}</small>
+    <b>${Number(day.slice(8))}</b>
+    <small>${formatLeafWeekday(day)}</small>
   </div>`;
 }
 
@@ -86,6 +88,7 @@ function Sources({ sources: [first, ...others] }) {
 function Card({ record, position, from }) {
   const [days, deadline, areas, point] = ["days", "deadline", "areas", "point"].map((name) => valueAt(name, position));
   const next = (spanFrom(days, from) ?? days.at(-1))?.[0];
+  const isRunning = spanFrom(days, from)?.[0] < from;
   const headline = next ? describeDates(record, next) : describePay(record);
   const used = [titleField(record), ...(next ? DATE_FIELDS : [])];
   const fields = Object.keys(record).filter((name) => !SHOWN_ELSEWHERE.has(name) && !used.includes(name));
@@ -97,7 +100,7 @@ function Card({ record, position, from }) {
     data-row=${record.id}
     tabindex="-1"
   >
-    ${next && html`<${Leaf} day=${next} />`}
+    ${next && html`<${Leaf} day=${isRunning ? from : next} />`}
     <div>
       <p class="kicker">
         <b><${Phrase} text=${wordFor(WORDS.kind, record.kind)} /></b>

@@ -77,11 +77,16 @@ function facetsFor(state, total) {
 class Filters extends preact.Component {
   state = { isOpen: false }; // on a phone; a wider screen always shows them
 
-  render({ state, facets }, { isOpen }) {
+  render({ state, facets, total }, { isOpen }) {
     const toggle = () => this.setState({ isOpen: !isOpen });
+    const close = () => this.setState({ isOpen: false }, () => this.base.querySelector(".opener").focus());
+    if (!facets.length) return html`<div />`;
     return html`<aside class="filters" aria-label=${WORDS.filters} data-keeps-place=${PHONE.matches || undefined}>
-      ${facets.length > 0 && html`<button class="opener" aria-expanded=${isOpen} onClick=${toggle}>${WORDS.filters}</button>`}
-      <div>${facets.map(([name, counts]) => html`<${Facet} key=${name} ...${{ state, name, counts }} />`)}</div>
+      <button class="opener" aria-expanded=${isOpen} onClick=${toggle}>${WORDS.filters}</button>
+      <div>
+        ${facets.map(([name, counts]) => html`<${Facet} key=${name} ...${{ state, name, counts }} />`)}
+        <button class="closer" onClick=${close}>${WORDS.showRecords(total)}</button>
+      </div>
     </aside>`;
   }
 }

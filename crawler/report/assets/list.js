@@ -65,7 +65,7 @@ async function listPage(state) {
       </p>
       <p class="chips"><${FiltersInForce} state=${state} /><${Shortcuts} state=${state} /></p>
     </div>
-    <${Filters} state=${state} facets=${facetsFor(state, positions.length)} />
+    <${Filters} state=${state} facets=${facetsFor(state, positions.length)} total=${positions.length} />
     <div class="results" id="content" tabindex="-1">
       <${Toolbar} ...${{ state, view, positions, order }} />
       <div class="panel" data-keeps-place><${VIEWS[view]} ...${{ state, positions, records }} /></div>

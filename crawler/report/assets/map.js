@@ -101,6 +101,18 @@ function clustersOf(cells, country, spacing) {
   return clusters;
 }
 
+// A bar of a round length, since a map that shows only points says nothing else of its size.
+function Scale({ country, box: [left, top, right, bottom] }) {
+  const unitsPerMetre = country.unitsPerKilometre / 1000;
+  const most = (right - left) / 4 / unitsPerMetre;
+  const metres = [5, 2, 1].map((step) => step * 10 ** Math.floor(Math.log10(most))).find((length) => length <= most);
+  const unit = (bottom - top) / 400;
+  return html`<g class="scale" transform="translate(${left} ${bottom}) scale(${unit})">
+    <path d="M12,-16v4h${(metres * unitsPerMetre) / unit}v-4" />
+    <text x="12" y="-21">${metres < 1000 ? `${metres} m` : `${metres / 1000} km`}</text>
+  </g>`;
+}
+
 function Points({ state, country, box, located, records }) {
   const pixels = PHONE.matches ? Math.min(innerWidth - 62, 480) : 480;
   const unit = (box[2] - box[0]) / pixels;
@@ -146,12 +158,14 @@ function MapView({ state, positions, records }) {
     const itsPoints = points.filter((point) => countryOfPoint(point) === country);
     const hasRegions = !state.at && counts.some(([code]) => state.region?.includes(code) ?? true);
     if (!hasRegions && !itsPoints.length) return [];
+    const hasScale = (state.at || state.municipality) && itsPoints.length > 0 && country.isToScale?.(...itsPoints[0]);
     const box = (country.box || itsPoints.length > 0) && boxFor(state, country, itsPoints);
     return html`<section key=${country.name} class="card beside" aria-label=${WORDS.countries[country.name]}>
       ${
         box &&
         html`<${RegionMap} ...${{ country, counts, link, box }} chosen=${state.region ?? (state.at && [])}>
           <${Points} ...${{ state, country, box, located, records }} />
+          ${hasScale && html`<${Scale} ...${{ country, box }} />`}
         <//>`
       }
       ${hasRegions && html`<${Areas} ...${{ state, counts }} />`}

@@ -7,6 +7,7 @@ function matrixColumns(state) {
   const name = { job: "category", event: "when" }[String(state.kind)] ?? "kind";
   const choices = [...countChoices(state, name).keys()].filter((choice) => name !== "when" || MONTH.test(choice));
   const shown = name === "kind" && state.kind ? [] : choices.slice(0, MATRIX_COLUMNS);
+  if (name === "when") shown.sort();
   const columns = shown.map((choice) => ({
     title: FACETS[name].name(choice),
     state: changed(state, { [name]: choice }),

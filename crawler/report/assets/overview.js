@@ -53,6 +53,7 @@ function overviewPage() {
               count=${summary.changes[change]}
             />`,
         )}
+        <${OtherLanguages} />
       </p>
     </div>
     <div class="tiles" id="content" tabindex="-1">${listedKinds().map((kind) => html`<${Tile} kind=${kind} />`)}</div>

@@ -4,13 +4,21 @@
 const html = htm.bind(preact.h);
 const SHADES = 5;
 const WEB_ADDRESS = /^https?:\/\/\S+$/i;
+const LONG_PATH = /(\/.{40}).{4,}/u;
 const PHONE = matchMedia("(max-width: 860px)");
 
 const Phrase = ({ text }) => html`<span lang=${languageOf(text)}>${text}</span>`;
 
 function WebLink({ url }) {
   if (!WEB_ADDRESS.test(url)) return html`<${Phrase} text=${url} />`;
-  return html`<a class="web" href=${url} rel="nofollow noopener noreferrer">${url.replace(/^https?:\/\//i, "")}</a>`;
+  const text = url.replace(/^https?:\/\//i, "").replace(LONG_PATH, "$1…");
+  return html`<a class="web" href=${url} rel="nofollow noopener noreferrer">${text}</a>`;
+}
+
+function OtherLanguages() {
+  const link = (code) => `?language=${code}${location.hash}`;
+  const others = Object.keys(WORDINGS).filter((code) => code !== LANGUAGE);
+  return others.map((code) => html`<a class="language" lang=${code} href=${link(code)}>${WORDINGS[code].language}</a>`);
 }
 
 // Text whose commands stand in backticks.

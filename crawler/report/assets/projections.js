@@ -23,6 +23,7 @@ const alaska = albers([55, 65], -154, [58.5, -2], 455, [88.4, 566.3]);
 const hawaii = albers([8, 18], -157, [19.9, -3], 1300, [221, 580.6]);
 
 // A point belongs to the first country that `holds` it. A box is [left, top, right, bottom].
+// The insets of Okinawa and Alaska are not to its scale.
 const COUNTRIES = [
   {
     name: "japan",
@@ -30,6 +31,8 @@ const COUNTRIES = [
     box: [0, 0, 920, 1010],
     frame: "M60,330h190l70,-70v-170", // sets off the inset of Okinawa
     unitsPerDegree: 55,
+    unitsPerKilometre: 68 / 111,
+    isToScale: (latitude) => latitude >= 27.1,
     holds: (latitude, longitude) =>
       latitude > 20 && latitude < 46 && longitude > (latitude > 34 ? 129.15 : 122.5) && longitude < 154,
     project: (latitude, longitude) =>
@@ -42,6 +45,8 @@ const COUNTRIES = [
     outlines: OUTLINES.us,
     box: [-20, 0, 970, 610],
     unitsPerDegree: 17,
+    unitsPerKilometre: 1300 / 6371,
+    isToScale: (latitude) => latitude < 50,
     holds: (latitude, longitude) =>
       longitude < -66 && (longitude < -129 ? latitude > 18 : latitude > 24 && latitude < 50),
     project: (latitude, longitude) =>

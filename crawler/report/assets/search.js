@@ -42,8 +42,9 @@ function searchText(record, areas) {
   }
   if (record.category) values.push(wordFor(WORDS.categories, String(record.category)));
   const addresses = [...new Set(ADDRESS_FIELDS.map((name) => record[name] ?? ""))].join("\n");
+  const apart = withStreetWords(addresses).replace(/(?<=\p{Nd})[ \u3000]+(?=\p{Nd})/gu, "-"); // 1-2-3 4F is not 1-2-34
   const numbers = [record.phone, record.postal_code].filter(Boolean).map((number) => digitsOf(String(number)));
-  return [fold(values.join("\n")), addressForm(fold(`${withStreetWords(addresses)}\n`)), ...numbers].join("\n");
+  return [fold(values.join("\n")), addressForm(fold(`${apart}\n`)), ...numbers].join("\n");
 }
 
 const loadSearch = once(async () => {

@@ -72,6 +72,8 @@ const Ending = ({ words, name }) =>
 function SiteRow({ site, advice }) {
   const link = (name, change) =>
     site[name] ? html`<${Count} href=${linkTo({}, { site: site.site, change })} count=${site[name]} />` : "0";
+  // The page to explain has a line of its own, quoted for the shell.
+  const suggestion = translated(site.suggestion, advice).replace(/`scrapy explain .*`/, "`scrapy explain`");
   const needsLook = groupsOf(site).includes("nothing") || site.waiting > 0;
   return html`<tr data-row=${site.site} tabindex="-1">
     <th scope="row">${site.site}${site.visits.length > 1 && html`<${Trend} visits=${site.visits} />`}</th>
@@ -82,7 +84,7 @@ function SiteRow({ site, advice }) {
     <td class="cause">
       ${site.stop_reason && html`<${Ending} words=${WORDS.siteGroups} name=${site.stop_reason} />`}
       ${[site.detail, ...site.warnings].filter(Boolean).map((text) => html`<p><${Advice} text=${text} /></p>`)}
-      <p><${Advice} text=${translated(site.suggestion, advice)} /></p>
+      <p><${Advice} text=${suggestion} /></p>
       ${needsLook && site.explain && html`<code class="command" lang="en">${site.explain}</code>`}
       ${site.paths.length > 0 && html`<${Paths} paths=${site.paths} />`}
     </td>

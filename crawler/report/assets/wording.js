@@ -1,7 +1,11 @@
 // Numbers, dates and names in the report's language. The words themselves are in words-LANGUAGE.js.
 "use strict";
 
-const LANGUAGE = document.documentElement.lang;
+const WORDINGS = { en: ENGLISH, ja: JAPANESE };
+// The report's own, unless the reader chose another.
+const LANGUAGE =
+  Object.keys(WORDINGS).find((code) => location.search === `?language=${code}`) ?? document.documentElement.lang;
+const WORDS = WORDINGS[LANGUAGE];
 const NONE = "none"; // the choice of a record that states nothing
 
 const formatNumber = new Intl.NumberFormat(LANGUAGE).format;
@@ -18,6 +22,7 @@ function dayFormat(options) {
 const formatDay = dayFormat({ year: "numeric", month: "short", day: "numeric", weekday: "short" });
 const formatWeekday = dayFormat({ weekday: "short" });
 const formatLongWeekday = dayFormat({ weekday: "long" });
+const formatLeafWeekday = dayFormat({ weekday: WORDS.leafWeekday });
 const formatShortMonth = dayFormat({ month: "short" });
 const formatMonth = dayFormat({ year: "numeric", month: "long" });
 const momentFormat = new Intl.DateTimeFormat(LANGUAGE, { dateStyle: "medium", timeStyle: "short" });

@@ -4,7 +4,9 @@
 const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 const ordinal = (nth) => (nth < 0 ? "last" : ["first", "second", "third", "fourth", "fifth"][nth - 1]);
 
-const WORDS = {
+const ENGLISH = {
+  language: "English",
+
   // Every page
   skip: "Skip to the content",
   menu: "Pages",
@@ -12,7 +14,7 @@ const WORDS = {
   deadlines: "Deadlines",
   changesPage: "Changes",
   sites: "Sites",
-  searchAll: "Name, address or phone",
+  searchAll: "Name or address",
   searchList: "Search this list",
   loading: "Loading…",
   failed: "This page cannot be shown",
@@ -37,6 +39,7 @@ const WORDS = {
   nothingMatches: "Nothing matches. Try fewer words or filters.",
   quoted: (query) => `“${query}”`,
   filters: "Filters",
+  showRecords: (count) => `See ${counted(count, "record")}`,
   add: (name) => `Add ${name}`,
   remove: (name) => `Remove ${name}`,
   more: "More",
@@ -62,6 +65,7 @@ const WORDS = {
   onlySomePoints: "Only records whose source states coordinates are drawn as points.",
   countedInEach: "A record of several areas or months is counted in each.",
   today: "Today",
+  leafWeekday: "short",
   previousMonth: "Previous month",
   nextMonth: "Next month",
 

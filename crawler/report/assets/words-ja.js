@@ -1,9 +1,11 @@
 // The report's wording in Japanese. Every words-LANGUAGE.js has the same names.
 "use strict";
 
-const counted = (count, unit = "件") => `${count.toLocaleString("ja")}${unit}`;
+const withUnit = (count, unit = "件") => `${count.toLocaleString("ja")}${unit}`;
 
-const WORDS = {
+const JAPANESE = {
+  language: "日本語",
+
   // Every page
   skip: "本文へ移動",
   menu: "ページ",
@@ -20,21 +22,23 @@ const WORDS = {
   credits: "クレジット",
 
   // The overview
-  headline: (records, sites) => (sites ? `${counted(sites, "サイト")}から集めた${counted(records)}` : counted(records)),
+  headline: (records, sites) =>
+    sites ? `${withUnit(sites, "サイト")}から集めた${withUnit(records)}` : withUnit(records),
   since: (moment) => `${moment ?? "前回"}からの更新`,
   allRegions: "すべての地域",
   byCategory: "職種別",
   nothingYet: "掲載できる情報はまだありません。",
-  waiting: (count) => `確認待ちの${counted(count)}は表示していません。`,
+  waiting: (count) => `確認待ちの${withUnit(count)}は表示していません。`,
   howToReview: "`scrapy review` で確認できます。",
-  leftOut: (count) => `期限切れ・掲載終了の${counted(count)}は除いています。`,
+  leftOut: (count) => `期限切れ・掲載終了の${withUnit(count)}は除いています。`,
 
   // Lists
   allRecords: "すべての情報",
-  records: (count) => counted(count),
+  records: (count) => withUnit(count),
   nothingMatches: "該当する情報はありません。語句や条件を減らしてみてください。",
   quoted: (query) => `「${query}」`,
   filters: "絞り込み",
+  showRecords: (count) => `${withUnit(count)}を見る`,
   add: (name) => `${name}を追加`,
   remove: (name) => `${name}を解除`,
   more: "ほかの候補",
@@ -60,6 +64,7 @@ const WORDS = {
   onlySomePoints: "点で示すのは、掲載元に座標がある情報だけです。",
   countedInEach: "複数の地域や月にまたがる情報は、それぞれに数えています。",
   today: "今日",
+  leafWeekday: "long", // 日 alone would read as the unit of the day above it
   previousMonth: "前の月",
   nextMonth: "次の月",
 
@@ -146,9 +151,9 @@ const WORDS = {
   no: "いいえ",
   to: "〜",
   until: (day) => `（${day}まで）`,
-  payOf: (least, most, period) => `${WORDS.pay[period] ?? ""} ${[...new Set([least, most])].join("〜")}`.trim(),
+  payOf: (least, most, period) => `${JAPANESE.pay[period] ?? ""} ${[...new Set([least, most])].join("〜")}`.trim(),
   daysLeft: (days) => (days ? `あと${days}日` : "今日締切"),
-  moreSources: (count) => `ほかの掲載元 ${counted(count)}`,
+  moreSources: (count) => `ほかの掲載元 ${withUnit(count)}`,
   rule(frequency, interval, weekdays, monthDays) {
     const [each, unit] =
       { DAILY: ["毎日", "日"], WEEKLY: ["毎週", "週"], MONTHLY: ["毎月", "か月"], YEARLY: ["毎年", "年"] }[frequency] ??
@@ -161,7 +166,7 @@ const WORDS = {
   },
 
   // Sites
-  siteCount: (count) => counted(count, "サイト"),
+  siteCount: (count) => withUnit(count, "サイト"),
   noSites: "巡回したサイトはまだありません。",
   findSite: "サイトを探す",
   siteGroups: {
@@ -192,9 +197,9 @@ const WORDS = {
     sites_ended: "終えたサイト",
   },
   trend: "最近の巡回での件数",
-  paths: (count) => `学習したパス ${counted(count)}`,
+  paths: (count) => `学習したパス ${withUnit(count)}`,
   pathUse: (hits, misses, pages) =>
-    `一致 ${counted(hits, "回")}、不一致 ${counted(misses, "回")}、${counted(pages, "ページ")}`,
+    `一致 ${withUnit(hits, "回")}、不一致 ${withUnit(misses, "回")}、${withUnit(pages, "ページ")}`,
   morePaths: "よく使われたものだけです。すべては `scrapy export paths` で出力できます。",
   recentRuns: "最近の実行",
   outcomes: { finished: "完了", running: "実行中", failed: "失敗", interrupted: "中断", crashed: "異常終了" },

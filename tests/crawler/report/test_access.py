@@ -87,5 +87,5 @@ def test_the_keyboard_skips_to_the_list_and_keeps_its_place(read, tmp_path):
 
 
 def test_both_languages_have_every_word(read, reports):
-    names = [read(report).open().page.evaluate("Object.keys(WORDS)") for report in reports.values()]
-    assert names[0] == names[1]
+    page = read(reports["en"]).open().page
+    assert page.evaluate("Object.keys(ENGLISH)") == page.evaluate("Object.keys(JAPANESE)")

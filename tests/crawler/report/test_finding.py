@@ -33,7 +33,7 @@ def event(name, start, **fields):
 
 
 RECORDS = [
-    place("髙橋商店", "宮城県仙台市泉区旭ヶ丘1-2-3", "仙台市泉区", postal_code="981-0904", phone="022-555-0142"),
+    place("髙橋商店", "宮城県仙台市泉区旭ヶ丘1-2-3 4F", "仙台市泉区", postal_code="981-0904", phone="022-555-0142"),
     place("隣の店", "宮城県仙台市泉区旭ヶ丘1-2-34", "仙台市泉区", site="b.example", row={}),
     place("カフェ松島", "宮城郡松島町大字高城三丁目十二番地5", "宮城郡松島町", latitude=38.37, longitude=141.06),
     place("古書店", "石巻市中央9-9", "石巻市", status="closed", row=CHANGED, latitude=38.43, longitude=141.3),
@@ -265,6 +265,8 @@ def test_the_wording_follows_the_records(read, tmp_path):
     reader.open("kind=place")
     expect(page.locator("h1:lang(ja)")).to_have_text("店舗・施設")
     expect(page.locator(".records h2 :lang(en)")).to_have_text(["Café Corner", MARKUP])
+    page.get_by_role("link", name="English").click()
+    expect(page.locator("h1:lang(en)")).to_have_text("Places")
 
 
 def test_a_missing_file_is_named(browser, tmp_path):

@@ -17,7 +17,7 @@ def contents(folder):
 
 
 def test_only_the_last_reports_files_are_replaced_or_removed(tmp_path):
-    publish(tmp_path, {"index.html": "1", "data/0.js": "1", "data/1.js": "1", "sites.html": "1"})
+    publish(tmp_path, {"index.html": "1", "data/0.js": "1", "data/1.min.js": "1", "sites.html": "1"})
     for name in ("data/2.js", "notes.txt", "sites.html"):
         (tmp_path / name).write_text("mine")
     publish(tmp_path, {"index.html": "2", "data/0.js": "2"})
