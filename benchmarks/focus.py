@@ -10,6 +10,7 @@ import json
 import math
 from collections import defaultdict
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any, NamedTuple
 
 from harness import DEMO_SITES, measure, scratch, serving, tadoru
@@ -51,25 +52,29 @@ def fetches_needed(pages: list[dict[str, Any]], bearing: set[str]) -> int:
     return positions[math.ceil(SHARE * len(bearing)) - 1]
 
 
+def print_ratios(sites: dict[str, tuple[int, int, int, int]]) -> None:
+    """Each site has its pages, those that bear records, and the fetches by breadth and by learning."""
+    print(f"Fetches to reach {SHARE:.0%} of the pages that bear records")
+    for name, row in {"site": ("pages", "bearing", "breadth", "learned"), **sites}.items():
+        print(f"{name:<16}", *(f"{cell:>8}" for cell in row))
+    if sparse := [needed for pages, bearing, *needed in sites.values() if 0 < bearing < SPARSE * pages]:
+        by_breadth, by_learning = map(sum, zip(*sparse, strict=True))
+        print(f"{len(sparse)} sparse sites: {by_breadth} against {by_learning}, {by_breadth / by_learning:.2f}x fewer")
+        print(f"Geometric mean over them: {geometric_mean(breadth / learned for breadth, learned in sparse):.2f}x")
+
+
 def main(sites: Path) -> None:
     with serving(sites) as server:
         keys = [url.split("/")[2] for url in server.seeds.read_text().split()[1:]]
         breadth = crawl(server.seeds, LINK_ORDER="breadth")
         learned = crawl(server.seeds)
         default = crawl(server.seeds, SITE_MAX_PAGES=defaults.SITE_MAX_PAGES, SITE_PATIENCE=defaults.SITE_PATIENCE)
-    print(f"Fetches to reach {SHARE:.0%} of the pages that bear records")
-    print(f"{'site':<16}{'pages':>8}{'bearing':>9}{'breadth':>9}{'learned':>9}{'default run':>13}")
-    sparse = []
+    table = {}
     for name, key in zip(sorted(site.name for site in sites.iterdir() if site.is_dir()), keys, strict=True):
         bearing = {page["url"] for page in breadth.pages[key] if page["records"]}
         needed = [fetches_needed(order.pages[key], bearing) if bearing else 0 for order in (breadth, learned)]
-        total = len(breadth.pages[key])
-        print(f"{name:<16}{total:>8}{len(bearing):>9}{needed[0]:>9}{needed[1]:>9}{len(default.pages[key]):>13}")
-        if 0 < len(bearing) < SPARSE * total:
-            sparse.append(needed)
-    if sparse:
-        by_breadth, by_learning = map(sum, zip(*sparse, strict=True))
-        print(f"{len(sparse)} sparse sites: {by_breadth} against {by_learning}, {by_breadth / by_learning:.1f}x fewer")
+        table[name] = (len(breadth.pages[key]), len(bearing), *needed)
+    print_ratios(table)
     print(f"Default settings find {len(default.records & breadth.records)} of {len(breadth.records)} records")
 
 

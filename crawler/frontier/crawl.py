@@ -181,7 +181,8 @@ class SiteCrawl:
             if item.skipped:
                 self._lists.note_failure(link, item.skipped)
             elif fetched.page:
-                self._lists.note_page(link, fetched.page, result.records, held_records=bool(known and known.records))
+                held_records = bool(known and known.records)
+                self._lists.note_page(link, fetched.page, fetched.subject, result.records, held_records=held_records)
             self._consider_browser(fetched, result.records)
         except Exception as error:
             self._notes.counts[f"links {describe_fault(error, link.url)}"] += 1

@@ -46,13 +46,13 @@ class Discovery:
         self._familiar: set[int] = set()  # a short cut past the menu that every page repeats
         self._sessions_select_pages = False
 
-    def links_on(self, source: Link, page: Page, *, is_rendered: bool = False) -> list[Link]:
-        is_promising = source.role is Role.SEED or self._words.promises(page.title)
+    def links_on(self, source: Link, page: Page, subject: str, *, is_rendered: bool = False) -> list[Link]:
+        is_promising = source.role is Role.SEED or self._words.promises(subject)
         for href, title in page.links.feeds.items():
             self._add_feed(source, page.links.base.resolve(href), title, is_promising=is_promising)
         mentions = [*self._anchors(source, page), *self._controls(page)]
-        mentions += [] if is_rendered else self._scripts(source, page)
-        return self._admit(source, mentions, page.title)
+        mentions += [] if is_rendered else self._scripts(source, page, subject)
+        return self._admit(source, mentions, subject)
 
     def links_to_data(self, source: Link, hrefs: Iterable[str], base: str, title: str) -> list[Link]:
         return self._admit(source, self._mentions(Base(base), dict.fromkeys(hrefs, title), is_data=True))
@@ -91,6 +91,10 @@ class Discovery:
         for mention in mentions:
             url, text, nearby, continues, is_data = mention
             if self._frontier.knows(url):
+                if (link := self._frontier.unnamed(url)) and not is_vague(text):
+                    link.label, link.continues, link.referer = text, continues or is_data, source.url
+                    link.depth = min(link.depth, source.depth + 1)
+                    links.append(link)
                 continue
             kind = format_of_url(url)
             if kind and title and is_vague(text):
@@ -128,16 +132,18 @@ class Discovery:
             if (key := hash((base.scope_of(href), href))) in familiar:
                 continue
             url = self._clean(base.resolve(href.replace("webcal:", "", 1)) or "", page)
-            if not url or self._frontier.knows(url) or not self._scope.has_site_of(url):
+            is_settled = not url or (self._frontier.knows(url) and not self._frontier.unnamed(url))
+            if is_settled or not self._scope.has_site_of(url):
                 familiar.add(key)
             elif "nofollow" in (rel := relations(nodes)):
                 self._refuse(url, "nofollow link")
             elif FEED_URL.search(url):
                 self._add_feed(source, url, label(nodes), is_promising=True)
             else:
-                if hash(url) in self._refused and source.depth < self._options.max_depth and not format_of_url(url):
-                    familiar.add(key)
                 text = label(nodes)
+                # Or another page may yet offer it at a lesser depth, or with better words.
+                if source.depth < self._options.max_depth and not is_vague(text) and not format_of_url(url):
+                    familiar.add(key)
                 continues = nodes[0].tag in ("frame", "iframe") or is_paging(text)
                 yield Mention(url, text, surroundings.of(nodes[0], text), continues, is_data="next" in rel)
 
@@ -150,16 +156,18 @@ class Discovery:
 
     def _controls(self, page: Page) -> Iterator[Mention]:
         for markup in page.forms:
-            if (key := hash((page.links.base.folders[-1], markup))) not in self._familiar:
-                self._familiar.add(key)
+            if self._is_first(page.links.base.folders[-1], markup):
                 yield from self._mentions(page.links.base, controls.choices(markup, page.encoding) or {})
         hrefs = dict.fromkeys(filter(None, controls.more_buttons(page)), page.title)
         yield from self._mentions(page.links.base, hrefs, is_data=True)
 
-    def _scripts(self, source: Link, page: Page) -> Iterator[Mention]:
+    def _scripts(self, source: Link, page: Page, subject: str) -> Iterator[Mention]:
         """The data that a page's scripts fetch, and the script files that may hold or fetch some."""
-        is_promising = self._words.promises(f"{page.title} {source.label}")
-        hrefs = [href for script in page.scripts for href in controls.data_hrefs(script)]
+        is_promising = self._words.promises(f"{subject} {source.label}")
+        scripts = [
+            script for script in page.scripts if self._is_first(is_promising, page.links.base.folders[-1], script)
+        ]
+        hrefs = [href for script in scripts for href in controls.data_hrefs(script)]
         for mention in self._mentions(page.links.base, dict.fromkeys(hrefs, page.title), is_data=True):
             address = address_words(mention.url)
             if (is_promising or self._words.promises(address)) and not phrases("unlikely").covered(address):
@@ -169,6 +177,11 @@ class Discovery:
             is_new = self._scope.has_site_of(mention.url) and not self._frontier.knows(mention.url)
             if is_new and (self._words.promises(address_words(mention.url).rpartition("/")[2]) or is_shell(page)):
                 yield mention
+
+    def _is_first(self, *key: object) -> bool:
+        known = len(self._familiar)
+        self._familiar.add(hash(key))
+        return len(self._familiar) > known
 
     def _mentions(self, base: Base, labels: Mapping[str, str], *, is_data: bool = False) -> list[Mention]:
         urls = ((base.resolve(href), text) for href, text in labels.items())

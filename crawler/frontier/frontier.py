@@ -8,6 +8,7 @@ from crawler.frontier.link import Link, Role
 from crawler.frontier.order import BreadthOrder
 from crawler.frontier.shapes import identity, without_index_file
 from crawler.frontier.traps import Traps
+from crawler.frontier.words import is_vague
 
 MIN_ROOM = 2000  # links
 
@@ -24,6 +25,7 @@ class Frontier:
         self._order, self._traps, self._counts = order, traps, counts
         self._room = max(budget, MIN_ROOM)
         self._seen: set[int] = set()
+        self._unnamed: dict[str, Link] = {}  # those that wait, and whose text says nothing
 
     @property
     def has_seeds(self) -> bool:
@@ -44,20 +46,33 @@ class Frontier:
         folder = without_index_file(url)
         return self.knows(folder) if folder != url else url.endswith("/") and self.knows(f"{url}index.html")
 
+    def unnamed(self, url: str) -> Link | None:
+        """The waiting link to a URL, if a page may yet say what it leads to. A sitemap says nothing."""
+        return self._unnamed.get(url)
+
     def push(self, link: Link) -> None:
         if link.role is not Role.PAGE:
             self.urgent.append(link)
             return
+        if link.is_taken:
+            return
         self._order.push(link)
-        if len(self._order) > 2 * self._room:
-            self._counts["link beyond the budget"] += self._order.trim(self._room)
+        self._unnamed.pop(link.url, None)
+        if is_vague(link.label):
+            self._unnamed[link.url] = link
+        if (waiting := len(self._order.waiting)) > 2 * self._room:
+            self._order.trim(self._room)
+            self._unnamed = {url: kept for url, kept in self._unnamed.items() if kept in self._order.waiting}
+            self._counts["link beyond the budget"] += waiting - self._room
             self.overflowed = True
 
     def pop(self) -> Link | None:
         if self.urgent:
             return self.urgent.popleft()
-        while self._order:
+        while self._order.waiting:
             link = self._order.pop()
+            link.is_taken = True
+            self._unnamed.pop(link.url, None)
             if not (trap := self._traps.closed_kind(link)):
                 return link
             self._counts[f"link into a trap ({trap})"] += 1

@@ -36,3 +36,7 @@ class Link:
     hops: tuple[Hop, ...] = ()  # the redirects that led to it
     position: int | None = None  # set when it is asked for again, in a browser
     is_taken: bool = False
+
+    @property
+    def is_suspect(self) -> bool:
+        return bool(self.trap) and not self.is_exempt

@@ -40,9 +40,9 @@ class Lists:
             self._unread_files.append(f"{link.url} was not read: {reason}")
         self._failed.update(map(identity, (link.url, *(hop.url for hop in link.hops))))
 
-    def note_page(self, link: Link, page: Page, records: int, *, held_records: bool) -> None:
-        here, is_promising = identity(link.url), self._words.promises(page.title)
-        is_finder = not records and bool(phrases("finders").covered(page.title.lower()))
+    def note_page(self, link: Link, page: Page, subject: str, records: int, *, held_records: bool) -> None:
+        here, is_promising = identity(link.url), self._words.promises(subject)
+        is_finder = not records and bool(phrases("finders").covered(subject.lower()))
         if not (records or held_records or is_promising or is_finder):
             return
         self._urls[here], self._records[here] = link.url, records

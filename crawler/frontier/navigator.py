@@ -11,7 +11,7 @@ from crawler.frontier.frontier import Frontier
 from crawler.frontier.link import Link, Role
 from crawler.frontier.options import Options
 from crawler.frontier.order import BreadthOrder, LearnedOrder
-from crawler.frontier.ranking import Ranking
+from crawler.frontier.ranking import HELD_BACK, Ranking
 from crawler.frontier.redirects import Redirects
 from crawler.frontier.responses import Fetched
 from crawler.frontier.scope import Outside, Scope
@@ -20,7 +20,6 @@ from crawler.frontier.sources import Sources
 from crawler.frontier.stand_ins import REFRESH_PAGE, is_landing_real
 from crawler.frontier.traps import Traps
 from crawler.frontier.words import LinkWords
-from crawler.frontier.yields import Yields
 from crawler.network.notes import SiteNotes
 from pipelines.harvest.visit import KnownPage, PageResult
 from pipelines.page.urls import Base
@@ -39,17 +38,16 @@ class Navigator:
     ) -> None:
         self._notes, self._history, self._options = notes, history, options
         self._scope = Scope(notes.site)
-        self._yields, self._traps = Yields(notes.lessons.get("yields", {})), Traps(notes.lessons.get("traps", {}))
-        order = LearnedOrder(self._yields) if options.link_order == "learned" else BreadthOrder()
+        self._traps = Traps(notes.lessons.get("traps", {}))
+        self.ranking = Ranking(words, notes.lessons.get("yields", {}))
+        order = LearnedOrder(self.ranking) if options.link_order == "learned" else BreadthOrder()
         self._frontier = Frontier(order, self._traps, options.max_pages, notes.counts)
         self._discovery = Discovery(self._scope, self._frontier, words, options, notes.counts)
         self._sources = Sources(history, notes.lessons.get("routes", {}), options.max_depth)
-        self.ranking = Ranking(self._yields, words, self._frontier, history)
         self.redirects = Redirects(self._scope, self._frontier, listed, notes.counts)
         self._is_seeding = True
         self._front_page: str | None = None
-        for url in filter(self._frontier.is_new, self._scope.seed_urls):
-            self._frontier.push(self.ranking.rate(Link(url, Role.SEED)))
+        self._queue([Link(url, Role.SEED) for url in filter(self._frontier.is_new, self._scope.seed_urls)])
         for url in self._sources.urls:
             self._frontier.is_new(url)
 
@@ -70,7 +68,7 @@ class Navigator:
         self._front_page = next((url for url in landings or self._scope.seed_urls if not format_of_url(url)), None)
         for link in self._sources.links(self._options.max_pages, self._front_page):
             if not self.redirects.was_asked(link.url) and not self._scope.fault(link.url, allow_files=True):
-                self._frontier.push(self.ranking.rate(link))
+                self._queue([link])
         if landings and not self._notes.sitemaps:
             self._notes.sitemaps.append("/sitemap.xml")
 
@@ -78,8 +76,7 @@ class Navigator:
         return self._frontier.overflowed or bool(self.next_link(is_waiting=False, has_patience=True))
 
     def read_sitemap(self, link: Link, body: bytes) -> None:
-        for listed in self._discovery.links_in_sitemap(link, body):
-            self._frontier.push(self.ranking.rate(listed))
+        self._queue(self._discovery.links_in_sitemap(link, body))
 
     def find_links(self, fetched: Fetched) -> None:
         link, page = fetched.link, fetched.page
@@ -92,7 +89,9 @@ class Navigator:
             hrefs = data_hrefs(fetched.item.capture.body.decode(errors="replace"))
             fetched.found = self._discovery.links_to_data(link, hrefs, link.referer or link.url, link.label)
         else:
-            fetched.found = self._discovery.links_on(link, page, is_rendered=fetched.item.capture.rendered)
+            fetched.found = self._discovery.links_on(
+                link, page, fetched.subject, is_rendered=fetched.item.capture.rendered
+            )
         target = page.links.refresh and page.links.base.resolve(page.links.refresh)
         if target and identity(target) != identity(link.url):
             self.redirects.follow(link, 200, target)
@@ -109,9 +108,19 @@ class Navigator:
         if page and result.records and "nofollow" not in fetched.rules:
             fetched.found += self._discovery.links_to_data(link, fetched.loaded, link.url, page.title)
         self._traps.examine(link, page, records if result.records else [], fetched.found)
-        self.ranking.learn(link, fetched.found, result.records, is_candidate=result.is_candidate)
-        for new in fetched.found:
-            self._frontier.push(new)
+        self._queue(fetched.found, link, result)
+
+    def _queue(self, links: list[Link], source: Link | None = None, result: PageResult | None = None) -> None:
+        for link in links:
+            self.ranking.rate(
+                link, source, result.records if result else 0, is_twin=self._frontier.knows_twin(link.url)
+            )
+            known = self._history.get(link.url)
+            link.prior += HELD_BACK * (link.is_suspect or bool(known and known.has_expired))
+        if source and result:
+            self.ranking.learn(source, links, has_records=bool(result.records), is_candidate=result.is_candidate)
+        for link in links:
+            self._frontier.push(link)
 
     def ending(self, stop: Stop) -> Ending:
         moved_to, examples = self.redirects.moved_to, ", ".join(self._discovery.left_outside)
@@ -120,7 +129,7 @@ class Navigator:
             moved_to and f"a seed leads to {moved_to}",
             examples and f"promising links outside the seed's folder, such as {examples}: `allow` lets them in",
         ]
-        lessons = {"yields": self._yields.lessons(), "traps": self._traps.lessons(), "routes": self._sources.routes}
+        lessons = {"yields": self.ranking.saved(), "traps": self._traps.saved(), "routes": self._sources.routes}
         ending = Ending(stop.reason, "; ".join(filter(None, remarks)), moved_to, self._notes.counts)
         ending.lessons, ending.superseded = self._notes.lessons | lessons, self._sources.superseded()
         ending.excluded = self._excluded()

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import heapq
-from collections import deque
-from itertools import count
+from collections import OrderedDict
+from itertools import count, islice
 
 from crawler.frontier.link import Link
-from crawler.frontier.yields import Yields
+from crawler.frontier.ranking import Ranking
 
 EXPLORE_EVERY = 16  # pages
 SLACK = 0.4  # a link stays first until its log-odds fall this far below the next one's
@@ -18,37 +18,17 @@ class BreadthOrder:
     """First found, first fetched."""
 
     def __init__(self) -> None:
-        self._by_age: deque[Link] = deque()
-        self._waiting = 0
-
-    def __len__(self) -> int:
-        return self._waiting
+        self.waiting: OrderedDict[Link, None] = OrderedDict()
 
     def push(self, link: Link) -> None:
-        self._by_age.append(link)
-        self._waiting += 1
+        self.waiting[link] = None
 
     def pop(self) -> Link:
-        link = self._choose()
-        link.is_taken = True
-        self._waiting -= 1
-        return link
+        return self.waiting.popitem(last=False)[0]
 
-    def _choose(self) -> Link:
-        while (link := self._by_age.popleft()).is_taken:
-            pass
-        return link
-
-    def trim(self, size: int) -> int:
-        """Keep the links that would come first, and say how many went."""
-        kept = set(self._first(size))
-        dropped = self._waiting - len(kept)
-        self._by_age = deque(link for link in self._by_age if link in kept)
-        self._waiting = len(kept)
-        return dropped
-
-    def _first(self, size: int) -> list[Link]:
-        return [link for link in self._by_age if not link.is_taken][:size]
+    def trim(self, size: int) -> None:
+        """Keep the links that would come first."""
+        self.waiting = OrderedDict.fromkeys(islice(self.waiting, size))
 
 
 class LearnedOrder(BreadthOrder):
@@ -58,39 +38,40 @@ class LearnedOrder(BreadthOrder):
     those that have risen are found by ranking all links again after a surprise.
     """
 
-    def __init__(self, yields: Yields) -> None:
+    def __init__(self, ranking: Ranking) -> None:
         super().__init__()
-        self._yields = yields
+        self._ranking = ranking
         self._heap: list[tuple[float, int, Link]] = []
         self._ages = count()
         self._picks = self._ranked = 0
 
     def push(self, link: Link) -> None:
         super().push(link)
-        heapq.heappush(self._heap, (-self._yields.rank(link), next(self._ages), link))
+        heapq.heappush(self._heap, (-self._ranking.rank(link), next(self._ages), link))
 
-    def _choose(self) -> Link:
+    def pop(self) -> Link:
         self._picks += 1
         if self._picks % EXPLORE_EVERY == 0:
-            return super()._choose()
-        if self._yields.has_risen and self._ranked <= self._picks * RANKED_PER_PAGE:
-            self._rank()
+            return super().pop()
+        if self._ranking.has_risen and self._ranked <= self._picks * RANKED_PER_PAGE:
+            self._rank_all()
         while True:
             _, age, link = heapq.heappop(self._heap)
-            if link.is_taken:
+            if link not in self.waiting:
                 continue
-            rank = self._yields.rank(link)
+            rank = self._ranking.rank(link)
             if not self._heap or rank >= -self._heap[0][0] - SLACK:
+                del self.waiting[link]
                 return link
             heapq.heappush(self._heap, (-rank, age, link))
 
-    def _rank(self) -> None:
-        self._heap = [(-self._yields.rank(link), age, link) for _, age, link in self._heap if not link.is_taken]
-        heapq.heapify(self._heap)
-        self._ranked += len(self._heap)
-        self._yields.has_risen = False
+    def trim(self, size: int) -> None:
+        self._rank_all()
+        kept = {link for _, _, link in self._heap[:size]}
+        self.waiting = OrderedDict.fromkeys(link for link in self.waiting if link in kept)
+        del self._heap[size:]
 
-    def _first(self, size: int) -> list[Link]:
-        self._rank()
-        self._heap = heapq.nsmallest(size, self._heap)
-        return [link for _, _, link in self._heap]
+    def _rank_all(self) -> None:
+        self._heap = sorted((-self._ranking.rank(link), next(self._ages), link) for link in self.waiting)
+        self._ranked += len(self._heap)
+        self._ranking.has_risen = False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -29,6 +30,7 @@ from pipelines.text import digest
 WHOLE = (200, 203)
 GONE = (404, 410)
 
+_TITLE_BREAK = re.compile(r" ?[|｜] ?| [-–—:/]+ ")
 _CONVERTER = ThreadPoolExecutor(1)  # one file at a time bounds the memory, and leaves the store its threads
 
 
@@ -39,6 +41,7 @@ class Fetched:
     link: Link
     item: PageItem
     page: Page | None = None  # for its links; the item has none where it must not be indexed
+    subject: str = ""  # its title, without the name of its site
     rules: set[str] = field(default_factory=set)  # such as noindex and nofollow
     found: list[Link] = field(default_factory=list)  # its new links
     loaded: list[str] = field(default_factory=list)  # the URLs of the JSON that it loaded in the browser
@@ -48,6 +51,7 @@ class ResponseReader:
     def __init__(self, harvest: Harvest, visit: Visit) -> None:
         self._harvest, self._visit = harvest, visit
         self._seed_texts: set[int] = set()
+        self._site_names: set[str] = set()
         self._wanted: list[str] = []
         self._loading: asyncio.Task[dict[str, Page]] | None = None
 
@@ -104,8 +108,11 @@ class ResponseReader:
             item.capture.etag = item.capture.last_modified = None
         if not item.unchanged:
             item.skipped = await self._stand_in(page, known, is_rendered=item.capture.rendered)
+        titles = _TITLE_BREAK.split(page.title)
+        fetched.subject = " ".join([part for part in titles if part not in self._site_names] or titles[:1])
         if fetched.link.role is Role.SEED:
             self._seed_texts.add(hash(page.text))
+            self._site_names.update(titles[-1:])
         if item.skipped or "noindex" in fetched.rules:
             item.page, item.unchanged = None, False
 

@@ -26,9 +26,9 @@ _DIGITS = re.compile(r"\d+")
 
 
 class Traps:
-    def __init__(self, lessons: Mapping[str, int]) -> None:
+    def __init__(self, saved: Mapping[str, int]) -> None:
         self._today = date.today().toordinal()
-        self._closed_on = {family: day for family, day in lessons.items() if self._today - day < CLOSED_DAYS}
+        self._closed_on = {family: day for family, day in saved.items() if self._today - day < CLOSED_DAYS}
         self._stale_runs = Counter({family: STALE_RUN[_kind(family)] for family in self._closed_on})
         self._seen: set[int] = set()
         self._met: set[int] = set()
@@ -37,7 +37,8 @@ class Traps:
         """Judge the family of a fetched link by its page, and name those of the page's new links."""
         source = split(link.url)
         for new in found:
-            self._suspect(new, split(new.url), source)
+            if not new.traits:  # or it has been met before
+                self._suspect(new, split(new.url), source)
         if link.trap and not self._is_fresh(link.trap, link.url, page, records, found):
             for new in found:
                 new.is_exempt = False
@@ -76,12 +77,12 @@ class Traps:
 
     def closed_kind(self, link: Link) -> str | None:
         """The kind of trap that keeps a link from being fetched."""
-        return _kind(link.trap) if link.trap and not link.is_exempt and self._is_closed(link.trap) else None
+        return _kind(link.trap) if link.trap and link.is_suspect and self._is_closed(link.trap) else None
 
     def _is_closed(self, family: str) -> bool:
         return self._stale_runs[family] >= STALE_RUN[_kind(family)]
 
-    def lessons(self) -> dict[str, int]:
+    def saved(self) -> dict[str, int]:
         """The day on which each lasting family was closed."""
         return {
             family: self._closed_on.get(family, self._today)

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from importlib import resources
 from urllib.parse import unquote
 
 from ahocorasick_rs import AhoCorasick, MatchKind
@@ -32,11 +30,6 @@ class Phrases:
             for _, start, end in self._automaton.find_matches_as_indexes(text)
             if not (start and "a" <= text[start - 1] <= "z" and text[start].isascii())
         )
-
-
-@cache
-def weights() -> dict[str, dict[str, float]]:
-    return tomllib.loads((resources.files(__package__) / "weights.toml").read_text("utf-8"))
 
 
 @cache
@@ -78,21 +71,23 @@ def is_paging(label: str, kind: str = "paging") -> bool:
     return kind == "paging" and bool(label) and (core in word_set(kind) or core in ("#", "#-#", "#~#", ""))
 
 
+@lru_cache(maxsize=4096)
 def is_vague(label: str) -> bool:
     """Whether a link's text says nothing of its own, so that the text around it speaks for it."""
     core = _COUNT.sub("", label).lower()
-    return 3 * phrases("vague").covered(core) >= len(core)
+    return core.startswith(("/", "http")) or 3 * phrases("vague").covered(core) >= len(core)
 
 
 def stated_total(text: str) -> int:
     """How many entries a list says that it has, or 0."""
-    found = _total_pattern().search(fold(text).lower())
-    return int(next(filter(None, found.groups())).replace(",", "")) if found else 0
+    found = next(filter(None, (pattern.search(text) for pattern in _total_patterns())), None)
+    return int(re.sub(r"\D", "", found[1])) if found else 0
 
 
 @cache
-def _total_pattern() -> re.Pattern[str]:
-    return re.compile("|".join(sorted(word_set("totals"))).replace("#", r"(\d[\d,]{0,8}+)").replace(" ", r"\s{0,40}+"))
+def _total_patterns() -> list[re.Pattern[str]]:
+    written = sorted(word_set("totals"))
+    return [re.compile(each.replace("#", r"(\d[\d,，]{0,8}+)").replace(" ", r"\s{0,40}+")) for each in written]
 
 
 def address_words(url: str) -> str:
@@ -108,11 +103,10 @@ class LinkWords:
     """The words of the page types that a site is crawled for."""
 
     def __init__(self, types: Iterable[PageType]) -> None:
-        self._wanted = Phrases(word for kind in types for words in kind.link_words.values() for word in words)
-        self._weights = weights()["link"]
+        self.wanted = Phrases(word for kind in types for words in kind.link_words.values() for word in words)
 
     def promises(self, text: str) -> bool:
-        return bool(self._wanted.covered(clean(text).lower()))
+        return bool(self.wanted.covered(clean(text).lower()))
 
     def is_promising(self, url: str, label: str) -> bool:
         return self.promises(f"{address_words(url)} {label}")
@@ -123,20 +117,3 @@ class LinkWords:
         words = own if kind == "pdf" else f"{own} {around.lower()}"
         is_promised = kind == "calendar" or phrases("lists").covered(words) or self.promises(words)
         return bool(is_promised) and not phrases("unlikely").covered(own)
-
-    def log_odds(self, url: str, label: str = "", nearby: str = "") -> float:
-        weight, label = self._weights, label.lower()
-        address = address_words(url)
-        odds = weight["base"]
-        covered = len(label) if is_region(label) else self._wanted.covered(label)
-        if covered:
-            odds += weight["label"] + weight["whole_label"] * covered / len(label)
-        elif phrases("signposts").covered(label) * 2 > len(label):
-            odds += weight["signpost"]
-        elif self._wanted.covered(nearby):
-            odds += weight["label" if is_vague(label) else "nearby"]
-        if self._wanted.covered(address):
-            odds += weight["url"]
-        if phrases("unlikely").covered(f"{address} {label}"):
-            odds += weight["unlikely"]
-        return odds

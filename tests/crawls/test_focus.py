@@ -149,3 +149,12 @@ def test_every_choice_of_a_search_is_tried_however_many_are_empty(serve, operato
     choices = links(*(f"/find?area={number}" for number in range(30)))
     site = serve({"/": page(link("/find")), "/find?area=29": page(shops()), "*": page("該当なし", choices)})
     assert len(operator.crawl(site)) == 3
+
+
+def test_a_page_that_a_sitemap_lists_takes_the_words_of_its_link(serve, operator):
+    filler = articles(30)
+    site = serve(
+        {"/": page(link("/hub", "店舗案内")), "/hub": page(link("/k", "店舗一覧")), "/k": page(shops()), **filler}
+    )
+    site.pages["/sitemap.xml"] = "\n".join(site.url + path[1:] for path in (*filler, "/k"))
+    assert len(operator.crawl(site, settings={"SITE_MAX_PAGES": 3})) == 3

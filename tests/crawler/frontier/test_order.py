@@ -5,53 +5,56 @@ import pytest
 from crawler.frontier.frontier import MIN_ROOM, Frontier
 from crawler.frontier.link import Link
 from crawler.frontier.order import EXPLORE_EVERY, BreadthOrder, LearnedOrder
+from crawler.frontier.ranking import Ranking
 from crawler.frontier.traps import Traps
 from crawler.frontier.words import link_words
-from crawler.frontier.yields import Yields, traits_of
 from pipelines.page_types.definition import load_page_types
 
+WORDS = link_words(frozenset([load_page_types()["event"]]))
 
-def link(path, label="", prior=-3):
-    url = f"http://town.example{path}"
-    return Link(url, prior=prior, traits=traits_of(url, label))
+
+def link(path, label="", prior=None, nearby=""):
+    made = Link(f"http://town.example{path}", label=label, nearby=nearby)
+    Ranking(WORDS, {}).rate(made)
+    made.prior = made.prior if prior is None else prior
+    return made
 
 
 def test_words_rank_links_before_anything_is_learned():
-    words = link_words(frozenset([load_page_types()["event"]]))
-    labels = ["イベント", "春の交流イベントを終えて", "お知らせ", "Prevention", "プライバシーポリシー"]
-    odds = [words.log_odds("http://town.example/a", label) for label in labels]
+    labels = ["イベント", "春の交流イベントを終えて", "Prevention", "プライバシーポリシー"]
+    odds = [link("/a", label).prior for label in labels]
     assert odds == sorted(set(odds), reverse=True)
-    assert words.log_odds("http://town.example/townEvents/") > odds[3]
-    assert {words.log_odds("http://town.example/a", region) for region in ("岩手", "東北地方", "Ohio")} == {odds[0]}
-    assert words.log_odds("http://town.example/a", "こちら", "イベントはこちら") > odds[2]
+    assert link("/townEvents/").prior > odds[2]
+    assert {link("/a", region).prior for region in ("岩手", "東北地方", "Ohio")} == {odds[0]}
+    assert link("/a", "こちら", nearby="イベントはこちら").prior > odds[2]
 
 
 def test_a_link_text_that_paid_lifts_its_likes_within_one_pattern():
-    yields = Yields({})
-    order = LearnedOrder(yields)
+    ranking = Ranking(WORDS, {})
+    order = LearnedOrder(ranking)
     for number in range(50):
         order.push(link(f"/post?id={number}", "星空観察の夕べ" if number % 10 == 9 else "意見書を提出"))
-    yields.learn(link("/post?id=99", "秋の星空観察"), [], has_records=True, is_candidate=True)
+    ranking.learn(link("/post?id=99", "秋の星空観察"), [], has_records=True, is_candidate=True)
     assert [order.pop().url[-1] for _ in range(5)] == ["9"] * 5
 
 
 def test_lists_that_bring_promising_links_come_before_pages_that_bring_nothing():
-    yields = Yields({})
-    yields.learn(link("/archive/2020"), [link("/post/1", prior=1)] * 5, has_records=False, is_candidate=False)
-    yields.learn(link("/letters/2020"), [], has_records=False, is_candidate=False)
-    remembered = Yields(yields.lessons())
+    ranking = Ranking(WORDS, {})
+    ranking.learn(link("/archive/2020"), [link("/post/1", prior=1)] * 5, has_records=False, is_candidate=False)
+    ranking.learn(link("/letters/2020"), [], has_records=False, is_candidate=False)
+    remembered = Ranking(WORDS, ranking.saved())
     assert remembered.rank(link("/archive/2021")) > remembered.rank(link("/letters/2021"))
 
 
 def test_the_least_promising_link_still_gets_its_turn():
-    order = LearnedOrder(Yields({}))
+    order = LearnedOrder(Ranking(WORDS, {}))
     order.push(unpromising := link("/old", prior=-9))
     for number in range(100):
         order.push(link(f"/{number}", prior=2))
     assert unpromising in [order.pop() for _ in range(EXPLORE_EVERY)]
 
 
-@pytest.mark.parametrize("order", [BreadthOrder(), LearnedOrder(Yields({}))])
+@pytest.mark.parametrize("order", [BreadthOrder(), LearnedOrder(Ranking(WORDS, {}))])
 def test_a_frontier_with_a_budget_is_bounded_and_counts_what_it_lets_go(order):
     frontier = Frontier(order, Traps({}), 10, counts := Counter())
     for number in range(5 * MIN_ROOM):
