@@ -3,11 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from itemloaders import ItemLoader
-from itemloaders.processors import TakeFirst
-
-from pipelines.text import tidy
-
 
 class Record(dict[str, Any]):
     """A dict whose keys can also be read and set as typed attributes. Dates and times are ISO text."""
@@ -89,24 +84,6 @@ COMMON_FIELDS = tuple(name for name in Record.__annotations__ if name not in ("i
 def record_item(row: Mapping[str, Any]) -> Record:
     """The item of the row's kind. A kind of the operator's own has no class but `Record`."""
     return RECORD_CLASSES.get(row["kind"], Record)(row)
-
-
-def _plain_value(value: Any) -> Any:
-    return tidy(value) or None if isinstance(value, str) else value
-
-
-class RecordLoader(ItemLoader):
-    """Makes an extractor's values fit to store: clean text on one line, and nothing for an empty value."""
-
-    default_input_processor = staticmethod(lambda values: [_plain_value(value) for value in values])
-    default_output_processor = TakeFirst()
-    regions_out = staticmethod(lambda regions: list(dict.fromkeys(regions)))
-
-
-def load_fields(fields: dict[str, Any]) -> dict[str, Any]:
-    loader = RecordLoader()
-    loader.add_value(None, {name: value for name, value in fields.items() if value is not None})
-    return dict(loader.load_item())
 
 
 def kind_of(page_type: str) -> str:

@@ -29,7 +29,7 @@ class _Folds(dict[int, str]):
 
 
 _FOLDS = _Folds(
-    {ord(dash): "-" for dash in "‐‑‒–—―−─━﹣⁃"}
+    {ord(dash): "-" for dash in "‐‑‒–—―−─━﹣⁃⁻₋˗➖"}
     | {ord(wave): "~" for wave in "〜∼〰"}
     # Radicals that text pasted from a PDF has for kanji, and that NFKC leaves alone.
     | dict(zip(map(ord, "⺠⻁⻄⻆⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲"), "民虎西角長青食鬼麦黄斉歯竜亀", strict=True))

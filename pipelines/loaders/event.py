@@ -15,7 +15,7 @@ from pipelines.loaders.status import status_of, without_status
 from pipelines.locales.date import DateContext, Times
 from pipelines.page.addresses import PageAddress
 from pipelines.page.labelled import labels_of
-from pipelines.paths.layout import layout_of
+from pipelines.page.layout import layout_of
 from pipelines.text import fold, key, tidy
 
 _WHEN = ("start", "end", "start_time", "end_time", "recurrence")

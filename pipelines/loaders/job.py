@@ -16,7 +16,7 @@ from pipelines.locales import Locale
 from pipelines.locales.names import name_key
 from pipelines.locales.salary import overall
 from pipelines.locales.wording import any_of
-from pipelines.paths.layout import layout_of
+from pipelines.page.layout import layout_of
 from pipelines.text import fold, key
 
 _ASIDE = re.compile(r"\([^()]*\)|【[^【】]*】|\[[^\[\]]*\]|〈[^〈〉]*〉|<[^<>]*>|《[^《》]*》")

@@ -13,11 +13,11 @@ from pipelines.locales.names import name_key
 from pipelines.locales.patterns import Patterns, patterns_of
 from pipelines.page.addresses import addresses_of
 from pipelines.page.labelled import labels_of
+from pipelines.page.layout import layout_of
 from pipelines.page.lines import Span
 from pipelines.page.page import Page
 from pipelines.page.schema_org import stated_records
 from pipelines.page.views import view
-from pipelines.paths.layout import layout_of
 
 Facts = dict[str, dict[str, int]]
 Tallies = Mapping[str, Mapping[str, int]]

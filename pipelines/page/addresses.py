@@ -13,9 +13,9 @@ from pipelines.locales.address import Address, Area
 from pipelines.locales.regions import find_region
 from pipelines.page.grids import grids_of
 from pipelines.page.labelled import Labelled, labels_of
+from pipelines.page.layout import heading_of, layout_of
 from pipelines.page.lines import Line, Span, common_ancestor
 from pipelines.page.views import hints_of, view
-from pipelines.paths.layout import heading_of, layout_of
 from pipelines.text import fold
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from pipelines.page.views import view
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from lxml.etree import _Element
+    from selectolax.lexbor import LexborNode
 
     from pipelines.page.lines import Line, Node
     from pipelines.page.page import Page
@@ -30,7 +30,7 @@ class Cell:
     height: int
     width: int
     is_header: bool
-    element: _Element
+    element_id: int
     node: Node | None
 
     @property
@@ -102,7 +102,7 @@ class Grids:
         return found
 
     def _lay_out(self, table: Node) -> None:
-        rows = _table_rows(table.element, {node.element: node for node in self._own_cells(table)})
+        rows = _table_rows(table.element, {node.element.mem_id: node for node in self._own_cells(table)})
         grid = Grid(table, rows)
         self._placed.update((cell.node, (grid, cell)) for row in rows for cell in row if cell and cell.node)
 
@@ -119,9 +119,9 @@ def grids_of(page: Page) -> Grids:
     return Grids(page.lines)
 
 
-def cell_columns(table: _Element) -> dict[_Element, int]:
-    """The column in which each of a table's cells starts, the empty ones too."""
-    return {cell.element: cell.column for row in _table_rows(table, {}) for cell in row if cell}
+def cell_columns(table: LexborNode) -> dict[int, int]:
+    """The column in which each of a table's cells starts, the empty ones too, by the element's id."""
+    return {cell.element_id: cell.column for row in _table_rows(table, {}) for cell in row if cell}
 
 
 def ancestor_at(node: Node, depth: int) -> Node:
@@ -131,26 +131,26 @@ def ancestor_at(node: Node, depth: int) -> Node:
     return node
 
 
-def _table_rows(table: _Element, nodes: dict[_Element, Node]) -> list[list[Cell | None]]:
+def _table_rows(table: LexborNode, nodes: dict[int, Node]) -> list[list[Cell | None]]:
     rows: list[list[Cell | None]] = []
-    for section in table.iterchildren("thead", "tbody", "tfoot"):
+    for section in _children(table, ("thead", "tbody", "tfoot")):
         rows += _section_rows(section, len(rows), nodes)
     return rows
 
 
-def _section_rows(section: _Element, top: int, nodes: dict[_Element, Node]) -> list[list[Cell | None]]:
-    markup = list(section.iterchildren("tr"))
+def _section_rows(section: LexborNode, top: int, nodes: dict[int, Node]) -> list[list[Cell | None]]:
+    markup = _children(section, ("tr",))
     rows: list[list[Cell | None]] = [[] for _ in markup]
     for row, tr in enumerate(markup):
         column = 0
-        for element in tr.iterchildren(*CELL_TAGS):
+        for element in _children(tr, CELL_TAGS):
             while column < len(rows[row]) and rows[row][column]:
                 column += 1
             rows_left = len(rows) - row if column < MAX_COLUMNS else 1
             height = min(_span(element, "rowspan") or rows_left, rows_left)  # 0 reaches to the section's end
             width = max(min(_span(element, "colspan"), MAX_COLUMNS - column), 1)
             is_header = element.tag == "th" or section.tag == "thead"
-            cell = Cell(top + row, column, height, width, is_header, element, nodes.get(element))
+            cell = Cell(top + row, column, height, width, is_header, element.mem_id, nodes.get(element.mem_id))
             for slots in rows[row : row + height]:
                 slots.extend([None] * (column + width - len(slots)))
                 slots[column : column + width] = [cell] * width
@@ -158,8 +158,12 @@ def _section_rows(section: _Element, top: int, nodes: dict[_Element, Node]) -> l
     return rows
 
 
-def _span(element: _Element, attribute: str) -> int:
-    value = (element.get(attribute) or "").strip()[:6]
+def _children(element: LexborNode, tags: Sequence[str]) -> list[LexborNode]:
+    return [child for child in element.iter() if child.tag in tags]
+
+
+def _span(element: LexborNode, attribute: str) -> int:
+    value = (element.attributes.get(attribute) or "").strip()[:6]
     return int(value) if value.isdecimal() else 1
 
 

@@ -5,16 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from lxml import etree
-
 from pipelines.errors import UnreadablePageError
 from pipelines.page.nesting import MAX_DEPTH, TOO_DEEP
-from pipelines.text import clean, fold
+from pipelines.text import fold, tidy
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from lxml.etree import _Element
+    from selectolax.lexbor import LexborNode
 
 INLINE_TAGS = frozenset(
     "a abbr acronym b bdi bdo big blink cite code data del dfn em font i img ins kbd label mark nobr picture "
@@ -26,17 +24,20 @@ _RAW_MARKUP_TAGS = ("iframe", "noframes")
 class Node:
     """An element. `first` and `stop` bound the indexes of the lines that have text inside it."""
 
-    __slots__ = ("depth", "element", "first", "parent", "stop", "tag")
+    __slots__ = ("_attributes", "depth", "element", "first", "parent", "stop", "tag")
 
-    def __init__(self, element: _Element, parent: Node | None) -> None:
+    def __init__(self, element: LexborNode, parent: Node | None) -> None:
         self.element = element
-        self.tag: str = element.tag
+        self.tag = element.tag or ""
+        self._attributes: dict[str, str | None] | None = None
         self.parent = parent
         self.depth: int = parent.depth + 1 if parent else 0
         self.first = self.stop = 0
 
     def get(self, attribute: str) -> str:
-        return self.element.get(attribute) or ""
+        if self._attributes is None:
+            self._attributes = self.element.attributes
+        return self._attributes.get(attribute) or ""
 
     def lineage(self) -> Iterator[Node]:
         """This node, then each of its ancestors."""
@@ -110,24 +111,26 @@ def common_ancestor(one: Node, other: Node) -> Node:
     return one
 
 
-def read_lines(root: _Element) -> list[Line]:
+def read_lines(root: LexborNode) -> list[Line]:
     """Walk the tree once. Nodes point only upward, so a page is freed without the cycle collector."""
     writer = _LineWriter(root)
-    for event, element in etree.iterwalk(root, events=("start", "end", "comment")):
-        if event == "start":
+    element = root.first_child
+    while writer.blocks:
+        if element is None:
+            element = writer.node.element.next
+            writer.leave()
+        elif element.is_element_node:
             writer.enter(element)
-            text = element.text
+            element = element.first_child
         else:
-            if event == "end":
-                writer.leave()
-            text = element.tail
-        if text:
-            writer.write(text)
+            if text := element.text_content:
+                writer.write(text)
+            element = element.next
     return writer.lines
 
 
 class _LineWriter:
-    def __init__(self, root: _Element) -> None:
+    def __init__(self, root: LexborNode) -> None:
         self.lines: list[Line] = []
         self.node = Node(root, None)
         self.blocks = [self.node]
@@ -137,9 +140,7 @@ class _LineWriter:
         self.space_is_due = False
         self.image: Node | None = None
 
-    def enter(self, element: _Element) -> None:
-        if element is self.node.element:
-            return
+    def enter(self, element: LexborNode) -> None:
         node = self.node = Node(element, self.node)
         if node.depth > MAX_DEPTH:
             raise UnreadablePageError(TOO_DEEP)
@@ -159,6 +160,9 @@ class _LineWriter:
         self.node = node.parent or node
 
     def write(self, text: str) -> None:
+        if text.isspace() and self.blocks[-1].tag != "pre":
+            self.space_is_due = True
+            return
         if self.node.tag in _RAW_MARKUP_TAGS:
             return
         if self.blocks[-1].tag == "pre" and "\n" in text:
@@ -169,7 +173,7 @@ class _LineWriter:
         self.add_run(text, self.node)
 
     def add_run(self, text: str, node: Node) -> None:
-        words = " ".join(text.split())
+        words = tidy(text)
         if words:
             if self.runs and (self.space_is_due or text[0].isspace()):
                 self.pieces.append(" ")
@@ -183,7 +187,7 @@ class _LineWriter:
     def end_line(self) -> None:
         if self.image:
             if not self.runs:
-                self.add_run(clean(self.image.get("alt")), self.image)
+                self.add_run(self.image.get("alt"), self.image)
             self.image = None
         if self.runs:
             text = "".join(self.pieces)

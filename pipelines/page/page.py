@@ -8,7 +8,6 @@ from datetime import datetime
 from functools import cached_property
 from itertools import pairwise
 
-from parsel import Selector
 from selectolax.lexbor import LexborHTMLParser
 
 from pipelines.locales import Locale, locale_for
@@ -16,7 +15,7 @@ from pipelines.locales.language import detect_language
 from pipelines.page.lines import Line, read_lines
 from pipelines.page.links import Links
 from pipelines.page.nesting import check_nesting
-from pipelines.text import clean, is_clean, tidy
+from pipelines.text import tidy
 
 # A long table is written as many small documents, and the tables of a page's scripts follow the page.
 PART_BREAK = "<!-- tadoru: next part -->"
@@ -84,11 +83,5 @@ class Page:
         return Links(self.url, self.dom, self.encoding)
 
     @cached_property
-    def selector(self) -> Selector:
-        html = self.dom.html or ""
-        return Selector(text=html if is_clean(self.text) else clean(html), type="html")
-
-    @cached_property
     def lines(self) -> list[Line]:
-        body = self.selector.root.find("body")
-        return [] if body is None else read_lines(body)
+        return read_lines(self.dom.body) if self.dom.body else []

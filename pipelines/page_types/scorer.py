@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from pipelines.items import type_of
 from pipelines.page.page import Page
 from pipelines.page.schema_org import declared_kinds
-from pipelines.page_types.definition import CODED_TYPES, PageType
+from pipelines.page_types.definition import PageType
 from pipelines.page_types.evidence import Evidence, cost
 from pipelines.page_types.features import Feature
 from pipelines.page_types.lexicon import Lexicon
@@ -43,17 +43,17 @@ class TypeScorer:
     def __init__(self, types: Mapping[str, PageType]) -> None:
         self.types = types
         self._steps = {name: _plan(kind) for name, kind in types.items()}
-        self._extracted = [kind for kind in types.values() if kind.is_declared or kind.name in CODED_TYPES]
+        self._extracted = [kind for kind in types.values() if kind.fields]
         self._lexicons: dict[str, Lexicon] = {}
         self._evidence: WeakKeyDictionary[Page, Evidence] = WeakKeyDictionary()
 
-    def candidates(self, page: Page) -> set[str]:
-        """The types whose extractor is worth running."""
+    def chances(self, page: Page) -> dict[str, float]:
+        """The kinds whose records are worth seeking, each with the probability that the page has some."""
         evidence = self._evidence_of(page)
-        found = set(map(type_of, declared_kinds(page)))
+        found = dict.fromkeys(map(type_of, declared_kinds(page)), 0.4)
         for kind in self._extracted:
             if self._is_cued(kind, page, evidence) and (not kind.is_declared or self._may_match(kind, page, evidence)):
-                found.add(kind.name)
+                found[kind.name] = 0.4
         return found
 
     def score(self, page: Page, signals: Signals) -> dict[str, TypeScore]:

@@ -13,6 +13,7 @@ from pipelines.locales import LANGUAGES
 T = TypeVar("T")
 
 Words = Mapping[str, tuple[str, ...]]  # by language
+Patterns = Mapping[str, str]  # verbose regular expressions, by language
 
 _SHAPES: dict[type, str] = {str: "text in quotes", bool: "true or false", dict: "a table", list: "a list in [brackets]"}
 
@@ -62,6 +63,13 @@ class Section:
             if not isinstance(words, list) or not all(isinstance(word, str) and word.strip() for word in words):
                 raise self.fault(f'{key}.{language} must be a list of words, none of them empty, as in ["word"]')
         return {language: tuple(dict.fromkeys(lists[language])) for language in sorted(lists)}
+
+    def patterns(self, key: str) -> Patterns:
+        given = self.values.get(key, {})
+        if not isinstance(given, dict) or not all(isinstance(pattern, str) for pattern in given.values()):
+            raise self.fault(f"{key} must be a pattern for each language, as in {key}.en = 'pattern'")
+        listed = Section({key: {language: [pattern] for language, pattern in given.items()}}, self.place).words(key)
+        return {language: patterns[0] for language, patterns in listed.items()}
 
     def listed(self, key: str) -> Iterator[Section]:
         """The tables written as `[[key]]`."""

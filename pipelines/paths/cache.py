@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 import orjson
 
-from pipelines.reading.contract import Facts
-
+Facts = dict[str, dict[str, int]]  # counts, by topic
+Tallies = Mapping[str, Mapping[str, int]]
 PageFacts = dict[str, Facts]  # by page type
 
 

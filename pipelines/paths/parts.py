@@ -5,25 +5,21 @@
 | (empty) | the whole line |
 | `a`, `b`, `span.name` | the first inline element of that tag and class; `span#2` is the second |
 | `text` | the first text outside those elements |
-| `before`, `after` | what stands on either side of an anchor in the same line |
+| `before`, `after` | what stands before the line's first anchor, and after each |
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 
+from pipelines.page.layout import class_of
 from pipelines.page.lines import Line, Node, Span
 
 MAX_RUNS = 12  # more than this is prose, or a row of links
-_NUMBERS = re.compile(r"\d+")
 _EDGE = " :|/,;-~・、=>"
 _TITLE_PIECE = re.compile(r"(?:(?!\s[-:/]+\s|::)[^|│┃»«<>≫★☆◆■])+")
-
-
-def class_of(node: Node) -> str:
-    """The element's first class, less any numbers, which differ from entry to entry."""
-    names = node.get("class").split(None, 1)
-    return _NUMBERS.sub("", names[0]) if names else ""
 
 
 def trimmed(line: Line, start: int, end: int) -> Span | None:
@@ -41,15 +37,12 @@ def parts_of(line: Line) -> dict[str, Span]:
     return parts
 
 
-def parts_beside(anchor: Span, start: int, end: int) -> dict[str, Span]:
-    """The parts of an anchor's own line, between the offsets at which its neighbours end and start."""
-    line, parts = anchor.line, {}
-    for side, bounds in (("before", (start, anchor.start)), ("after", (anchor.end, end))):
-        if span := trimmed(line, *bounds):
-            parts[side] = span
-            if 1 < len(line.runs) <= MAX_RUNS:
-                parts.update({f"{side} {name}": part for name, part in _inline_parts(line, *bounds).items()})
-    return parts
+def parts_beside(line: Line, anchors: Sequence[Span]) -> dict[str, Span]:
+    """What a line has between its anchors."""
+    edges = [0, *(edge for anchor in anchors for edge in (anchor.start, anchor.end)), len(line.text)]
+    gaps = list(pairwise(edges))[::2] if anchors else []
+    spans = {f"after {number}" if number else "before": trimmed(line, *gap) for number, gap in enumerate(gaps)}
+    return {name: span for name, span in spans.items() if span}
 
 
 def parts_of_title(title: Line) -> dict[str, Span]:

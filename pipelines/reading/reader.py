@@ -1,75 +1,66 @@
-"""The reading of one page, step by step. The stages, a site's settling and `explain` all use these steps."""
+"""The reading of one page, step by step. The stages, a site's end, `explain` and fitting all take these steps.
+
+A page first states *facts*: counts under named topics. A site's facts are summed in its path cache, and each page
+takes *advice* from the sums. Sums have no order, so neither has the result: a page whose advice has changed by the
+site's end is read again.
+"""
 
 from __future__ import annotations
 
-from collections import ChainMap, Counter
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 
-from pipelines.extractors import whereabouts
-from pipelines.extractors.registry import extractors_for
-from pipelines.items import kind_of, load_fields
+from pipelines import loaders
 from pipelines.page.page import Page
 from pipelines.page.views import hints_of
 from pipelines.page_types.definition import PageType, field_labels
 from pipelines.page_types.scorer import TypeScore, TypeScorer
 from pipelines.paths.cache import PageFacts, PathCache
-from pipelines.reading.contract import (
-    Advice,
-    Example,
-    KnownPlaces,
-    LearnedPath,
-    Observation,
-    PathOptions,
-    Scene,
-    Survey,
-)
+from pipelines.paths.learned import LearnedPath, learned_paths
+from pipelines.reading.contract import Advice, Example, KnownPlaces, Observation, PathOptions
+from pipelines.reading.extraction import Extraction, advise
+from pipelines.reading.weights import load_weights
 
-_WHEREABOUTS = "whereabouts"  # facts for all types: 会社概要 and アクセス pages are of none, yet say where things are
+_SITE, _CONSULTED = "site", "consulted"  # the loaders' facts, and which of them a page asked for
+_PARTS_SCORED = 4
 
 
 @dataclass(eq=False)
 class Reading:
     """What is known of a page so far. Mappings are by page type."""
 
-    scene: Scene
+    page: Page
     keep: Collection[str]
-    surveys: dict[str, Survey]
-    signals: dict[str, dict[str, float]]
-    scores: dict[str, TypeScore]
+    known: KnownPlaces
+    examples: Collection[Example]
+    sought: list[str] = field(default_factory=list)  # the kept kinds that the page may hold
+    signals: dict[str, Counter[str]] = field(default_factory=dict)
+    scores: dict[str, TypeScore] = field(default_factory=dict)
+    extractions: dict[str, Extraction] = field(default_factory=dict)
+    site: loaders.Site = field(init=False)
     facts: PageFacts = field(default_factory=dict)
     advice: dict[str, Advice] = field(default_factory=dict)
-    found: dict[str, list[Observation]] = field(default_factory=dict)
+    observations: list[Observation] = field(default_factory=list)
     rejected: Counter[str] = field(default_factory=Counter)
 
     @property
-    def page(self) -> Page:
-        return self.scene.page
-
-    @property
-    def known(self) -> KnownPlaces:
-        return self.scene.known
-
-    @property
     def types(self) -> list[str]:
+        """Until the records are extracted, a kind that is sought is taken to be there."""
         return sorted(name for name, score in self.scores.items() if score.matched)
 
     @property
     def kept_types(self) -> list[str]:
         return [name for name in self.types if name in self.keep]
 
-    @property
-    def observations(self) -> list[Observation]:
-        return [observation for found in self.found.values() for observation in found]
-
 
 class Reader:
     def __init__(self, types: Mapping[str, PageType], options: PathOptions) -> None:
-        self.types = types
-        self.options = options
-        self._labels = field_labels(types)
+        self.types, self.options = types, options
         self.scorer = TypeScorer(types)
-        self.extractors = extractors_for(types)
+        self.weights = {name: load_weights(each.weights) for name, each in types.items()}
+        self._labels = field_labels(types)
 
     def score_types(
         self,
@@ -79,58 +70,88 @@ class Reader:
         region_hint: str | None = None,
         examples: Collection[Example] = (),
     ) -> Reading:
-        """Find the anchors of a page that may have some, and score its types."""
+        """One scan of the text, and no walk through the tree."""
         hints = hints_of(page)
         hints.labels, hints.region = self._labels, region_hint
-        scene = Scene(page, self.types, known, self.options, region_hint, examples)
-        candidates = self.scorer.candidates(page)
-        surveys = {name: extractor.survey(scene) for name, extractor in self.extractors.items() if name in candidates}
-        signals = {name: survey.signals for name, survey in surveys.items()}
-        return Reading(scene, keep, surveys, signals, self.scorer.score(page, signals))
+        reading, chances = Reading(page, keep, known, examples), self.scorer.chances(page)
+        for part in islice(page.parts(), 1, _PARTS_SCORED):
+            chances = self.scorer.chances(part) | chances
+        taught = {example.kind for example in examples}
+        reading.sought = [
+            name for name, kind in self.types.items() if name in keep and (name in chances or kind.kind in taught)
+        ]
+        likely = [name for name, chance in chances.items() if chance >= 1 / 2]
+        reading.scores = self.scorer.score(page, reading.signals) | dict.fromkeys(
+            (*reading.sought, *likely), TypeScore(0, True)
+        )
+        reading.signals = {name: Counter(records=1) for name in likely if name not in keep}
+        return reading
 
     def learn(self, reading: Reading, memory: PathCache) -> None:
-        """Tell the site what the page shows. A page that is not kept still shows the site's frame."""
-        reading.facts = {name: facts for name, survey in reading.surveys.items() if (facts := survey.facts)}
-        if reading.surveys and (addresses := whereabouts.address_facts(reading.scene)):
-            reading.facts[_WHEREABOUTS] = addresses
-        memory.learn(reading.scene.page.url, reading.facts)
+        """Build the page's paths, and tell the site what the page shows."""
+        page = reading.page
+        reading.extractions = {name: self._extraction(name, page, reading) for name in reading.sought}
+        reading.facts = {name: facts for name, each in reading.extractions.items() if (facts := each.facts)}
+        if page.locale and (reading.sought or loaders.is_about_site(page)) and (facts := loaders.site_facts(page)):
+            reading.facts[_SITE] = facts
+        memory.learn(page.url, reading.facts)
 
     def advise(self, names: Collection[str], facts: PageFacts, memory: PathCache) -> dict[str, Advice]:
-        sites = {name: ChainMap(memory.tallies(name), memory.tallies(_WHEREABOUTS)) for name in names}
-        return {name: self.extractors[name].advise(facts.get(name, {}), site) for name, site in sites.items()}
+        advice = {name: advise(facts.get(name, {}), memory.tallies(name)) for name in names if name != _SITE}
+        return advice | (
+            {_SITE: loaders.site_answers(facts[_CONSULTED], memory.tallies(_SITE))} if _CONSULTED in facts else {}
+        )
 
     def extract(self, reading: Reading, memory: PathCache) -> None:
-        """Pick the records with the site's advice, which may also take a type away."""
-        wanted = [name for name in reading.kept_types if name in reading.surveys]
-        if not wanted:
-            return
-        reading.advice = self.advise(wanted, reading.facts, memory)
-        findings = {name: reading.surveys[name].observe(advice) for name, advice in reading.advice.items()}
-        reading.signals |= {name: found.signals for name, found in findings.items()}
-        reading.scores = self.scorer.score(reading.scene.page, reading.signals)
-        types = reading.types
-        for name, (observations, _, rejected) in findings.items():
-            reading.rejected.update(rejected)
-            if name in types:
-                reading.found[name] = observations
-            elif observations:
-                reading.rejected[f"not a {name} page"] += len(observations)
+        """Choose and accept the entries, with the site's advice."""
+        reading.advice = self.advise(reading.sought, reading.facts, memory)
+        for name, extraction in reading.extractions.items():
+            extraction.extract(reading.advice[name])
+        reading.site = loaders.Site(memory.tallies(_SITE), reading.known.named)
 
     def classify(self, reading: Reading) -> None:
-        for name, observations in reading.found.items():
-            self.extractors[name].classify(observations, reading.scene, reading.advice[name])
-            # Only its records can tell a later export which fields an operator's own type has.
-            unstated = dict.fromkeys(self.types[name].labels) if self.types[name].is_declared else {}
-            for observation in observations:
-                observation.fields = unstated | load_fields(observation.fields)
+        """Load the entries as records, which settles the page's types."""
+        if not reading.sought:
+            return
+        found = {name: list(self._observations(name, reading)) for name in reading.sought}
+        for name, observations in found.items():
+            sure = (each.fields for each in observations if each.confidence >= 1 / 2)
+            reading.signals[name] = Counter(
+                signal for fields in sure for signal in ("records", *filter(fields.get, fields))
+            )
+        reading.scores = self.scorer.score(reading.page, reading.signals)
+        for name, observations in found.items():
+            if reading.signals[name] and name not in reading.types:
+                reading.rejected[f"not a {name} page"] += len(observations)
+            else:
+                reading.observations += observations
+        if reading.site.answers:
+            reading.facts[_CONSULTED], reading.advice[_SITE] = (
+                {topic: {} for topic in reading.site.answers},
+                reading.site.answers,
+            )
 
     def learned_paths(self, memory: PathCache) -> Iterator[tuple[str, LearnedPath]]:
-        for name, extractor in self.extractors.items():
-            yield from ((kind_of(name), path) for path in extractor.learned_paths(memory.tallies(name)))
+        for name, kind in self.types.items():
+            yield from ((kind.kind, path) for path in learned_paths(memory.tallies(name)))
 
     def complete(self, reading: Reading, memory: PathCache) -> Reading:
-        """Every step after the survey."""
+        """Every step after the types are scored."""
         self.learn(reading, memory)
         self.extract(reading, memory)
         self.classify(reading)
         return reading
+
+    def _extraction(self, name: str, page: Page, reading: Reading) -> Extraction:
+        return Extraction(page, self.types[name], self.weights[name], reading.known, reading.examples, self.options)
+
+    def _observations(self, name: str, reading: Reading) -> Iterator[Observation]:
+        """The further parts of a long table are read in turn, so that only one is in memory."""
+        extraction = reading.extractions[name]
+        yield from extraction.observations(reading.site)
+        reading.rejected += extraction.rejected
+        for part in islice(reading.page.parts(), 1, None):
+            hints_of(part).labels, hints_of(part).region = self._labels, hints_of(reading.page).region
+            extraction = self._extraction(name, part, reading)
+            extraction.extract(advise({}, {}))
+            yield from extraction.observations(reading.site)

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from pipelines.reading.contract import LearnedPath
+from pipelines.paths.learned import LearnedPath
 from pipelines.sites import Ending, Seed, Site
 from pipelines.store.database import stream, upsert
 from pipelines.store.runs import NEWEST_FIRST

@@ -48,7 +48,7 @@ def is_choice(line: Line) -> bool:
     block = line.block
     if block.stop - block.first > _MAX_FIELD_LINES:
         return False
-    inputs = sum(field.get("type") not in _NOT_FILLED_IN for field in block.element.iter("input"))
+    inputs = sum(field.attributes.get("type") not in _NOT_FILLED_IN for field in block.element.css("input"))
     return 2 * inputs >= block.stop - block.first
 
 

@@ -1,0 +1,1 @@
+"""Fits the weights on labelled pages, and measures them on folds."""

@@ -1,1 +1,0 @@
-"""One extractor for each kind of record."""

@@ -1,0 +1,69 @@
+"""Judges each anchor with its chosen name: the probability that this is a real record, rightly named."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pipelines.reading.anchors import Anchor
+from pipelines.reading.choose import Ranking, Row
+from pipelines.reading.surroundings import Surroundings
+from pipelines.reading.table import Groups, Numbers, Table, probability
+from pipelines.reading.weights import Weights
+from pipelines.text import key
+
+
+class Judgement(NamedTuple):
+    rows: list[Row]
+    table: Table
+    scores: Numbers
+
+
+def judge(around: Surroundings, names: Ranking, repeated: Mapping[Anchor, int], weights: Weights) -> Judgement:
+    rows = [names.rows[row] for row in names.best]
+    positions = {anchor: position for position, anchor in enumerate(around.rows)}
+    own = [positions[anchor] for anchor, _ in rows]
+    anchor_score, name_score = around.scores[own], names.scores[names.best]
+    both = anchor_score * name_score
+    wording = weights.text_scores("accept", {"name": [name.folded for _, name in rows]}, rows)
+    lists, values = Groups(anchor.template for anchor, _ in rows), Groups(anchor.value for anchor, _ in rows)
+    same_name, page = Groups(key(name.text) for _, name in rows), Groups(0 for _ in rows)
+    columns = {
+        **wording,
+        "anchor_score": anchor_score,
+        "name_score": name_score,
+        "both_scores": both,
+        "lead_over_other_name": name_score - _runners_up(names),
+        "anchor_score_in_list": around.by_template.mean(around.scores)[own],
+        "name_score_in_list": lists.mean(name_score),
+        "wording_of_name_in_list": lists.mean(wording["wording_of_name"]),
+        "variety_of_names_in_list": lists.variety(same_name),
+        "behind_best_in_list": lists.behind(both),
+        "behind_best_on_page": page.behind(both),
+        "behind_best_of_same_value": values.behind(both),
+        "behind_best_of_same_name": same_name.behind(anchor_score),
+        "rank_in_same_name": same_name.rank(anchor_score),
+        "anchors_with_same_name": same_name.size,
+        "records_on_page": page.sum(both),
+        "anchor_on_siblings": [repeated.get(anchor, 0) for anchor, _ in rows],
+    }
+    table = Table.of_columns(columns).beside(around.table.take(own), names.table.take(names.best).prefixed("name_"))
+    return Judgement(rows, table, probability(weights.log_odds("accept", table, rows)))
+
+
+def _runners_up(names: Ranking) -> Numbers:
+    """The best score of any name with other words."""
+    stops = [*names.best[1:], len(names.rows)]
+    return np.array(
+        [
+            _runner_up(names.rows[best:stop], names.scores[best:stop])
+            for best, stop in zip(names.best, stops, strict=True)
+        ]
+    )
+
+
+def _runner_up(rows: Sequence[Row], scores: Numbers) -> float:
+    best = key(rows[0][1].text)
+    return next((score for (_, name), score in zip(rows, scores, strict=True) if key(name.text) != best), 0.0)

@@ -1,0 +1,176 @@
+"""The stretches of text that may be a field's value, and what each shows by itself."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from pipelines.page.layout import heading_level
+from pipelines.page.lines import Line, Span
+from pipelines.page.schema_org import stated_records
+from pipelines.page_types.fields import Field
+from pipelines.paths.parts import parts_beside, parts_of, parts_of_title
+from pipelines.reading.anchors import Anchors
+from pipelines.reading.words import CUT_NAMES, LONGEST, FieldWords, words_of
+from pipelines.text import key
+
+_LONGEST_LINE = 300
+_MOST_JOINED = 3
+_CONTEXT = 12
+_GAP = "…"
+_BORDER = re.compile(r" ?(?:\w\w?|.)")
+_OWN_FEATURES = (
+    *("is_whole", "is_element", "is_shortened", "joined_lines", "text_before", "text_after", "share_of_line"),
+    *("labelled", "labelled_as_stand_in", "labelled_as_other", "has_general_label", "line_of_value", "is_boxed"),
+    *(
+        "title_piece",
+        "in_title",
+        "share_of_title",
+        "is_last_title_piece",
+        "in_main_heading",
+        "is_stated",
+        "holds_anchor",
+    ),
+    *(f"cut_{name.replace(' ', '_')}" for name in CUT_NAMES),
+)
+
+
+class Candidate(NamedTuple):
+    span: Span
+    part: str  # how it was taken from its line, so that the same can be taken from another
+    text: str  # with the lines that it runs on to
+    folded: str
+    is_shortened: bool = False
+
+    @property
+    def line(self) -> Line:
+        return self.span.line
+
+    @property
+    def context(self) -> str:
+        line, start, end = self.span
+        return f"{line.folded[max(start - _CONTEXT, 0) : start]}|{line.folded[end : end + _CONTEXT]}"
+
+
+class Candidates:
+    def __init__(self, anchors: Anchors, field: Field) -> None:
+        self._anchors, self._page, self.field = anchors, anchors.page, field
+        self._own = f"{anchors.kind.name}.{field.name}"
+        self._stand_ins = {f"{anchors.kind.name}.{name}" for name in field.stand_ins}
+        self._skipped = set(map(key, field.skipped_headings))
+        self._on: dict[int, list[Candidate]] = {}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of `features`."""
+        return (*_OWN_FEATURES, *self._words.names)
+
+    def on(self, line: Line) -> list[Candidate]:
+        if line.index not in self._on:
+            found: dict[tuple[int, str], Candidate] = {}
+            is_label = line.index >= 0 and self._anchors.labels.is_label(line) and self._anchors.kind.is_declared
+            for candidate in () if is_label or len(line.text) > _LONGEST_LINE else self._taken_from(line):
+                if len(candidate.text) <= LONGEST and key(candidate.text).strip("0123456789"):
+                    found.setdefault((candidate.span.start, candidate.text), candidate)
+            self._on[line.index] = [] if key(line.text) in self._skipped else list(found.values())
+        return self._on[line.index]
+
+    def take(self, line: Line, part: str) -> Candidate | None:
+        """The part of a line that a path ends with. A line that lacks the cut or the element counts whole."""
+        if _GAP in part:
+            before, _, after = map(re.escape, part.partition(_GAP))
+            hit = re.search(f"{before or '^'}(.+?){after or '$'}", line.folded)
+            return self.between(line.span(*hit.span(1))) if hit else None
+        found = {candidate.part: candidate for candidate in self.on(line)}
+        return found.get(part) or found.get(part.partition(":")[0]) or next(iter(found.values()), None)
+
+    def between(self, span: Span) -> Candidate:
+        """Any stretch of a line, known by as much of its two sides as other entries are likely to have too."""
+        before, after = span.line.folded[: span.start][::-1], span.line.folded[span.end :]
+        borders = (found[0] if (found := _BORDER.match(side)) else "" for side in (before, after))
+        return Candidate(span, f"{next(borders)[::-1]}{_GAP}{next(borders)}", span.text, span.folded)
+
+    def features(self, candidate: Candidate) -> tuple[float, ...]:
+        (line, start, end), part, letters = candidate.span, candidate.part, key(candidate.text)
+        value = self._anchors.labels.at(line, start) if line.index >= 0 else None
+        fields = value.fields if value else frozenset()
+        source, _, cut = part.partition(":")
+        title, pieces = self._title
+        return (
+            not part,
+            bool(source) and line.index >= 0,
+            candidate.is_shortened,
+            int(source) if source.startswith("+") else 0,
+            start,
+            len(line.text) - end,
+            (end - start) / len(line.text),
+            self._own in fields,
+            not self._stand_ins.isdisjoint(fields),
+            bool(fields) and self._own not in fields and self._stand_ins.isdisjoint(fields),
+            bool(value and not fields),
+            line.index - value.spans[0].line.index if value else -1,
+            bool(value and value.is_boxed),
+            pieces.index(letters) + 1 if letters in pieces else 0,
+            letters in title,
+            len(letters) / len(title) if letters in title else 0,
+            len(pieces) > 1 and letters == pieces[-1],
+            letters in self._main_headings,
+            letters in self._stated,
+            any(anchor.span.start < end and start < anchor.span.end for anchor in self._anchors.on(line)),
+            *[cut == name for name in CUT_NAMES],
+            *self._words.features(candidate.folded),
+        )
+
+    def _taken_from(self, line: Line) -> Iterator[Candidate]:
+        for source, span in self._parts(line).items():
+            for cut, start, end in self._words.cuts(span.folded):
+                taken = Span(line, span.start + start, span.start + end)
+                is_shortened = end - start < span.end - span.start
+                yield Candidate(taken, f"{source}:{cut}" if cut else source, taken.text, taken.folded, is_shortened)
+        yield from self._joined(line)
+
+    def _parts(self, line: Line) -> dict[str, Span]:
+        if line.index < 0:
+            return parts_of_title(line)
+        parts = parts_of(line)
+        for value in self._anchors.labels.between(line.index, line.index + 1)[:_MOST_JOINED]:
+            if value.label.line is line and value.spans[0].line is line:
+                parts[f"value of {key(value.label.text)}"] = value.spans[0]
+        if self._anchors.kind.anchor != "labels":
+            parts |= parts_beside(line, [anchor.span for anchor in self._anchors.on(line)])
+        return parts
+
+    def _joined(self, line: Line) -> Iterator[Candidate]:
+        """A name may be broken over the lines of its block."""
+        block = line.block
+        if line.index < 0 or block.first != line.index or self._anchors.on(line):
+            return
+        for count in range(2, min(block.stop - block.first, _MOST_JOINED) + 1):
+            lines = self._page.lines[line.index : line.index + count]
+            if self._anchors.on(lines[-1]) or self._anchors.labels.at(lines[-1]) is not self._anchors.labels.at(line):
+                return
+            text, folded = " ".join([each.text for each in lines]), " ".join([each.folded for each in lines])
+            _, start, end = self._words.cuts(folded)[0]
+            if start < len(line.text):
+                yield Candidate(line.span(start), f"+{count - 1}", text[start:end], folded[start:end])
+
+    @cached_property
+    def _words(self) -> FieldWords:
+        return words_of(self._anchors.kind, self._page.language, self.field)
+
+    @cached_property
+    def _title(self) -> tuple[str, list[str]]:
+        title = self._anchors.layout.title
+        return (key(title.text), [key(span.text) for span in parts_of_title(title).values()]) if title else ("", [])
+
+    @cached_property
+    def _main_headings(self) -> str:
+        headings = map(self._page.lines.__getitem__, self._anchors.layout.headings)
+        return "".join(key(line.text) for line in headings if heading_level(line) == 1)[:1000]
+
+    @cached_property
+    def _stated(self) -> set[str]:
+        own = (record.fields for record in stated_records(self._page) if record.kind == self._anchors.kind.kind)
+        return {key(str(fields.get(self.field.name) or "")) for fields in own}

@@ -1,0 +1,176 @@
+"""The part of a page that is about one record, and the values that it states."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise, takewhile
+from typing import Any
+
+from pipelines.page.labelled import Labelled
+from pipelines.page.labelled.looks import is_control
+from pipelines.page.lines import Span
+from pipelines.page_types.fields import Field
+from pipelines.reading.anchors import Anchor, Anchors
+from pipelines.reading.candidates import Candidate
+from pipelines.reading.looks import looks_of
+from pipelines.reading.words import LONGEST, compiled
+from pipelines.text import key
+
+_FURTHEST_NAME = 40  # lines; a name from further off heads the page, not the entry
+_MOST_UNLABELLED = 3
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    anchor: Anchor
+    confidence: float
+    method: str = ""
+    chosen: dict[str, Candidate] = field(default_factory=dict)  # by field; the name is first
+    start: int = 0
+    stop: int = 0
+    values: dict[str, list[Span]] = field(default_factory=dict)  # the fields that were not chosen
+    stated: dict[str, Any] = field(default_factory=dict)  # by schema.org data
+    vouched: Mapping[str, str] = field(default_factory=dict)  # by the operator's example
+
+    @property
+    def name(self) -> Candidate | None:
+        return next(iter(self.chosen.values()), None)
+
+
+def without_repeats(entries: Sequence[Entry]) -> list[Entry]:
+    """A page often states one record twice, or goes on with it in a second block. The surest statement stays."""
+    kept: dict[str, list[Entry]] = {}
+    for entry in sorted(entries, key=lambda entry: -entry.confidence):
+        keys = (key(entry.name.text) if entry.name else "", entry.anchor.value)
+        if not any(_repeats(entry, other) for each in keys for other in kept.get(each, ())[:_FURTHEST_NAME]):
+            for each in keys:
+                kept.setdefault(each, []).append(entry)
+    return sorted({entry for alike in kept.values() for entry in alike}, key=lambda entry: entry.anchor.position)
+
+
+def _repeats(entry: Entry, other: Entry) -> bool:
+    one, two = entry.anchor, other.anchor
+    name, other_name = (key(each.name.text) if each.name else "" for each in (entry, other))
+    is_same_span = entry.name is other.name
+    if one.value == two.value:
+        is_listed_twice = one.date and one.template == two.template and one.line is not two.line
+        return (name in other_name or other_name in name) and not is_listed_twice
+    if one.date and two.date and one.date.dates and two.date.dates:
+        days, others = one.date.dates, two.date.dates
+        return (
+            is_same_span
+            and one.template != two.template
+            and (
+                others.first <= days.first <= (others.last or others.first)
+                or days.first <= others.first <= (days.last or days.first)
+            )
+        )
+    if one.address or one.date or not is_same_span:
+        return False
+    labels = [{key(value.label.text) for value in each.group.values} if each.group else set() for each in (one, two)]
+    return not labels[0] & labels[1] and (one.template != two.template or bool(one.group))
+
+
+def set_bounds(entries: Sequence[Entry], anchors: Anchors) -> None:
+    """Neighbours part where the tree holds them together least. The outermost end as the others do."""
+    joints, cores = anchors.layout.joints, list(_cores(entries))
+    depths = []
+    for (before, (_, end)), (after, (start, _)) in pairwise(zip(entries, cores, strict=True)):
+        between = range(min(end, start) - 1, start) if start else range(1)
+        before.stop = after.start = min(reversed(between), key=joints.__getitem__) + 1 if joints else 0
+        depths.append(joints[after.start - 1] if joints else 0)
+    looks, lines = looks_of(anchors.page), anchors.page.lines
+    for entry, (start, stop), depth in zip(
+        (entries[0], entries[-1]), (cores[0], cores[-1]), (depths[:1], depths[-1:]), strict=True
+    ):
+        # With no element around each entry, the last runs on to the end of what holds them all.
+        is_flat = bool(depth) and min(joints[start : stop - 1], default=depth[0]) <= depth[0]
+        floor = depth[0] if depth else -1
+        if entry is entries[0]:
+            entry.start = start - sum(1 for _ in takewhile(lambda joint: joint > floor, reversed(joints[:start])))
+        if entry is entries[-1]:
+            in_footer = looks.is_footer(entry.anchor.line)
+            following = takewhile(
+                lambda at: joints[at - 1] > floor - is_flat and (in_footer or not looks.is_footer(lines[at])),
+                range(stop, len(lines)),
+            )
+            entry.stop = stop + sum(1 for _ in following)
+    for entry in entries:
+        entry.start, entry.stop = (
+            min(entry.start, entry.anchor.line.index),
+            max(entry.stop, entry.anchor.line.index + 1),
+        )
+
+
+def _cores(entries: Sequence[Entry]) -> Iterator[tuple[int, int]]:
+    """The lines from an anchor to its name, unless the name lies beyond a neighbour."""
+    lines = [-1, *(entry.anchor.line.index for entry in entries), 1 << 30]
+    for previous, entry, following in zip(lines, entries, lines[2:], strict=False):
+        at, stop = entry.anchor.line.index, entry.anchor.stop
+        name = entry.name.line.index if entry.name else at
+        is_own = previous < name < following and abs(name - at) <= _FURTHEST_NAME
+        yield (min(name, at), max(name + 1, stop)) if is_own else (at, stop)
+
+
+def fill_values(entries: Sequence[Entry], anchors: Anchors) -> None:
+    """A value that stands apart from every entry serves those that lack the field."""
+    kind, labels = anchors.kind, anchors.labels
+    apart = [*labels.between(0, entries[0].start), *labels.between(entries[-1].stop, len(anchors.page.lines))]
+    shared = _by_field(apart if kind.anchor == "labels" and len(entries) > 1 else [])
+    for entry in entries:
+        group = entry.anchor.group
+        own = _by_field(group.values if group and group.is_entry else labels.between(entry.start, entry.stop))
+        entry.values = {}
+        for name, each in kind.fields.items():
+            value = _best(each, kind.name, own, entry) or (
+                None if each.choose == "always" else _best(each, kind.name, shared, entry)
+            )
+            if spans := _spans(value, entry, anchors) if value else _unlabelled(each, entry, anchors):
+                entry.values[name] = spans
+
+
+def _by_field(values: Sequence[Labelled]) -> dict[str, list[Labelled]]:
+    found: dict[str, list[Labelled]] = {}
+    for value in values:
+        for name in value.fields:
+            found.setdefault(name, []).append(value)
+    return found
+
+
+def _best(wanted: Field, type_name: str, values: dict[str, list[Labelled]], entry: Entry) -> Labelled | None:
+    """A plain label's value comes before a compound's, and before a detail inside another value."""
+    group = entry.anchor.group.values if entry.anchor.group else []
+    for name in (wanted.name, *wanted.stand_ins):
+        if found := values.get(f"{type_name}.{name}"):
+            topics = {value.parent for value in found if value.is_boxed and value.parent and not value.parent.is_boxed}
+            return min(
+                found,
+                key=lambda value: (
+                    value in topics,
+                    value.parent is not None and not value.is_boxed,
+                    value not in group,
+                    sum(each.startswith(type_name) for each in value.fields),
+                ),
+            )
+    return None
+
+
+def _spans(value: Labelled, entry: Entry, anchors: Anchors) -> list[Span]:
+    """Where no cell bounds a value, it ends with its entry."""
+    first, *rest = value.spans
+    stop = entry.stop if first.line.index < entry.stop and not value.is_boxed else value.stop
+    return [
+        first,
+        *(span for span in rest if span.line.index < stop and not span.line.is_image and not is_control(span.line)),
+    ]
+
+
+def _unlabelled(wanted: Field, entry: Entry, anchors: Anchors) -> list[Span]:
+    if not (pattern := wanted.pattern.get(anchors.page.language)):
+        return []
+    lines = anchors.page.lines[entry.start : entry.stop]
+    free = (
+        line for line in lines if len(line.text) <= LONGEST and not anchors.labels.at(line) and not is_control(line)
+    )
+    return [line.span() for line in free if compiled(pattern).search(line.folded)][:_MOST_UNLABELLED]

@@ -1,0 +1,138 @@
+"""How a line looks and where it stands, whatever is sought. Each line is described once for all kinds."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from functools import cached_property
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from pipelines.page.labelled.looks import is_emphasised
+from pipelines.page.layout import Slot, heading_level, layout_of
+from pipelines.page.lines import Line, Node
+from pipelines.page.page import Page
+from pipelines.page.views import view
+
+# The parts of a page, as its tags, classes and ids name them.
+_PARTS = (
+    "head(?:er)?\\b|masthead|logo",
+    "foot|copyright",
+    "nav|menu|bread|path|pankuzu",
+    "side|widget|related|recent",
+    "main|article|entry|content",
+)
+_PART = re.compile("|".join(f"({words})" for words in _PARTS))
+_FOOTER = 2
+_NAMING = re.compile("tit|ttl|name|head|midashi|subject|summary", re.IGNORECASE)
+_HEADER_TAGS = ("th", "dt", "caption", "summary", "legend", "figcaption", "button", "label")
+_MOST_COMPARED = 30
+_MARKUP_LEVELS = 4
+_MOST_OF_THE_PAGE = 0.7
+
+
+class Look(NamedTuple):
+    heading_level: int
+    is_title: bool
+    is_emphasised: bool
+    is_link: bool
+    is_image: bool
+    is_header: bool
+    is_cell: bool
+    is_item: bool
+    has_naming_class: bool
+    row_in_block: int
+    lines_in_block: int
+    opens_lines: int  # the size of the largest element that starts with it
+    line_length: int
+    runs: int
+    lines_alike: int
+    variety_of_alike: float
+    copies_on_page: int
+    share_down_page: float
+    headings_before: int
+    in_header: bool
+    in_footer: bool
+    in_menu: bool
+    in_sidebar: bool
+    in_main: bool
+
+
+class Looks:
+    def __init__(self, page: Page) -> None:
+        self._lines, self._layout = page.lines, layout_of(page)
+        self._looks: dict[int, Look] = {}
+        self._parts: dict[Node, int] = {}
+        self._varieties: dict[Slot, float] = {}
+        self._markup: dict[Node, str] = {}
+
+    def of(self, line: Line) -> Look:
+        if line.index not in self._looks:
+            self._looks[line.index] = self._look(line)
+        return self._looks[line.index]
+
+    def is_footer(self, line: Line) -> bool:
+        return bool(self._parts_around(line.block) >> _FOOTER & 1)
+
+    def markup(self, node: Node) -> str:
+        """The tags, classes and ids of a node and its nearest ancestors."""
+        if node not in self._markup:
+            levels = islice(node.lineage(), _MARKUP_LEVELS)
+            self._markup[node] = " ".join(
+                [f"<{each.tag} {each.get('class')[:30]} {each.get('id')[:20]}" for each in levels]
+            )
+        return self._markup[node]
+
+    def _look(self, line: Line) -> Look:
+        block, node, slot = line.block, line.runs[0].node, self._layout.slot(line)
+        own = list(takewhile(lambda each: each.first == line.index, node.lineage()))
+        parts = self._parts_around(block)
+        return Look(
+            heading_level(line),
+            line.index < 0,
+            is_emphasised(line),
+            any(each.tag == "a" for each in islice(node.lineage(), _MARKUP_LEVELS)),
+            line.is_image,
+            block.tag in _HEADER_TAGS or (block.parent or block).tag in _HEADER_TAGS,
+            block.tag in ("td", "dd"),
+            block.tag == "li",
+            any(_NAMING.search(each.get("class")) for each in (node, block, *own[:3])),
+            slot.row,
+            block.stop - block.first,
+            own[-1].stop - line.index if own else 0,
+            len(line.text),
+            len(line.runs),
+            len(self._layout.by_slot.get(slot, ())),
+            self._variety(slot),
+            self._copies[line.text],
+            line.index / len(self._lines),
+            bisect_left(self._layout.headings, line.index),
+            *(bool(parts >> bit & 1) for bit in range(1, len(_PARTS) + 1)),
+        )
+
+    def _parts_around(self, block: Node) -> int:
+        """A bit for each of _PARTS. A wrapper around most of the page is no part of it, whatever its class."""
+        unknown = list(takewhile(lambda node: node not in self._parts, block.lineage()))
+        parts = self._parts[known] if (known := unknown[-1].parent if unknown else block) else 0
+        for node in reversed(unknown):
+            if node.stop - node.first < _MOST_OF_THE_PAGE * len(self._lines):
+                for found in _PART.finditer(f"{node.tag} {node.get('class')} {node.get('id')}".lower()):
+                    parts |= 1 << (found.lastindex or 0)
+            self._parts[node] = parts
+        return parts
+
+    def _variety(self, slot: Slot) -> float:
+        if slot not in self._varieties:
+            texts = [self._lines[index].text for index in self._layout.by_slot.get(slot, ())[:_MOST_COMPARED]]
+            self._varieties[slot] = len(set(texts)) / len(texts) if texts else 1
+        return self._varieties[slot]
+
+    @cached_property
+    def _copies(self) -> Counter[str]:
+        return Counter([line.text for line in self._lines])
+
+
+@view
+def looks_of(page: Page) -> Looks:
+    return Looks(page)

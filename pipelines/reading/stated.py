@@ -1,0 +1,71 @@
+"""schema.org records. Each completes the entry that shows it, or else stands alone if the page bears it out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from pipelines.page.page import Page
+from pipelines.page.schema_org import StatedRecord, stated_records
+from pipelines.reading.anchors import Anchors, stated_value
+from pipelines.reading.entries import Entry
+from pipelines.reading.siblings import Answer
+from pipelines.text import key
+
+METHOD = "schema.org"
+
+_SHOWN, _UNSHOWN = 0.9, 0.3  # the confidence of one whose name the page shows, and of one that it does not
+_LEAST_TEXT = 200  # characters; a page with fewer is left to its scripts, and can bear nothing out
+
+
+def records_for(page: Page, kind: str) -> list[StatedRecord]:
+    return [record for record in stated_records(page) if record.kind == kind]
+
+
+def answer_of(record: StatedRecord) -> Answer:
+    return Answer(METHOD, f"{_name(record)} {stated_value(record.fields)}")
+
+
+def join(records: Sequence[StatedRecord], entries: Sequence[Entry]) -> list[StatedRecord]:
+    """Gives those that no entry shows. One with an entry's name and anchor makes that entry surer."""
+    by_name: dict[str, list[Entry]] = {}
+    by_value: dict[str, list[Entry]] = {}
+    for entry in entries:
+        by_name.setdefault(key(entry.name.text) if entry.name else "", []).append(entry)
+        by_value.setdefault(entry.anchor.value, []).append(entry)
+    alone = []
+    for record in records:
+        name, value = key(_name(record)), stated_value(record.fields)
+        named, anchored = by_name.get(name, []), by_value.get(value, []) if value else entries[:2]
+        alike = [
+            each for each in anchored if each.name and (name in key(each.name.text) or key(each.name.text) in name)
+        ]
+        sure = [each for each in (named or anchored) if each.confidence >= 1 / 2]
+        if shown := [each for each in alike if not each.stated] or [
+            each for each in named if not (value or each.stated)
+        ]:
+            shown[0].stated, shown[0].confidence = (
+                record.fields,
+                max(shown[0].confidence, _SHOWN * (not record.is_organization)),
+            )
+        elif len(sure) == 1 == len(records):
+            sure[0].stated = record.fields
+        elif not alike:
+            alone.append(record)
+    return alone
+
+
+def believed(
+    records: Sequence[StatedRecord], anchors: Anchors, agreement: Mapping[str, int]
+) -> Iterator[tuple[StatedRecord, float]]:
+    """What a site pastes on every page, or says of itself, is no record of this page."""
+    page = anchors.page
+    shown = key(page.text) if records else ""
+    for record in records:
+        is_pasted = agreement.get(answer_of(record).code, 0) > 0
+        has_anchor = anchors.kind.anchor == "labels" or stated_value(record.fields)
+        if has_anchor and not (is_pasted or record.is_organization):
+            yield record, _SHOWN if len(shown) < _LEAST_TEXT or key(_name(record)) in shown else _UNSHOWN
+
+
+def _name(record: StatedRecord) -> str:
+    return str(record.fields.get("name") or record.fields["title"])

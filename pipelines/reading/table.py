@@ -1,0 +1,77 @@
+"""Features as named columns, so that all of a page's rows are scored in one array operation."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Numbers = NDArray[np.floating[Any]]
+Indexes = NDArray[np.intp]
+
+
+class Table(NamedTuple):
+    names: tuple[str, ...]
+    values: Numbers  # a row for each thing described
+
+    @classmethod
+    def of_rows(cls, names: Iterable[str], rows: Sequence[Sequence[float]]) -> Table:
+        names = tuple(names)
+        return cls(names, np.array(rows, np.float32).reshape(len(rows), len(names)))
+
+    @classmethod
+    def of_columns(cls, columns: Mapping[str, ArrayLike]) -> Table:
+        return cls(tuple(columns), np.array(list(columns.values()), np.float32).T)
+
+    def column(self, name: str) -> Numbers:
+        return self.values[:, self.names.index(name)]
+
+    def take(self, rows: Indexes | Sequence[int]) -> Table:
+        return Table(self.names, self.values[rows])
+
+    def prefixed(self, prefix: str) -> Table:
+        return Table(tuple(prefix + name for name in self.names), self.values)
+
+    def beside(self, *others: Table) -> Table:
+        tables = (self, *others)
+        return Table(sum((table.names for table in tables), ()), np.hstack([table.values for table in tables]))
+
+
+class Groups:
+    """Rows grouped by a key. Each method gives every row the figure of its group."""
+
+    def __init__(self, keys: Iterable[Hashable]) -> None:
+        numbers: dict[Hashable, int] = {}
+        self.of_row: Indexes = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
+        self.size: Indexes = np.bincount(self.of_row)[self.of_row]
+        self._count = len(numbers)
+
+    def sum(self, values: Numbers) -> Numbers:
+        return np.bincount(self.of_row, values)[self.of_row].astype(np.float32)
+
+    def mean(self, values: Numbers) -> Numbers:
+        return self.sum(values) / self.size
+
+    def behind(self, values: Numbers) -> Numbers:
+        """How far each value is below the highest of its group."""
+        highest = np.full(self._count, -np.inf)
+        np.maximum.at(highest, self.of_row, values)
+        return highest[self.of_row] - values
+
+    def variety(self, others: Groups) -> Numbers:
+        """The share of different values in each group, where `others` groups the same rows by value."""
+        pairs = np.unique(self.of_row * len(self.of_row) + others.of_row)
+        return np.bincount(pairs // len(self.of_row))[self.of_row] / self.size
+
+    def rank(self, values: Numbers) -> Indexes:
+        """0 for the highest of its group."""
+        order = np.lexsort((-values, self.of_row))
+        ranks = np.empty_like(order)
+        ranks[order] = np.arange(len(order)) - np.searchsorted(self.of_row[order], self.of_row[order])
+        return ranks
+
+
+def probability(log_odds: Numbers) -> Numbers:
+    return 1 / (1 + np.exp(-log_odds))

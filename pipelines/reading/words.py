@@ -1,0 +1,125 @@
+"""A kind's patterns in one language, applied to texts. Results are kept, since a site repeats most of its lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from pipelines.errors import TadoruError
+from pipelines.page_types.definition import PageType
+from pipelines.page_types.fields import Field
+
+LONGEST = 120
+
+_OPENING, _CLOSING = "(【[<〈《≪〔「『“", ")】]>〉》≫〕」』”"
+_ORNAMENT = rf"(?:[^\w{re.escape(_OPENING)}#@&'\"㈱㈲]|[①-⑳❶-❿㉑-㉟_])+"
+_LEAD = re.compile(rf"{_ORNAMENT}|(?:No\.? ?\d{{1,3}}[.: ]|\d{{1,3}}[.):、](?!\d)|[(\[【]\d{{1,3}}[)\]】]|0\d ) ?")
+_TAIL = re.compile(rf"(?:[^\w{re.escape(_CLOSING)}.!?'\"+。㈱㈲~-]|[①-⑳_]| [~-])+$")
+_JOINT = r"(?: ?[/|] ?| ?: | - |:(?=\D)|(?<=\S) ?@)"
+# Where any text may be cut. The first group of each is a candidate.
+_CUTS = {
+    "head": re.compile(rf"^(.{{2,}}?)(?:{_JOINT}| ?[(【\[]| ~)"),
+    "rest": re.compile(rf"^.+?{_JOINT}(.{{2,}})"),
+    "less aside": re.compile(r"^(.{2,}?) ?(?:\([^()]*\)|【[^【】]*】|\[[^\[\]]*\])$"),
+    "less badge": re.compile(r"^[【\[《≪〔<(][^】\]》≫〕>)]{1,24}[】\]》≫〕>)] ?(.{2,})"),
+    "bracketed": re.compile(r"[【《≪〔<(]([^】》≫〕>)]{3,})"),
+    "quoted": re.compile(r'[「『“"]([^「『“”』」"]{2,})[”』」"]'),
+    "to quote": re.compile(r"^(.+[「『].+?[』」])(?=.)"),
+    "less first word": re.compile(r"^\S*[^\x00-\x7f]\S* (.{3,})"),
+    "less last word": re.compile(r"^(.{2,}[^\x00-\x7f]) \S+$"),
+}
+CUT_NAMES = (*_CUTS, "pattern")
+_SCRIPTS = {
+    "digits": r"\d",
+    "latin": "[A-Za-z]",
+    "capitals": "[A-Z]",
+    "hiragana": "[ぁ-ゖ]",
+    "katakana": "[ァ-ヺー]",
+    "signs": r"[^\w ]",
+    "spaces": " ",
+}
+_RUNS = [re.compile(letters).findall for letters in _SCRIPTS.values()]
+_SHAPES = {
+    "is_unbalanced": rf"^[^{re.escape(_OPENING)}]*[{re.escape(_CLOSING)}]|[{re.escape(_OPENING)}][^{re.escape(_CLOSING)}]*$",
+    "starts_with_bracket": rf"^[{re.escape(_OPENING)}]",
+    "ends_with_bracket": r"[)】\]]$",
+    "ends_with_hiragana": "[ぁ-ゖ]$",
+    "has_joint": _JOINT,
+    "has_quote": '[「『“"]',
+    "has_number": r"\d[:/.-]\d|\d ?[年月日時円]",
+}
+_SHAPE_SEARCHES = [re.compile(shape).search for shape in _SHAPES.values()]
+
+
+class Cut(NamedTuple):
+    name: str
+    start: int
+    end: int
+
+
+class Traits:
+    """Those of a kind's traits that are sought in one place."""
+
+    def __init__(self, kind: PageType, language: str, place: str) -> None:
+        traits = [trait for trait in kind.traits if place in trait.places]
+        self.names = tuple(trait.name for trait in traits)
+        self._searches = [compiled(trait.pattern.get(language)).search for trait in traits]
+        self.of = lru_cache(maxsize=4096)(self._of)
+
+    def _of(self, text: str) -> tuple[bool, ...]:
+        return tuple([search(text) is not None for search in self._searches])
+
+
+class FieldWords:
+    """How the candidates of a field are cut from a text, and what their wording shows."""
+
+    def __init__(self, kind: PageType, language: str, field: Field) -> None:
+        is_name = field is next(iter(kind.fields.values()))
+        self._traits = Traits(kind, language, "name" if is_name else field.name)
+        self._lead, self._tail = compiled(field.lead.get(language)), compiled(field.tail.get(language))
+        self._cuts = [*_CUTS.items(), *(("pattern", compiled(cut)) for cut in field.cuts.get(language, ()))]
+        self.names = ("length", *_SCRIPTS, *_SHAPES, *self._traits.names)
+        self.cuts = lru_cache(maxsize=8192)(lambda text: tuple(self._cuts_of(text)))
+        self.features = lru_cache(maxsize=8192)(self._features_of)
+
+    def _cuts_of(self, text: str) -> Iterator[Cut]:
+        """The whole text, trimmed, and the stretches of it that may be a value."""
+        start, end = self._trimmed(text, 0, len(text))
+        yield Cut("", start, end)
+        for name, cut in self._cuts:
+            offset, found = (0, cut.search(text)) if name == "pattern" else (start, cut.search(text[start:end]))
+            if found and found.lastindex:
+                yield Cut(name, *self._trimmed(text, offset + found.start(1), offset + found.end(1)))
+
+    def _trimmed(self, text: str, start: int, end: int) -> tuple[int, int]:
+        while start < end:
+            rest = text[start:end]
+            if cut := next(
+                (found.end() for lead in (self._lead, _LEAD) if (found := lead.match(rest)) and found[0]), 0
+            ):
+                start += cut
+            elif (found := self._tail.search(rest) or _TAIL.search(rest)) and found[0]:
+                end = start + found.start()
+            elif rest[0] in _OPENING and rest.find(_CLOSING[_OPENING.index(rest[0])]) == len(rest) - 1:
+                start, end = start + 1, end - 1
+            else:
+                break
+        return start, end
+
+    def _features_of(self, text: str) -> tuple[float, ...]:
+        shares = [len(find(text)) / len(text) for find in _RUNS]
+        return len(text), *shares, *[search(text) is not None for search in _SHAPE_SEARCHES], *self._traits.of(text)
+
+
+traits_of = lru_cache(maxsize=256)(Traits)
+words_of = lru_cache(maxsize=64)(FieldWords)
+
+
+@lru_cache(maxsize=1024)
+def compiled(pattern: str | None) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern or "(?!)", re.VERBOSE | re.IGNORECASE | re.MULTILINE)
+    except re.error as error:
+        raise TadoruError(f"a type file's pattern '{pattern}' is not a regular expression ({error})") from None
