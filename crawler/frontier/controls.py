@@ -29,6 +29,8 @@ _FETCHED = re.compile(
 )
 _DATA_FILE = re.compile(r"""(['"`])([^'"`\s{}<>]{1,300}\.(?:(?:geo)?json|csv|kml|ics)(?:\?[\w=&.-]*+)?)\1""")
 _SENDS = re.compile(r"""['"](?:post|put|delete)['"]|\.post\(""", re.IGNORECASE)
+_INFINITE = re.compile(r"nfinite[-_.]?[Ss]croll")
+_LOADS = re.compile(r"fetch\(|\.ajax\(|XMLHttpRequest|axios|\.getJSON\(")
 _NEXT_IN_JSON = re.compile(r'"next\w{0,9}"\s*+:\s*+"([^"]++)"')
 
 
@@ -102,6 +104,11 @@ def more_buttons(page: Page) -> list[str]:
             values += _QUOTED.findall(_attribute(node, "onclick"))
             hrefs.append(next(filter(_URL.fullmatch, values), ""))
     return hrefs
+
+
+def loads_on_scroll(page: Page) -> bool:
+    watching = (script for script in page.scripts if "scroll" in script or "IntersectionObserver" in script)
+    return bool(_INFINITE.search(page.html)) or any(map(_LOADS.search, watching))
 
 
 def data_hrefs(script: str) -> list[str]:

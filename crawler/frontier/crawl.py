@@ -183,6 +183,8 @@ class SiteCrawl:
             elif fetched.page:
                 held_records = bool(known and known.records)
                 self._lists.note_page(link, fetched.page, fetched.subject, result.records, held_records=held_records)
+            if fetched.has_more and result.records:
+                self._lists.unread.append(f"{link.url} was still growing when the browser reached its limit")
             self._consider_browser(fetched, result.records)
         except Exception as error:
             self._notes.counts[f"links {describe_fault(error, link.url)}"] += 1

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from crawler.frontier.controls import choices, more_buttons
+from crawler.frontier.controls import choices, loads_on_scroll, more_buttons
 from crawler.frontier.link import Link
 from crawler.frontier.shapes import identity, without_noise
 from crawler.frontier.words import LinkWords, is_paging, phrases, stated_total
@@ -27,7 +27,7 @@ class Lists:
         self._words = words
         self._urls: dict[str, str] = {}
         self._records: dict[str, int] = {}
-        self._unread_files: list[str] = []
+        self.unread: list[str] = []  # sentences
         self._unfinished: set[str] = set()  # lists with more than their links lead to
         self._failed: set[str] = set()
         self._neighbours: defaultdict[str, set[str]] = defaultdict(set)  # the pages of one list
@@ -37,7 +37,7 @@ class Lists:
 
     def note_failure(self, link: Link, reason: str) -> None:
         if reason == SCANNED or (format_of_url(link.url) and reason != NOT_A_PAGE):
-            self._unread_files.append(f"{link.url} was not read: {reason}")
+            self.unread.append(f"{link.url} was not read: {reason}")
         self._failed.update(map(identity, (link.url, *(hop.url for hop in link.hops))))
 
     def note_page(self, link: Link, page: Page, subject: str, records: int, *, held_records: bool) -> None:
@@ -56,13 +56,13 @@ class Lists:
             self._finders[here] = None in offers
         if total := (records >= LEAST or is_promising) and stated_total(page.text):
             self._totals[total].append(here)
-        if records >= LEAST and not any(paging) and (paging or records < WHOLE * total):
+        if records >= LEAST and not any(paging) and (paging or records < WHOLE * total or loads_on_scroll(page)):
             self._unfinished.add(link.url)
         if total or here in self._finders:
             self._linked[here] = _pages(page, [*page.links.anchors, *(href for of in offers for href in of or ())])
 
     def is_unfinished(self, url: str) -> bool:
-        """Whether a page has a "more" button, or states more entries than it holds, and links to no next page."""
+        """Whether a page links to no next page, yet has a "more" button, scrolls on, or states more entries."""
         return url in self._unfinished
 
     def unproven(self, hidden: Iterable[str]) -> set[str]:
@@ -80,7 +80,7 @@ class Lists:
         for page, has_closed_search in self._finders.items():
             if (has_closed_search or gave_few) and self._count([page]) < LEAST:
                 yield f"{self._urls[page]} has a finder that could not be opened"
-        yield from self._unread_files
+        yield from self.unread
 
     def _count(self, pages: list[str]) -> int:
         """The records of a list, on its own pages or on those that it links to."""

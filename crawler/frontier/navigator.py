@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import filterfalse
 
 from crawler.frontier.budget import Stop
 from crawler.frontier.controls import data_hrefs
@@ -46,7 +47,7 @@ class Navigator:
         self._sources = Sources(history, notes.lessons.get("routes", {}), options.max_depth)
         self.redirects = Redirects(self._scope, self._frontier, listed, notes.counts)
         self._is_seeding = True
-        self._front_page: str | None = None
+        self._front_page: str | None = None  # none if the seeds are files, which ask for themselves alone
         self._queue([Link(url, Role.SEED) for url in filter(self._frontier.is_new, self._scope.seed_urls)])
         for url in self._sources.urls:
             self._frontier.is_new(url)
@@ -56,21 +57,19 @@ class Navigator:
             if is_waiting:  # where the seeds lead decides what else is in scope
                 return None
             self._after_seeds()
-        while self._front_page and self._notes.sitemaps:
-            if url := Base(self._front_page).resolve(self._notes.sitemaps.pop(0)):
+        while self._front_page and self._notes.sitemaps and not self._is_seeding:
+            if url := Base(Base(self._front_page).folders[0]).resolve(self._notes.sitemaps.pop(0)):
                 self._discovery.add_sitemap(url, self._front_page)
         return self._frontier.pop() if has_patience or self._frontier.urgent else None
 
     def _after_seeds(self) -> None:
         self._is_seeding = False
-        landings = self.redirects.seed_pages()
-        # A file as a seed asks for that file alone.
-        self._front_page = next((url for url in landings or self._scope.seed_urls if not format_of_url(url)), None)
+        if self._front_page and not self._notes.sitemaps:
+            self._notes.sitemaps.append("/sitemap.xml")
+        self._front_page = self._front_page or next(filterfalse(format_of_url, self._scope.seed_urls), None)
         for link in self._sources.links(self._options.max_pages, self._front_page):
             if not self.redirects.was_asked(link.url) and not self._scope.fault(link.url, allow_files=True):
                 self._queue([link])
-        if landings and not self._notes.sitemaps:
-            self._notes.sitemaps.append("/sitemap.xml")
 
     def has_links_left(self) -> bool:
         return self._frontier.overflowed or bool(self.next_link(is_waiting=False, has_patience=True))
@@ -99,6 +98,8 @@ class Navigator:
     def learn(self, fetched: Fetched, result: PageResult) -> None:
         """Queue a page's links, at the odds that its own result gives them."""
         link, item, page = fetched.link, fetched.item, fetched.page
+        if link.role is Role.SEED and page and not (self._front_page or page.is_file):
+            self._front_page = link.url
         if item.skipped != REFRESH_PAGE:
             is_excuse = link.hops and page and not result.records and not is_landing_real(page)
             self.redirects.note_answer(link.url, is_real=not item.skipped and not is_excuse)
@@ -111,14 +112,12 @@ class Navigator:
         self._queue(fetched.found, link, result)
 
     def _queue(self, links: list[Link], source: Link | None = None, result: PageResult | None = None) -> None:
+        records = result.records if result else 0
         for link in links:
-            self.ranking.rate(
-                link, source, result.records if result else 0, is_twin=self._frontier.knows_twin(link.url)
-            )
-            known = self._history.get(link.url)
-            link.prior += HELD_BACK * (link.is_suspect or bool(known and known.has_expired))
+            self.ranking.rate(link, source, records, is_twin=self._frontier.knows_twin(link.url))
+            link.prior += HELD_BACK * (link.is_suspect + 2 * self._sources.holds_no_news(link.url))
         if source and result:
-            self.ranking.learn(source, links, has_records=bool(result.records), is_candidate=result.is_candidate)
+            self.ranking.learn(source, links, has_records=bool(records), is_candidate=result.is_candidate)
         for link in links:
             self._frontier.push(link)
 

@@ -19,7 +19,7 @@ from crawler.frontier.words import LinkWords, address_words, is_region, is_vague
 # Log-odds.
 LEADS = -1.5  # added to the odds of leading to records, which are then a fetch further away
 MORE_OF_A_LIST = 1.0  # the least for the next page, or a frame, of a page that gave records
-HELD_BACK = -1.5  # added for a link that may be part of a trap, or whose records are all past
+HELD_BACK = -1.5  # added for a link that may be part of a trap, and twice for one that holds no news
 PROMISING = -1.0  # from here up, a page that gives nothing is worth a second look in a browser
 
 CANDIDATE = 0.2  # what a page of a kept type is worth if it gives no records

@@ -29,6 +29,7 @@ from pipelines.text import digest
 
 WHOLE = (200, 203)
 GONE = (404, 410)
+SHRUNK = 0.8  # of its stored text: a page that has kept more may only have gained a notice
 
 _TITLE_BREAK = re.compile(r" ?[|｜] ?| [-–—:/]+ ")
 _CONVERTER = ThreadPoolExecutor(1)  # one file at a time bounds the memory, and leaves the store its threads
@@ -45,6 +46,7 @@ class Fetched:
     rules: set[str] = field(default_factory=set)  # such as noindex and nofollow
     found: list[Link] = field(default_factory=list)  # its new links
     loaded: list[str] = field(default_factory=list)  # the URLs of the JSON that it loaded in the browser
+    has_more: bool = False  # the browser had to stop while it was still growing
 
 
 class ResponseReader:
@@ -61,7 +63,9 @@ class ResponseReader:
         capture = Capture(response.url, response.status, datetime.now(UTC), rendered="rendered" in response.flags)
         capture.etag, capture.last_modified = _header(response, b"Etag"), _header(response, b"Last-Modified")
         item = PageItem(self._visit.site, capture, 0)
-        fetched = Fetched(link, item, loaded=response.meta.get("loaded_json", []))
+        fetched = Fetched(
+            link, item, loaded=response.meta.get("loaded_json", []), has_more="has more" in response.flags
+        )
         with self._visit.isolating(item):
             if response.status in WHOLE:
                 item.page = await self._page(link, response, item, known)
@@ -126,8 +130,11 @@ class ResponseReader:
             return "front page"
         if is_cut_short(page, stored):
             return "page cut short"
-        doubt = doubt_about(page, stored)
-        return notice_on(page, stored) or (doubt if doubt and not self._visit.survey(page).kept_types else None)
+        notice = notice_on(page, stored)
+        if notice and len(page.text) < SHRUNK * len(stored.text):  # which may read as an event
+            return notice
+        doubt = notice or doubt_about(page, stored)
+        return doubt if doubt and not self._visit.survey(page).kept_types else None
 
     async def _stored(self, url: str) -> Page | None:
         """Responses that arrive together share one query."""

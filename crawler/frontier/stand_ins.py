@@ -15,7 +15,7 @@ _NOTICES = {"maintenance": "maintenance page", "block": BLOCK_PAGE}
 
 
 def notice_on(page: Page, stored: Page | None = None) -> str | None:
-    """A maintenance or block notice, which no page is read through."""
+    """A maintenance or block notice. With the `stored` page, only what is new counts."""
     if not stored and (len(page.text) > 5 * SHORT or len("".join(page.text.split())) > SHORT):
         return None
     text, title = _new_text(page, stored), page.title.lower().strip(".!…")

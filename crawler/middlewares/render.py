@@ -51,7 +51,8 @@ class RenderMiddleware:
         urls = [url for method, url in rendering.json if method == "GET"]
         # JSON that comes in pages is no source of its own, since the list may grow by another page.
         request.meta["loaded_json"] = urls if len({url.partition("?")[0] for url in urls}) == len(urls) else []
-        return _rendered(response, rendering.html + "".join(map(_as_script, rendering.json.values())))
+        html = rendering.html + "".join(map(_as_script, rendering.json.values()))
+        return _rendered(response, html, ["rendered", "has more"] if rendering.has_more else ["rendered"])
 
     def _started_browser(self) -> Browser:
         if self._browser is None:
@@ -71,10 +72,10 @@ def _as_script(json: bytes) -> str:
     return f'<script type="application/json">{escaped}</script>'
 
 
-def _rendered(document: Response, html: str) -> HtmlResponse:
+def _rendered(document: Response, html: str, flags: list[str]) -> HtmlResponse:
     headers = document.headers.copy()
     headers["Content-Type"] = "text/html; charset=utf-8"
     # A shell stays the same while its data changes, so it must never be answered with 304.
     for name in ("ETag", "Last-Modified"):
         headers.pop(name, None)
-    return HtmlResponse(document.url, headers=headers, body=html, encoding="utf-8", flags=["rendered"])
+    return HtmlResponse(document.url, headers=headers, body=html, encoding="utf-8", flags=flags)

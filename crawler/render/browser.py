@@ -34,6 +34,7 @@ class Rendering(NamedTuple):
     html: str
     is_complete: bool  # none of the page's own downloads failed
     json: dict[tuple[str, str], bytes]  # what it loaded, by method and URL
+    has_more: bool
 
 
 class _Driver(ScrapyPlaywrightDownloadHandler):
@@ -129,7 +130,7 @@ class Browser:
         try:
             async with asyncio.timeout(self._timeout):
                 response = await driver.download_request(Request(request.url, meta=meta))
-            return Rendering(response.text, relay.is_complete, relay.json)
+            return Rendering(response.text, relay.is_complete, relay.json, tab.has_more)
         finally:
             relay.close()
             if not await driver.release(context) and self._driver is driver:

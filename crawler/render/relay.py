@@ -61,6 +61,10 @@ class Relay:
         return bool(self._pending)
 
     @property
+    def has_room(self) -> bool:
+        return self._downloads <= _MAX_DOWNLOADS
+
+    @property
     def last_news(self) -> float:
         """When the page last waited for something new, or got it."""
         return monotonic() if any(self._pending.values()) else self._last_news
@@ -117,7 +121,7 @@ class Relay:
     async def _fetch(self, asked: BrowserRequest) -> Answer | None:
         try:
             self._downloads += 1
-            if self._downloads > _MAX_DOWNLOADS:
+            if not self.has_room:
                 raise Refused("too many")
             headers = {name: value for name, value in asked.headers.items() if name not in _OWN_REQUEST_HEADERS}
             request = Request(

@@ -22,7 +22,6 @@ _LOOK = """() => {
     const text = document.body?.innerText ?? '';
     return [text.length, text.slice(0, 1000)];
 }"""
-_MAX_PRESSES = 100
 # The last thing in view that says "more" and neither leads to another page nor sends a form.
 _PRESS = """words => {
     const buttons = document.querySelectorAll('button, a, input, [onclick], [role=button], [class*=more], [id*=more]');
@@ -42,9 +41,14 @@ _ADD_LINKS = """urls => urls.forEach(url =>
 
 class Tab:
     def __init__(self, relay: Relay, seconds: float) -> None:
+        self.has_more = False  # it was still growing at a limit
         self._relay = relay
         self._deadline = monotonic() + seconds
         self._more_words = [word for language in LANGUAGES for word in Locale(language).words("links")["more"]]
+
+    @property
+    def _may_go_on(self) -> bool:
+        return monotonic() < self._deadline and self._relay.has_room
 
     async def prepare(self, page: Page, _: Request) -> None:
         await page.route("**", lambda route: self._relay.answer(page, route))
@@ -54,10 +58,9 @@ class Tab:
         """Let the page load, then press "more" for as long as that adds to it."""
         before, length = -1, await self._wait(page)
         self._relay.methods.remove("POST")  # what a press sends would be our doing
-        for _ in range(_MAX_PRESSES):
-            if length <= before or monotonic() > self._deadline or not await page.evaluate(_PRESS, self._more_words):
-                break
+        while length > before and self._may_go_on and await page.evaluate(_PRESS, self._more_words):
             before, length = length, await self._wait(page)
+        self.has_more = length > before and not self._may_go_on
         self._relay.close()
         await page.evaluate(_ADD_LINKS, self._relay.destinations)
 

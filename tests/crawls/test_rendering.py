@@ -106,7 +106,7 @@ def test_the_json_that_a_page_loaded_is_fetched_alone_until_it_goes(operator, se
 def test_more_is_pressed_and_lists_are_scrolled_but_no_form_is_sent(operator, serve):
     add = "fetch('/part/' + ++part).then(answer => answer.text()).then(html => list.innerHTML += html)"
     button = f'<button onclick="{add}">もっと見る</button><form action="/send"><button>もっと見る</button></form>'
-    scroll = f"<p style='height: 3000px'>全9件<script>onscroll = () => part < 2 && {add}</script>"
+    scroll = f"<p style='height: 3000px'><script>onscroll = () => part < 2 && {add}</script>"
     sites = []
     for first, control in ((0, button), (3, scroll)):
         start = page(f"<div id=list>{shops(first)}</div><script>var part = 0</script>", control)
@@ -114,6 +114,14 @@ def test_more_is_pressed_and_lists_are_scrolled_but_no_form_is_sent(operator, se
         sites.append(serve({"/": start, "/part/3": "", **parts}))
     assert len(operator.crawl(*sites, settings=AUTO)) == 2 * 9
     assert pages_fetched(sites[0]) == ["/", "/", "/part/1", "/part/2", "/part/3"]
+
+
+@with_chromium
+def test_a_list_that_outlasts_the_browsers_limit_is_named(operator, serve):
+    button = "<button onclick=\"list.append('つづき')\">もっと見る</button><script></script>"
+    site = serve({"/": page(f"<div id=list>{shops()}</div>", button)})
+    done = operator.run(*operator.crawl_words(site, settings=AUTO | {"RENDER_TIMEOUT": 10}))
+    assert "still growing" in " ".join((done.stdout + done.stderr).split())
 
 
 @with_chromium

@@ -126,6 +126,24 @@ def test_a_night_costs_no_more_than_the_last(serve, operator):
     assert {len(row["sources"]) for row in operator.export("records", "--all")} == {1}
 
 
+def test_new_pages_come_before_fresh_spellings_of_stored_ones(serve, operator):
+    def front(hit):
+        return page(*(link(f"/{n}?t={hit.time:.6f}", "店舗一覧") for n in listed))
+
+    site, listed = serve({"/": front, "/sitemap.xml": Reply(status=404)}), [0, 1]
+    site.pages |= {"/robots.txt": "", "*": lambda hit: page(shops(int(hit.path[1])))}
+    operator.crawl(site)
+    listed.append(2)
+    assert len(operator.crawl(site, settings={"SITE_MAX_PAGES": 4})) == 3 * 3
+
+
+def test_a_list_that_gains_a_notice_is_still_read(serve, operator):
+    site = serve({"/": page(shops(0, 4))})
+    operator.crawl(site)
+    site.pages["/"] = page("<p>駐車場はメンテナンス中のため使えません</p>", shops(0, 5))
+    assert len(operator.crawl(site)) == 5
+
+
 def test_pages_that_deny_now_excludes_end(serve, operator):
     site = serve({"/": page(shops(0), link("/old")), "/old": page(shops(1))})
     for deny, records in (("", 6), ("old", 3)):
