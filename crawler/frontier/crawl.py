@@ -197,7 +197,7 @@ class SiteCrawl:
             item, records = replace(item, page=fetched.page), 0
         if link.position or item.capture.rendered:
             if item.reading or link.position:
-                self._render.compare(item, fetched.loaded)
+                self._render.compare(item, records, fetched.loaded)
             return
         if page_url := self._render.note_plain(item, records):
             self._second_looks.append(Link(page_url, position=item.position))

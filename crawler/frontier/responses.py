@@ -23,6 +23,7 @@ from pipelines.harvest.visit import KnownPage, Visit
 from pipelines.page.links import robot_rules
 from pipelines.page.page import FILE_MARK, Page
 from pipelines.page_item import Capture, PageItem
+from pipelines.paths.cache import PathCache
 from pipelines.sources.formats import NOT_A_PAGE, format_of, format_of_url
 from pipelines.sources.read import read_page
 from pipelines.text import digest
@@ -134,7 +135,12 @@ class ResponseReader:
         if notice and len(page.text) < SHRUNK * len(stored.text):  # which may read as an event
             return notice
         doubt = notice or doubt_about(page, stored)
-        return doubt if doubt and not self._visit.survey(page).kept_types else None
+        return doubt if doubt and not self._holds_records(page) else None
+
+    def _holds_records(self, page: Page) -> bool:
+        """Read apart, so that a stand-in teaches the site nothing."""
+        reading = self._visit.reader.complete(self._visit.survey(page), PathCache())
+        return any(found.confidence >= self._visit.plan.min_confidence for found in reading.observations)
 
     async def _stored(self, url: str) -> Page | None:
         """Responses that arrive together share one query."""

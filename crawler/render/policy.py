@@ -67,14 +67,14 @@ class RenderPolicy:
         self._first_looks[url] = _FirstLook(cause, _hrefs(page), text_size(page.text), records)
         return True
 
-    def compare(self, item: PageItem, loaded: Sequence[str] = ()) -> None:
+    def compare(self, item: PageItem, records: int, loaded: Sequence[str] = ()) -> None:
         """`loaded` has the URLs of the JSON that the page loaded."""
-        url, records = item.capture.url, _records(item)
+        url = item.capture.url
         first = self._first_looks.pop(url, None)
         if item.page is None or not item.capture.rendered:
             return
         self._counts["rendered"] += 1
-        has_gained = bool(item.reading) and len(records) > (first.records if first else 0)
+        has_gained = records > (first.records if first else 0)
         if first:
             paid = self._adds_to(first, item.page) or has_gained
             self._history.note(url, first.cause, paid=paid)
@@ -82,8 +82,8 @@ class RenderPolicy:
         if first or url in self._history.sources:
             self._history.note_records(url, found=has_gained)
         self._json_records |= {json: set() for json in loaded if json not in self._json_records}
-        if records and loaded and self._mode == "auto":
-            self._loaded[url] = item.position, loaded, records
+        if records and item.reading and loaded and self._mode == "auto":
+            self._loaded[url] = item.position, loaded, _records(item)
 
     def note_plain(self, item: PageItem, records: int) -> str | None:
         """Gives the page to render again, if this is the JSON that stood in for it and no longer does."""

@@ -98,7 +98,7 @@ def test_the_json_that_a_page_loaded_is_fetched_alone_until_it_goes(operator, se
     assert set(places(operator.crawl(site, settings=AUTO))) == {row["name"] for row in rows[1:]}
     assert pages_fetched(site) == ["/", "/api/1"]
 
-    site.pages |= {"/vendor.js": script(f"fetch('/api/' + 2){DRAW}"), "/api/1": Reply(status=404), "/api/2": data(rows)}
+    site.pages |= {"/vendor.js": script("fetch('/api/' + 2)"), "/api/1": Reply(status=404), "/api/2": data(rows)}
     assert places(operator.crawl(site, settings=AUTO)) == SHOPS
 
 

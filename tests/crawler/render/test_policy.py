@@ -35,7 +35,7 @@ class Visit:
         """Whether the page had a second look."""
         wanted = self.policy.wants_second_look(self.item(path, plain), promising)
         if wanted:
-            self.policy.compare(self.item(path, built or plain, records, rendered=True))
+            self.policy.compare(self.item(path, built or plain, records, rendered=True), records)
         return wanted
 
 
@@ -122,7 +122,7 @@ def test_a_page_is_rendered_first_for_as_long_as_that_gives_records():
     visit.look("/shops", SHELL, records=2)
     later = Visit(after=visit)
     assert [later.policy.renders_first(SITE + path) for path in ("/shops", "/about")] == [True, False]
-    later.policy.compare(later.item("/shops", SHELL, rendered=True))
+    later.policy.compare(later.item("/shops", SHELL, rendered=True), 0)
     assert not Visit(after=later).policy.renders_first(SITE + "/shops")
 
 
