@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from pipelines.loaders.days import Days, days_of
 from pipelines.loaders.entry import Entry, is_in_footer
@@ -13,13 +14,16 @@ from pipelines.loaders.regions import Location, Locator
 from pipelines.loaders.site import Site
 from pipelines.loaders.status import status_of, without_status
 from pipelines.locales.date import DateContext, Times
-from pipelines.page.addresses import PageAddress
+from pipelines.page.addresses import PageAddress, addresses_of
 from pipelines.page.labelled import labels_of
 from pipelines.page.layout import layout_of
+from pipelines.page.page import Page
+from pipelines.page.views import view
 from pipelines.text import fold, key, tidy
 
 _WHEN = ("start", "end", "start_time", "end_time", "recurrence")
 _LINES_WITH_TIME = 6
+_LINES_TO_ADDRESS = 3
 _MAX_TIME_LINE = 60
 _CITY = re.compile(r"[【\[(]?(\w{2,12})\s*[:】\])]\s*")
 
@@ -102,44 +106,70 @@ class EventLoader(RecordLoader):
 
     def _venue(self) -> str:
         """Where days and venues are listed by city, the one with this day's city."""
-        venue, city = self.text("venue"), self.days and _CITY.search(self.days.before)
-        span = self.entry.spans.get("venue")
-        value = span and city and len(self.siblings) > 1 and labels_of(self.entry.page).at(span.line, span.start)
-        for line in value.text.split("\n") if value else ():
-            if city and (own := _CITY.match(fold(line))) and own[1] == city[1]:
-                return tidy(line[own.end() :])
-        return tidy(venue)
+        for line in self.entry.page.lines[self._venue_lines] if self._city else ():
+            if (own := _CITY.search(line.folded)) and own[1] == self._city:
+                return line.text[own.end() :]
+        return tidy(self.text("venue"))
+
+    @cached_property
+    def _city(self) -> str | None:
+        found = _CITY.search(self.days.before) if self.days else None
+        return found[1] if found and not self.words.date_label.search(found[1]) else None
+
+    @cached_property
+    def _venue_lines(self) -> slice:
+        """The venue's line, and the rest of its labelled value."""
+        if not (span := self.entry.spans.get("venue")) or span.line.index < 0:
+            return slice(0, 0)
+        value = labels_of(self.entry.page).at(span.line, span.start)
+        value = value.parent if value and value.parent and not value.fields else value
+        return slice(span.line.index, value.stop if value else span.line.index + 1)
 
     def _locate(self, venue: str, name: str) -> Location:
         """With no venue, an event is where its name says, or else at the site's own address."""
         entry, stated, locator = self.entry, self.entry.stated, Locator(self.entry, self.site)
-        if entry.address and self._is_venues(entry.address) and (region := entry.address.address.region):
-            return Location((region,), entry.address.text)
+        shown = None if self._city else self._shown_address()
+        if shown and shown.address.region:
+            return Location((shown.address.region,), shown.text)
         is_stated = key(stated.get("venue", "")) in key(venue) or key(venue) in key(stated.get("venue", ""))
         if is_stated and "region" in stated:
             return Location((stated["region"],), stated.get("address") or locator.locate(venue).address)
-        span = entry.spans.get("venue") if len(self.siblings) < 2 else None
-        value = labels_of(entry.page).at(span.line, span.start) if span else None
-        city = _CITY.search(self.days.before) if self.days else None
-        texts = (span and span.line.text[span.start :], venue, value and value.text, city and city[1])
-        for text in dict.fromkeys(filter(None, texts)):
-            if (found := locator.locate(text)).regions:
-                return found
-        own = Location() if venue else locator.locate("")
-        areas = self.locale.addresses.find_areas(fold(name))
-        if areas and areas[0].region not in own.regions:
-            return Location((areas[0].region,))
-        return (
-            own
-            if own.regions
-            else Location(address=entry.address.text if entry.address and self._is_venues(entry.address) else None)
+        span, lines = entry.spans.get("venue"), entry.page.lines[self._venue_lines]
+        rest = [span.line.text[span.start :], *(line.text for line in lines[1:_LINES_TO_ADDRESS])] if span else []
+        texts = (venue, self._city) if self._city else (*rest[:1], venue, *rest[1:])
+        found = next((each for text in texts if text and (each := locator.locate(text)).regions), None)
+        found = found or Location(address=shown.text if shown else None) if venue else locator.locate("")
+        titled = fold(entry.spans["name"].line.text if "name" in entry.spans else name)
+        areas = self.locale.addresses.find_areas(badge[1]) if (badge := self.words.held_in.search(titled)) else []
+        areas = areas or ([] if venue and found.regions else self.locale.addresses.find_areas(fold(name)))
+        is_elsewhere = (
+            areas and areas[0].region not in found.regions and not (found.regions and self._names_area(venue))
         )
+        return Location((areas[0].region,)) if is_elsewhere else found
 
-    def _is_venues(self, address: PageAddress) -> bool:
-        """Not one in the footer, or under a label or a heading such as お問い合わせ."""
-        page, line = self.entry.page, address.span.line
-        value, venue = labels_of(page).at(line, address.span.start), self.entry.spans.get("venue")
-        if venue and 0 <= line.index - venue.line.index <= 1:
-            return True
-        over = [value.label.folded if value else "", *(each.folded for each in layout_of(page).headings_over(line)[:1])]
-        return not (is_in_footer(line, page) or any(map(self.words.contact.search, over)))
+    def _names_area(self, venue: str) -> bool:
+        return bool(self.locale.addresses.find_areas(fold(venue)))
+
+    def _shown_address(self) -> PageAddress | None:
+        """One at the venue's lines, or labelled; but not in the footer, nor under a heading such as お問い合わせ."""
+        entry, page, lines = self.entry, self.entry.page, self._venue_lines
+        stop = max(lines.stop, min(lines.start + _LINES_TO_ADDRESS, entry.stop)) if lines.stop else 0
+        labelled = [span.line.index] if (span := entry.spans.get("address")) else []
+        for index in (*range(lines.start, stop), *labelled):
+            for address in _addresses_by_line(page).get(index, ()):
+                line = address.span.line
+                value, over = labels_of(page).at(line, address.span.start), layout_of(page).headings_over(line)[:1]
+                is_contact = any(
+                    self.words.contact.search(each.folded) for each in (*over, value.label if value else line)
+                )
+                if lines.start <= index < lines.stop or not (is_contact or is_in_footer(line, page)):
+                    return address
+        return None
+
+
+@view
+def _addresses_by_line(page: Page) -> dict[int, list[PageAddress]]:
+    found: dict[int, list[PageAddress]] = {}
+    for address in addresses_of(page) if page.locale and page.locale.addresses.may_hold_address(page.text) else ():
+        found.setdefault(address.span.line.index, []).append(address)
+    return found

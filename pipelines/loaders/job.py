@@ -33,8 +33,9 @@ class JobLoader(RecordLoader):
 
     def fill(self) -> bool:
         title = without_status(self.entry.name, self.locale)
-        regions = Locator(self.entry, self.site).locate(self.text("location")).regions
-        self.add(title=title, employer=self._employer(title), location=self.text("location"))
+        location = self.text("location") or self._workplace_in_heading()
+        regions = Locator(self.entry, self.site).locate(location).regions
+        self.add(title=title, employer=self._employer(title), location=location)
         self.add(regions=list(regions) or None, requirements=self.text("requirements"), hours=self.text("hours"))
         self.add(employment_type=self._employment_type(title), deadline=self._deadline(), apply_url=self._apply_url())
         self.add(category=self._category(title) or self._category(self.text("duties").partition("\n")[0]) or "other")
@@ -56,6 +57,12 @@ class JobLoader(RecordLoader):
             return named or owner
         is_agency = "employer" not in entry.values and name_key(named) == name_key(owner or "")
         return None if is_agency else named  # an agency often declares itself as the employer
+
+    def _workplace_in_heading(self) -> str:
+        span = self.entry.spans.get("title")
+        over = layout_of(self.entry.page).headings_over(span.line)[:1] if span else []
+        named = (line.text for line in over if line.block.tag != "h1" and self.words.premises.search(line.folded))
+        return next(named, "")
 
     def _employment_type(self, title: str) -> str | None:
         """Labelled, or else in the title, in a badge beside it or in a heading over it."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from enum import Enum, auto
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 _FISCAL_YEAR_STARTS = 4
 _WEEKDAY_CYCLE = 11  # years within which a date falls on every weekday
@@ -82,22 +82,12 @@ class DateReader(Protocol):
     def find_period(self, text: str) -> Period | None:
         """The first year or month that a text names, whether or not a day follows."""
 
-    def find_time(self, text: str) -> str | None:
-        """The time at which something starts, as HH:MM."""
-
     def find_times(self, text: str) -> Times: ...
 
     def find_rule(self, text: str) -> Rule | None: ...
 
     def day_first(self, text: str, declared: str) -> bool | None:
         """Whether a page with this text and `lang` attribute puts the day before the month."""
-
-
-def page_context(page: Any) -> DateContext:
-    """For pipelines/extractors, and to go with it."""
-    text = "\n".join([line.folded for line in page.lines])
-    day_first = page.locale.dates.day_first(text, page.declared_language) if page.locale else None
-    return DateContext(page.captured.date(), day_first=day_first)
 
 
 class Joint(Enum):

@@ -13,8 +13,7 @@ from pipelines.locales import locale_of
 from pipelines.locales.date import clock, next_day, real_day, weekday_rule
 from pipelines.locales.lone_address import parse_address
 from pipelines.locales.regions import find_region
-from pipelines.page import linked_data
-from pipelines.page.linked_data import Thing, address_of, text_of, values_of
+from pipelines.page.linked_data import Thing, address_of, text_of, things_of, values_of
 from pipelines.page.page import Page
 from pipelines.page.views import hints_of, view
 from pipelines.text import fold
@@ -281,22 +280,3 @@ def _amount(value: Any) -> float | None:
 
 
 _READERS = {"place": _place, "job": _job, "event": _event}
-
-
-# For pipelines/extractors, and to go with it.
-kind_of = _kind_of
-__all__ = [
-    "StatedRecord",
-    "Thing",
-    "address_of",
-    "declared_kinds",
-    "kind_of",
-    "stated_records",
-    "text_of",
-    "things_of",
-    "values_of",
-]
-
-
-def things_of(page: Page, shared: object = None) -> list[Thing]:
-    return linked_data.things_of(page)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from pipelines.page.page import Page
@@ -29,27 +30,23 @@ def join(records: Sequence[StatedRecord], entries: Sequence[Entry]) -> list[Stat
     """Gives those that no entry shows. One with an entry's name and anchor makes that entry surer."""
     by_name: dict[str, list[Entry]] = {}
     by_value: dict[str, list[Entry]] = {}
-    for entry in entries:
-        by_name.setdefault(key(entry.name.text) if entry.name else "", []).append(entry)
+    for entry in sorted(entries, key=lambda entry: -entry.confidence):
+        by_name.setdefault(_name_key(entry), []).append(entry)
         by_value.setdefault(entry.anchor.value, []).append(entry)
-    alone = []
+    namesakes, alone = Counter(key(_name(record)) for record in records), []
     for record in records:
         name, value = key(_name(record)), stated_value(record.fields)
-        named, anchored = by_name.get(name, []), by_value.get(value, []) if value else entries[:2]
-        alike = [
-            each for each in anchored if each.name and (name in key(each.name.text) or key(each.name.text) in name)
-        ]
-        sure = [each for each in (named or anchored) if each.confidence >= 1 / 2]
-        if shown := [each for each in alike if not each.stated] or [
-            each for each in named if not (value or each.stated)
-        ]:
-            shown[0].stated, shown[0].confidence = (
-                record.fields,
-                max(shown[0].confidence, _SHOWN * (not record.is_organization)),
-            )
-        elif len(sure) == 1 == len(records):
-            sure[0].stated = record.fields
-        elif not alike:
+        named = by_name.get(name, [])
+        anchored = by_value.get(value, []) if value else [*named, *entries[:2]]
+        alike = [each for each in anchored if (shown := _name_key(each)) and (name in shown or shown in name)]
+        # Under another name on the same day or at the same address, or under its name on another: the page wins.
+        rivals = [*(anchored if value and len(records) == 1 else ()), *(named if namesakes[name] == 1 else ())]
+        if twin := next((each for each in alike if not each.stated), None):
+            twin.stated = record.fields
+            twin.confidence = max(twin.confidence, _SHOWN * (not record.is_organization))
+        elif sure := [each for each in rivals if each.confidence >= 1 / 2 and not each.stated]:
+            sure[0].stated = record.fields if len(set(sure)) == 1 else {}
+        elif not alike or namesakes[name] > 1:
             alone.append(record)
     return alone
 
@@ -65,6 +62,10 @@ def believed(
         has_anchor = anchors.kind.anchor == "labels" or stated_value(record.fields)
         if has_anchor and not (is_pasted or record.is_organization):
             yield record, _SHOWN if len(shown) < _LEAST_TEXT or key(_name(record)) in shown else _UNSHOWN
+
+
+def _name_key(entry: Entry) -> str:
+    return key(entry.name.text) if entry.name else ""
 
 
 def _name(record: StatedRecord) -> str:

@@ -95,10 +95,6 @@ def find_period(text: str) -> Period | None:
     return Period(int(year) if year else None, _month_number(month) if month else None)
 
 
-def find_time(text: str) -> str | None:
-    return find_times(text).start
-
-
 def find_times(text: str) -> Times:
     """The first time that is not when the doors open, or else that one."""
     doors = None

@@ -120,10 +120,6 @@ def find_period(text: str) -> Period | None:
     return period if period.year or period.month else None
 
 
-def find_time(text: str) -> str | None:
-    return find_times(text).start
-
-
 def find_times(text: str) -> Times:
     """The time of 開演 rather than 開場, whether the words stand before their times, after them, or together."""
     times = list(_TIME.finditer(text))

@@ -125,3 +125,17 @@ def test_a_romanised_address_has_its_japanese_area(text, region, municipality):
 @pytest.mark.parametrize("text", ["2020 Olympics Tokyo", "10 Best Hotels, Kyoto"])
 def test_a_number_before_a_prefecture_is_no_address(text):
     assert addresses.find_addresses(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_address"),
+    [
+        ("Room 802, No.55, Huaihai Road, Xuhui District, Shanghai, 200031, China", True),
+        ("Level 4, 18 Jalan Ampang, 50450 Kuala Lumpur, Malaysia", True),
+        ("12 March, Messe Hall, Berlin, Germany", False),
+        ("We have 3 plants in Laos, Cambodia, Thailand", False),
+        ("Expo 2025, Milan, Italy", False),
+    ],
+)
+def test_an_address_in_another_country_is_kept_whole(text, is_address):
+    assert [text[each.start : each.end] for each in addresses.find_addresses(text)] == [text] * is_address

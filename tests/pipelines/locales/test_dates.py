@@ -181,7 +181,7 @@ def test_periods(language, text, expected):
     ],
 )
 def test_times(language, text, expected):
-    assert locale_for(language).dates.find_time(fold(text)) == expected
+    assert locale_for(language).dates.find_times(fold(text)).start == expected
 
 
 def test_each_date_takes_the_time_after_it():

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from pipelines.locales.address import Address, Area
 from pipelines.locales.en.addresses import grammar
 from pipelines.locales.en.addresses.areas import code_of
 from pipelines.locales.en.addresses.parts import Parts
 from pipelines.locales.en.addresses.romanised import find_romanised
-from pipelines.locales.en.addresses.unusual import find_unusual
+from pipelines.locales.en.addresses.unusual import COUNTRY, find_abroad, find_unusual
 from pipelines.locales.en.addresses.words import listed, one_of
 
 _REACH = 130
@@ -46,24 +47,28 @@ _CITY_STARTS = frozenset(listed("city_starts"))
 
 
 def may_hold_address(text: str) -> bool:
-    return _PAGE_CUE.search(text) is not None
+    return bool(_PAGE_CUE.search(text) or COUNTRY.search(text))
 
 
 def find_addresses(text: str, near: Sequence[Area] = ()) -> list[Address]:
     if not _LINE_CUE.search(text):
-        return []
+        return find_abroad(text)
     if romanised := find_romanised(text):
         return romanised
     found = list(_scan(text, is_labelled=False)) or list(find_unusual(text))
-    return [parts.to_address(near) for parts in found]
+    if not any(parts.region for parts in found) and (abroad := find_abroad(text)):
+        return abroad
+    # A box before a street is the same place's.
+    boxes = [box for box, street in pairwise(found) if box.street.startswith("P") and street.start - box.end <= 2]
+    return [parts.to_address(near) for parts in found if parts not in boxes]
 
 
 def read_address(text: str, near: Sequence[Area] = ()) -> Address | None:
     # Lists typed by hand are often all in lower case, and the grammar leans on capitals.
     if text.islower() and text.isascii():
         text = text.upper()
-    if romanised := find_romanised(text):
-        return romanised[0]
+    if whole := find_romanised(text) or find_abroad(text):
+        return whole[0]
     parts = next(_scan(text, is_labelled=False), None) or next(find_unusual(text), None)
     parts = parts or next(_scan(text, is_labelled=True), None)
     return parts.to_address(near) if parts else None
@@ -74,6 +79,8 @@ def continues(text: str, following: str) -> bool:
     if not _LINE_CUE.search(text) or len(following) > _REACH:
         return False
     joined = f"{text} {following}"
+    if romanised := find_romanised(joined):
+        return romanised[0].start < len(text) < romanised[0].end and not find_romanised(following)
     # A street with no type is an address only once its city comes, which may be after a line for the unit.
     for parts in _scan(joined, is_labelled=bool(grammar.UNIT.fullmatch(f" {following.rstrip(',')}"))):
         if parts.start < len(text) < (parts.ending.end() if parts.ending else parts.end):

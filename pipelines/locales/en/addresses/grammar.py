@@ -26,7 +26,7 @@ _HIGHWAY = rf"(?i:{_ROUTE}|loop|us|sr|fm|cr|i|interstate)[- ]\d{{1,4}}[A-Z]?\b"
 HOUSE = re.compile(
     r"""(?=[\dPOTNSW])(?<![\w$#/.+-])(?<!\d[:,])
     (?: (?P<box>P\.?\ ?O\.?\ ?(?i:box)\ \d{1,6}\b)
-      | (?:[1-9]\d{0,5}(?:-\d{1,5}|-?[A-Za-z]|\ 1/2)?|One|Two|Three|[NSW]\d{1,3}[NSW]\d{1,5})\ (?=[A-Z\d])
+      | (?:[1-9]\d{0,5}(?:-\ ?\d{1,5}|-?[A-Za-z]|\ 1/2)?|One|Two|Three|[NSW]\d{1,3}[NSW]\d{1,5})\ (?=[A-Z\d])
     )""",
     re.X,
 )

@@ -7,10 +7,11 @@ import unicodedata
 
 from pipelines.locales.address import Address, AddressKeys, Area
 from pipelines.locales.en.addresses.areas import PREFECTURES
+from pipelines.locales.en.addresses.words import canonical
 from pipelines.locales.ja.addresses import gazetteer
 
 _KIND = r"(?i:ku|shi|gun|city|ward|ken|fu|to|prefecture|pref)\b"
-_CHOME = r"\d\d?[- ]?(?i:ch[oō]u?me)"
+_CHOME = r"\d\d?[- ]?(?i:ch[oō]u?me|j[oō]u?\b)"
 _NUMBER = r"\d{1,5}(?:-\d{1,4}){0,3}"
 _WORD = rf"(?!Japan|JAPAN)[A-ZŌ][^\W\d]{{1,24}}+(?:['-][^\W\d]{{1,16}}+){{0,3}}+(?:[ ]{_KIND})?"
 _ADDRESS = re.compile(
@@ -24,8 +25,15 @@ _ADDRESS = re.compile(
 )
 _PLACE = re.compile(rf"(?P<chome>{_CHOME})|{_WORD}")
 _NAMED_KIND = re.compile(rf"(?P<name>.+?)(?:[- ](?P<kind>{_KIND}|(?i:ch[oō]u?|machi|mura|town|village)))?")
+_BUILDING_BEFORE = re.compile(
+    r"(?:(?:^|(?<=: ))(?P<building>(?=[^:]*(?i:bldg|building|tower|floor|\dF\b))(?:(?![ ][a-z]+[ ])[^:]){2,60}?),? ?)?"
+    r"(?:N[Oo]\. ?)?$"
+)
 _SIGN = re.compile(rf"[- ](?:ku|shi|gun|Ku|Shi|City|Ward)\b|(?i:japan|chome|{'|'.join(PREFECTURES)})|[ōŌ]")
+_LONGEST_FRONT = 90
 _OF_PREFECTURES = (None, "ken", "fu", "to", "prefecture", "pref")
+_HEPBURN = {"si": "shi", "ti": "chi", "tu": "tsu", "hu": "fu", "zi": "ji", "sy": "sh", "ty": "ch"}
+_KUNREI = re.compile(rf"(?<![sc])(?:{'|'.join(_HEPBURN)})")
 _LONG_VOWEL = re.compile(r"(?<=o)(?:[ou]|h(?![aiueoy]))+|(?<=u)u+|[^a-z]")
 
 
@@ -50,6 +58,7 @@ def _address(found: re.Match[str]) -> Address | None:
     town += re.sub(r"\D", "", found["grid"] or "")
     region, areas, end, is_sure = None, list[Area](), 0, False
     for stop, name, kind in words:
+        name = _KUNREI.sub(lambda letters: _HEPBURN[letters[0]], name)
         named = gazetteer.romanised_names().get(name, [])
         if kind in _OF_PREFECTURES and name in _REGIONS:
             region, end = _REGIONS[name], stop
@@ -72,11 +81,13 @@ def _address(found: re.Match[str]) -> Address | None:
     number = "-".join(re.findall(r"\d+", " ".join([*(each["chome"] or "" for each in places), found["number"]])))
     municipality = areas[0].municipality if len(areas) == 1 else None
     local, wider = f"{number} {town}", [name for stop, name, _ in words if stop <= end]
+    before = _BUILDING_BEFORE.search(found.string, 0, found.start()) if found.start() < _LONGEST_FRONT else None
+    building = canonical(before["building"] or "") if before else ""
     return Address(
-        found.start(),
+        before.start() if before else found.start(),
         end,
-        AddressKeys(local, f"{region or ''}{municipality or ''} {local}", ""),
-        normalized=", ".join([local, *wider]).upper(),
+        AddressKeys(local, f"{region or ''}{municipality or ''} {local}", building),
+        normalized=", ".join(filter(None, [building, local, *wider])).upper(),
         postal_code=found["code"],
         region=region,
         municipality=municipality,

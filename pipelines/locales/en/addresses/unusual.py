@@ -1,17 +1,38 @@
-"""Streets that are not a house number and a name, known by the full postal code after them."""
+"""Addresses that are not a house number and a street, known by the postal code or the country after them."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 
+from pipelines.locales.address import Address, AddressKeys
 from pipelines.locales.en.addresses import grammar
 from pipelines.locales.en.addresses.areas import country_of
 from pipelines.locales.en.addresses.parts import Parts
+from pipelines.locales.en.addresses.words import canonical, one_of
 
 _LONGEST_LINE = 120  # the library is slow on long text
 
 _POSTAL_CODE = re.compile(rf"\b(?:[A-Z]{{2}},? {grammar.ZIP_CODE}|{grammar.CANADIAN_CODE}|{grammar.BRITISH_CODE})\b")
+COUNTRY = re.compile(rf",\s?(?:[A-Z\d][\w.]{{0,12}}+ ){{0,2}}(?=[A-Z]){one_of('countries')}(?: \d{{4,6}})?")
+_ABROAD = re.compile(
+    rf"(?:^|(?<=: ))(?P<address>(?=[^:]*\d)(?:[^,:;!?@]{{1,60}}+,){{1,8}}?[^,:;!?@]{{1,60}}+{COUNTRY.pattern})"
+    r"\.?(?=$| T[Ee][Ll]| Phone)"
+)
+_SENTENCE = re.compile(rf"(?: [a-z]+){{3}}|\b(?:in|at|to|from|is|are|has|have)\b|\b{one_of('months')}")
+
+
+def find_abroad(text: str) -> list[Address]:
+    """A line of names and numbers that ends in a country. It has no region, and equals only its own spelling."""
+    found = len(text) <= 2 * _LONGEST_LINE and COUNTRY.search(text) and _ABROAD.search(text)
+    if (
+        not found
+        or _SENTENCE.search(found["address"])
+        or not re.search(r"(?<!\d)(?!(?:19|20)\d\d\b)\d", found["address"])
+    ):
+        return []
+    words = canonical(found["address"])
+    return [Address(*found.span("address"), AddressKeys(words, words, ""), normalized=words.upper())]
 
 
 def find_unusual(text: str) -> Iterator[Parts]:
