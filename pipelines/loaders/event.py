@@ -49,7 +49,7 @@ class EventLoader(RecordLoader):
         self._add_where(name)
         self.add(price=self.text("price"), organizer=self.text("organizer"))
         lines = [each.source.span.line for each in self.siblings] if len(self.siblings) > 1 else []
-        status = status_of("event", entry, lines, f"{days.before}{days.after}" if days and lines else "")
+        status = status_of("event", entry, lines, f"{days.before}{days.after}" if days else "")
         has_new_day = days and days.source.is_new and status == "postponed"
         self.add(status=None if has_new_day else status)
         return bool(name and (entry.date or "start" in entry.stated))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from itertools import chain
 
 from pipelines.loaders.entry import links_in
 from pipelines.loaders.owner import owner_of
@@ -16,6 +17,7 @@ from pipelines.locales import Locale
 from pipelines.locales.names import name_key
 from pipelines.locales.salary import overall
 from pipelines.locales.wording import any_of
+from pipelines.page.labelled import labels_of
 from pipelines.page.layout import layout_of
 from pipelines.text import fold, key
 
@@ -91,7 +93,13 @@ class JobLoader(RecordLoader):
         links = (
             link for line in entry.lines if apply.search(line.folded) for link in links_in(line.span(), entry.page)
         )
-        return link_of("apply_url", entry) or next((url for text, url in links if apply.search(text)), None)
+        values = labels_of(entry.page).between(entry.start, entry.stop) if entry.stop else []
+        labelled = (
+            span for value in values if self.words.apply_label.search(value.label.folded) for span in value.spans
+        )
+        under_label = (url for span in labelled for _, url in links_in(span, entry.page))
+        named = (url for text, url in links if apply.search(text))
+        return link_of("apply_url", entry) or next(chain(named, under_label), None)
 
     def _category(self, text: str) -> str | None:
         """By the last word that has one, in the main phrase before any other."""

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from html import unescape
+from itertools import islice
 
 from pipelines.loaders.entry import is_in_footer, links_in
 from pipelines.loaders.owner import owner_of
@@ -84,6 +85,10 @@ class PlaceLoader(RecordLoader):
         for line in sorted(lines, key=lambda line: (line.index < at, abs(line.index - at))):
             if line.index == at or not is_in_footer(line, entry.page) or is_in_footer(entry.page.lines[at], entry.page):
                 yield self._with_label(line)
+        for line in entry.lines if _has_phone_links(entry.page) else ():
+            hrefs = (node.get("href") for run in line.runs for node in islice(run.node.lineage(), 3))
+            if not _DIGITS.search(line.folded) and not is_in_footer(line, entry.page):
+                yield from (href for href in hrefs if href.startswith("tel:"))
 
     def _with_label(self, line: Line) -> str:
         page, block = self.entry.page, line.block
@@ -122,6 +127,11 @@ class PlaceLoader(RecordLoader):
 @view
 def _has_fax_icons(page: Page) -> bool:
     return bool(_FAX_ICON.search(page.html))
+
+
+@view
+def _has_phone_links(page: Page) -> bool:
+    return "tel:" in page.html
 
 
 @view

@@ -18,6 +18,8 @@ _STATES = {"event": ("cancelled", "postponed"), "place": ("closed_place",), "job
 _ALL = (*(state for states in _STATES.values() for state in states), "other_mark")
 _OPENS, _CLOSES = r"[【\[(<《≪〈〔*★※■●◆]", r"[】\])>》≫〉〕*★※■●◆!]"
 _SENTENCE = re.compile(r"(?:[^。.!]|\.(?![ ][A-Z]))+")
+_TIMES = re.compile(r"^[\d\s:~-]+")
+_CLOCK = re.compile(r"\d\d?[:時]")
 _MAX_BADGE_LINE = 100
 
 
@@ -28,7 +30,7 @@ def _marks(locale: Locale, states: tuple[str, ...]) -> re.Pattern[str]:
     mark = "(?:" + "|".join(f"(?:{words[state]})" for state in states) + ")"
     return re.compile(
         rf"""[ ]?{_OPENS}++[ ]?(?:[\d年月日/.]{{3,11}}[ ]?)?{mark}(?:[ ]?{_CLOSES}++|$)
-        | ^{mark}(?:[ ]?[:|/!]+|[ ]-[ ]|(?<=[^\x00-\x7f])[ ]|(?-i:(?<=[A-Z]{{4}})[ ](?=[A-Z][a-z]))|$)
+        | ^{mark}(?:[ ]?[:|/!]+|[ ]-[ ]|(?<=[^\x00-\x7f])[ ]|(?-i:(?<=[A-Z]{{4}})[ ](?=[A-Z][a-z]))|[ ]?\([^()]*\)$|$)
         | (?:[ ]?[:|/→]|[ ]-|(?=[ ][^\x00-\x7f])|(?-i:(?<=[a-z\d)])(?=[ ][A-Z]{{6}})))[ ]?{mark}!*$
         | [ のは]?{mark}(?:{words["notice"]})$""",
         re.VERBOSE | re.IGNORECASE,
@@ -48,7 +50,8 @@ def status_of(kind: str, entry: Entry, others: Iterable[Line] = (), own: str = "
     """`others` are lines about the entry's other days, and `own` is what stands beside this day."""
     locale, skipped = entry.locale, set(others)
     signs, span = entry.words.status_sign, entry.spans.get("name") or entry.spans.get("title")
-    named = [fold(entry.name), span.line.folded if span else "", own.strip(), fold(entry.values.get("status", ""))]
+    own = "" if own and _is_qualified(own, entry) else _TIMES.sub("", own).strip()
+    named = [fold(entry.name), span.line.folded if span else "", own, fold(entry.values.get("status", ""))]
     named = [text for text in named if signs.search(text)]
     lines = [line for line in entry.lines if signs.search(line.folded) and line not in skipped]
     for state in _STATES[kind] if named or lines else ():
@@ -67,7 +70,13 @@ def _shows(state: str, line: Line, entry: Entry) -> bool:
     if line.block.tag in ("th", "dt") or entry.words.ambiguous_mark.fullmatch(text):
         return False
     if any(marks.fullmatch(text[run.start : run.end]) for run in line.runs):
-        return not (entry.words.ambiguous_mark.search(text) and len(line.runs) > 1 and re.search(r"\d|day", text))
+        below = "".join(each.folded for each in entry.page.lines[line.index + 1 : line.index + 2])
+        is_closing_time = (
+            _CLOCK.search(text)
+            or _CLOCK.match(below)
+            or entry.words.ambiguous_mark.fullmatch(text[line.runs[-1].start :])
+        )
+        return not (is_closing_time if state == "closed_place" else _is_qualified(text, entry))
     if next(links_in(line.span(), entry.page), None) and len(line.runs) == 1:
         return False
     is_badge = state != "closed_place" and len(text) <= _MAX_BADGE_LINE and marks.search(text)

@@ -64,6 +64,9 @@ def test_a_mark_is_taken_out_of_a_name(written, name):
         ("<p>台風接近のため、中止とさせていただきます。</p>", "cancelled"),
         ("<p><span>開催中止</span><span>講座</span></p>", "cancelled"),
         ("<p>諸般の事情により開催を見合わせます。</p>", "postponed"),
+        ("<p>雨天のため中止となりました。</p>", "cancelled"),
+        ("<p>延期（日程未定）</p>", "postponed"),
+        ("<h2>中止・延期について</h2>", None),
         ("<p>雨天中止</p>", None),
         ("<p>荒天の場合は中止します。</p>", None),
         ("<p>昨年は中止となりました。</p>", None),
@@ -145,6 +148,8 @@ def test_a_site_records_what_was_asked_of_it():
         ("<p>FAX 022-555-0112 TEL 022-555-0111</p>", "022-555-0111"),
         ("<p>コールセンター 0570-055-018</p><p>022-555-0111</p>", "022-555-0111"),
         ("<p>お問い合わせは本部（022-555-0100）へ</p>", None),
+        ('<p><i class="fa-fax"></i>022-555-0112<br><i class="fa-phone"></i>022-555-0111</p>', "022-555-0111"),
+        ('<p><a href="tel:0225550111">電話する</a></p>', "022-555-0111"),
         ("<p>電話 555-0111</p>", "555-0111"),
     ],
 )
@@ -178,6 +183,22 @@ def test_a_branch_has_its_sites_brand(name, brand):
 def test_a_point_must_lie_in_its_region(latitude, longitude, is_kept):
     (record,) = loaded("place", f"<h3>こむぎの名取店</h3>{SHOP}", latitude=latitude, longitude=longitude)
     assert record.get("latitude") == (38.17 if is_kept else None)
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<a href="https://maps.google.com/?q=38.17,140.89">地図</a>',
+        '<a href="https://www.google.com/maps/place/X/@38.2,140.8,15z/data=!3d38.17!4d140.89"><img src="m.png"></a>',
+        '<a href="https://www.openstreetmap.org/?mlat=38.17&mlon=140.89#map=17/38.2/140.8">地図</a>',
+        '<iframe src="https://www.google.com/maps/embed?pb=!1m3!1d3290.5!2d140.89!3d38.17!2m3"></iframe>',
+        '<iframe src="//maps.example/?pb=!1d3290.5!2d140.8!3d38.2!2zMzjCsDEwJzEyLjAiTiAxNDDCsDUzJzI0LjAiRQ">',
+        '<div data-latitude="38.17" data-longitude="140.89"></div>',
+    ],
+)
+def test_a_map_gives_its_pin(markup):
+    (record,) = loaded("place", f"<h3>こむぎの名取店</h3>{SHOP}{markup}")
+    assert (record["latitude"], record["longitude"]) == (38.17, 140.89)
 
 
 def test_a_job_takes_what_its_entry_leaves_unlabelled():
