@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Text, case, cast, func, null, or_, select
+from sqlalchemy import ColumnElement, Connection, Text, case, cast, exists, func, null, or_, select
 
 from pipelines.items import KIND_FIELDS
 from pipelines.merge import MIN_CONFIDENCE
@@ -87,10 +87,11 @@ def status(is_shown: ColumnElement[bool]) -> ColumnElement[str]:
 
 
 def is_in_list(list_id: str) -> ColumnElement[bool]:
-    listed = select(entries.c.id).join(
-        listings, (listings.c.site == entries.c.site) & (listings.c.entry_id == entries.c.id)
+    """Nested and not joined, or SQLite goes through the whole list for every record."""
+    is_listed = exists().where(
+        listings.c.list_id == list_id, listings.c.site == entries.c.site, listings.c.entry_id == entries.c.id
     )
-    return listed.where(listings.c.list_id == list_id, entries.c.record_id == records.c.id).exists()
+    return exists().where(entries.c.record_id == records.c.id, is_listed)
 
 
 def _labels(wanted: RecordFilter) -> tuple[ColumnElement[str], ColumnElement[Any]]:
