@@ -192,7 +192,7 @@ paths = Table(
     Column("site", Text, index=True),
     *(Column(name, Text) for name in ("kind", "hierarchy", "template", "path", "method")),
     *(Column(name, Integer) for name in ("hits", "misses", "pages")),
-    Column("xpath", Text),
+    *(Column(name, Text) for name in ("field", "xpath")),
 )
 
 pair_lists = Table("pair_lists", metadata, _key("id"), Column("used_at", Double))

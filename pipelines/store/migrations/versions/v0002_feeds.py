@@ -12,7 +12,7 @@ _NEW_COLUMNS: dict[str, dict[str, type]] = {
     "pages": {"checked_in": Text, "missed_since": Double, "expires_at": Double},
     "entries": {"missed_since": Double},
     "records": {"withheld_at": Double, "merged_into": Text, "template": Text, "context": Text},
-    "paths": {"xpath": Text},
+    "paths": {"field": Text, "xpath": Text},
 }
 
 # One list and one reader, both named 0001, stand for all that ran before. The reader knows each record as it was
