@@ -51,7 +51,7 @@ class Site(ThreadingHTTPServer):
         if path.startswith("/content/"):
             return self.pages.get(path.removeprefix("/content"))
         if path in self.built:
-            fill = f"fetch('/content{path}').then(answer => answer.text()).then(html => app.innerHTML = html)"
+            fill = "fetch('/content' + location.pathname).then(got => got.text()).then(html => app.innerHTML = html)"
             return f'<div id="app"></div><script>{fill}</script>{REPORTER}'
         return self.pages[path] + REPORTER if path in self.pages else None
 

@@ -136,7 +136,7 @@ def test_the_column_overrides_the_setting(operator, serve):
     always, never = serve(store_list(PROSE + SHELL.replace("></div>", f">{PROSE}</div>"))), serve(store_list())
     (operator.folder / "list.csv").write_text(f"url,render\n{always.url},always\n{never.url},never\n")
     assert places(operator.crawl(sites="list.csv", settings=AUTO)) == SHOPS
-    assert "/app.js" not in never.fetched
+    assert {row["url"] for row in operator.export("pages") if row["rendered"]} == {always.url}
 
 
 @with_chromium
