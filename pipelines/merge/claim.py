@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import orjson
@@ -22,7 +21,7 @@ _TOGETHER = (
 _GROUP_OF = {name: group for group in _TOGETHER for name in group}
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Claim:
     kind: str
     fields: dict[str, Any]
@@ -46,13 +45,15 @@ class Claim:
     read_under: str = ""  # the rules that its page was read by; empty in a store of format 0001
     stated: dict[str, list[Any]] = field(default_factory=dict)  # every value of the fields that sources differ on
     revised: dict[str, float] = field(default_factory=dict)  # when a source corrected a field to its present value
+    _signature: str = field(default="", init=False)
 
-    @cached_property
+    @property
     def signature(self) -> str:
-        return digest(self.kind, orjson.dumps(self.fields, option=orjson.OPT_SORT_KEYS))
+        self._signature = self._signature or digest(self.kind, orjson.dumps(self.fields, option=orjson.OPT_SORT_KEYS))
+        return self._signature
 
     def to_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return {name: getattr(self, name) for name in self.__dataclass_fields__ if name != "_signature"}
 
 
 def combine(claims: Sequence[Claim]) -> Claim:

@@ -21,7 +21,7 @@ class State(StrEnum):
     GONE = "gone"
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Entry:
     """One thing as one site states it."""
 

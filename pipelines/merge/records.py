@@ -43,14 +43,16 @@ def merge_records(
     )
     unnamed = []
     for thing in things:
-        if free := thing.earlier_ids - changes.current.keys():
+        if free := thing.earlier_ids.difference(changes.current):
             _assign(thing, min(free, key=lambda record_id: (age_of(record_id), record_id)), changes)
         else:
             unnamed.append(thing)
     for thing, record_id in _new_ids(unnamed, taken_among):
         _assign(thing, record_id, changes)
     for thing in things:
-        changes.absorbed |= dict.fromkeys(thing.earlier_ids - changes.current.keys(), str(thing.entries[0].record_id))
+        changes.absorbed |= dict.fromkeys(
+            thing.earlier_ids.difference(changes.current), str(thing.entries[0].record_id)
+        )
     for entry in entries:
         if entry.state == State.GONE and entry.record_id:
             if entry.record_id in changes.current or entry.record_id in changes.absorbed:
@@ -60,7 +62,7 @@ def merge_records(
     return changes
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Thing:
     entries: list[Entry]
     claim: Claim

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
@@ -193,12 +193,12 @@ def stream(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[
 
 
 def upsert(
-    connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]], replace: Iterable[str] | None = None
+    connection: Connection, table: Table, rows: Iterable[Mapping[str, Any]], replace: Iterable[str] | None = None
 ) -> None:
     """Insert rows. Where the key is taken, replace the named columns (by default, all that the rows have)."""
-    if rows:
-        replaced = tuple(rows[0] if replace is None else replace)
-        connection.execute(_upsert_statement(connection.dialect.name, table, replaced), rows)
+    for some in chunks(rows):
+        replaced = tuple(some[0] if replace is None else replace)
+        connection.execute(_upsert_statement(connection.dialect.name, table, replaced), some)
 
 
 @cache

@@ -57,7 +57,7 @@ def list_entries(connection: Connection, list_id: str, site: str, entry_ids: set
     earlier = set(connection.scalars(select(listings.c.entry_id).where(*of_site)))
     for ids in chunks(earlier - entry_ids):
         connection.execute(listings.delete().where(*of_site, listings.c.entry_id.in_(ids)))
-    upsert(connection, listings, [{"list_id": list_id, "site": site, "entry_id": id_} for id_ in entry_ids - earlier])
+    upsert(connection, listings, ({"list_id": list_id, "site": site, "entry_id": id_} for id_ in entry_ids - earlier))
 
 
 def is_listed(connection: Connection, site: str, origins: Collection[Origin], but: str = "") -> bool:

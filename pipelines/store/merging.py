@@ -35,11 +35,13 @@ def apply_changes(connection: Connection, site: str, changes: SiteChanges, now: 
     )
 
     stored = dict.fromkeys([*changes.changed, *changes.confirmed, *merged.reassigned])
-    upsert(connection, entries, [_entry_row(entry) for entry in stored])
+    upsert(connection, entries, map(_entry_row, stored))
     upgraded = {entry.record_id for entry in changes.upgraded}
-    for some in chunks(merged.current.items()):
-        rows = [_record_row(id_, claim, earlier.get(id_), now, is_upgraded=id_ in upgraded) for id_, claim in some]
-        upsert(connection, records, rows)
+    rows = (
+        _record_row(id_, claim, earlier.get(id_), now, is_upgraded=id_ in upgraded)
+        for id_, claim in merged.current.items()
+    )
+    upsert(connection, records, rows)
     for ids in chunks([*merged.gone, *merged.absorbed]):
         _end_records(connection, records.c.id.in_(ids), now)
     for lost, survivor in merged.absorbed.items():
@@ -106,7 +108,7 @@ def _affected_entries(connection: Connection, site: str, changes: SiteChanges) -
 
 
 def _confirm(connection: Connection, confirmed: Iterable[Entry]) -> None:
-    if seen := [{"record": entry.record_id, "seen": entry.claim.last_seen} for entry in confirmed]:
+    for seen in chunks({"record": entry.record_id, "seen": entry.claim.last_seen} for entry in confirmed):
         older = records.update().where(records.c.id == bindparam("record"), records.c.last_seen < bindparam("seen"))
         connection.execute(older.values(last_seen=bindparam("seen")), seen)
 

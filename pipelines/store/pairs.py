@@ -97,7 +97,7 @@ def save_harvest(connection: Connection, site: str, places: Iterable[KnownPlace]
         connection.execute(harvested.update().where(harvested.c.id.in_(ids)).values(until=now))
     added = {id_: place for id_, place in wanted.items() if id_ not in in_force}
     common = {"site": site, "since": now, "until": None}
-    upsert(connection, harvested, [{"id": id_, **common, **_values(place)} for id_, place in added.items()])
+    upsert(connection, harvested, ({"id": id_, **common, **_values(place)} for id_, place in added.items()))
 
 
 def prune_harvest(connection: Connection) -> None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, case, exists, func, literal, select
 
-from pipelines.store.database import chunks, stream, upsert
+from pipelines.store.database import stream, upsert
 from pipelines.store.records import IN_ORDER, is_in_list, status
 from pipelines.store.runs import Run
 from pipelines.store.schema import entries, positions, readers, records, visits
@@ -76,7 +76,6 @@ def select_feed(
 
 def move_reader(connection: Connection, reader: FeedReader, told: Iterable[Position], *, is_finished: bool) -> None:
     common = {"reader_id": reader.id, "run_id": reader.run.id}
-    for some in chunks(told, 5000):
-        upsert(connection, positions, [common | dict(zip(_POSITION, position, strict=True)) for position in some])
+    upsert(connection, positions, (common | dict(zip(_POSITION, position, strict=True)) for position in told))
     finished = {"finished_run": reader.run.id} if is_finished else {}
     connection.execute(readers.update().where(readers.c.id == reader.id).values(target=reader.target, **finished))
