@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
+from itertools import chain
 from types import MappingProxyType
 from typing import Any
 
@@ -15,6 +17,7 @@ from pipelines.merge.copies import copy_key
 from pipelines.merge.expiry import expires_at, move_to_next_day
 from pipelines.reading.contract import Advice, Observation
 from pipelines.reading.reader import Reading
+from pipelines.store.database import chunks
 from pipelines.store.schema import AnyRow
 from pipelines.text import digest
 
@@ -35,7 +38,8 @@ def reading_columns(reading: Reading, rules: str, run_id: str, min_confidence: f
         basis |= {"asked": asked, "answers": known.answers, "answered_in": run_id}
     if reading.advice:
         basis |= {"advised": list(reading.advice), "advice": advice_digest(reading.advice)}
-    found = [{name: getattr(observation, name) for name in _OBSERVED} for observation in observations]
+    stated = ({name: getattr(observation, name) for name in _OBSERVED} for observation in observations)
+    found = (orjson.dumps(some, default=list).decode() for some in chunks(stated))  # a line each, to be parsed alone
     sure = [observation for observation in observations if observation.confidence >= min_confidence]
     ends = [expires_at(Claim(each.kind, each.fields, "", 0, "", page.language, "", [], [], 0, 0, 0)) for each in sure]
     return {
@@ -43,7 +47,7 @@ def reading_columns(reading: Reading, rules: str, run_id: str, min_confidence: f
         "types": reading.types,
         "records": len(sure),
         "expires_at": max(filter(None, ends), default=None) if all(ends) else None,
-        "found": orjson.dumps(found, default=list).decode() if found else None,
+        "found": "\n".join(found) or None,
         "rejected": dict(reading.rejected) or None,
         "copy_key": copy_key(page.text, sure),
         "facts": orjson.dumps(reading.facts).decode() if reading.facts else None,
@@ -60,8 +64,8 @@ def claims_of(page: AnyRow, min_confidence: float, now: float | None) -> Iterato
     source = {"site": page.site, "language": page.language, "url": page.url, "sources": [page.url]}
     source |= {"copy_keys": [page.copy_key] if page.copy_key else []}
     source |= {"captured": page.captured, "first_seen": page.captured, "last_seen": page.seen}
-    for observed in orjson.loads(page.found) if page.found else ():
-        claim = Claim(**observed, **source, read_under=page.basis["rules"])
+    for observed in chain.from_iterable(orjson.loads(line[0]) for line in re.finditer(".+", page.found or "")):
+        claim = Claim.from_json(observed | source | {"read_under": page.basis["rules"]})
         claim.is_doubtful = claim.confidence < min_confidence
         move_to_next_day(claim, now or page.seen)
         yield claim

@@ -34,7 +34,9 @@ def settle(connection: Connection, visit: Visit, ending: Ending | None) -> None:
     proof = ending if plan.is_live else None
     if proof:
         _forget_pages(connection, visit, proof, now)
-    pages = site_pages(connection, site, *CLAIM_COLUMNS, "status", "checked_in", "skipped", "types", "rejected")
+    pages = site_pages(
+        connection, site, "url", "language", "copy_key", "status", "checked_in", "skipped", "types", "rejected"
+    )
     reached = [page for page in pages if page.checked_in == run.id]
     kinds = {kind_of(name) for name in visit.keep}
     circumstances = Circumstances(
@@ -47,7 +49,9 @@ def settle(connection: Connection, visit: Visit, ending: Ending | None) -> None:
         unchecked_before=plan.unchecked_before(now),
     )
     observed = [
-        claim for page in pages for claim in claims_of(page, plan.min_confidence, now if plan.is_live else None)
+        claim
+        for page in site_pages(connection, site, *CLAIM_COLUMNS)
+        for claim in claims_of(page, plan.min_confidence, now if plan.is_live else None)
     ]
     changes = update_entries(site_entries(connection, site), observed, circumstances)
     apply_changes(connection, site, changes, now, run.started_at)
@@ -81,7 +85,7 @@ def _result(reached: Sequence[AnyRow], changes: SiteChanges) -> dict[str, Any]:
     read = [page for page in reached if not page.skipped and page.status < 300]
     languages = Counter(sorted(page.language for page in read if page.language))
     withheld = sum(entry.claim.is_doubtful for entry in changes.listed)
-    likeliest = max(read, key=lambda page: (bool(page.found), len(page.types), len(page.rejected or ())), default=None)
+    likeliest = max(read, key=lambda page: (len(page.types), len(page.rejected or ())), default=None)
     return {
         "pages": len(read),
         "records": len(changes.listed) - withheld,

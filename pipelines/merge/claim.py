@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -52,8 +53,19 @@ class Claim:
         self._signature = self._signature or digest(self.kind, orjson.dumps(self.fields, option=orjson.OPT_SORT_KEYS))
         return self._signature
 
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> Claim:
+        """Equal texts share their memory: a long list repeats many, and its stored entries repeat them all."""
+        return cls(**_shared(values))
+
     def to_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__ if name != "_signature"}
+
+
+def _shared(value: Any) -> Any:
+    if type(value) is str:
+        return sys.intern(value)
+    return {name: _shared(each) for name, each in value.items()} if type(value) is dict else value
 
 
 def combine(claims: Sequence[Claim]) -> Claim:

@@ -115,7 +115,7 @@ def _confirm(connection: Connection, confirmed: Iterable[Entry]) -> None:
 
 def _load_entries(connection: Connection, condition: ColumnElement[bool]) -> list[Entry]:
     return [
-        Entry(row.id, Claim(**row.data), row.missed_since, State(row.state), row.held_by, row.record_id)
+        Entry(row.id, Claim.from_json(row.data), row.missed_since, State(row.state), row.held_by, row.record_id)
         for row in connection.execute(select(entries).where(condition))
     ]
 

@@ -136,7 +136,7 @@ pages = Table(
     Column("language", Text),
     Column("types", JSON),
     Column("records", Integer),
-    Column("found", Text),  # observations, as JSON
+    Column("found", Text),  # observations, as lines of JSON arrays
     Column("rejected", JSON),
     Column("copy_key", Text, index=True),
     Column("facts", Text),  # JSON
