@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Iterator
 from importlib import resources
 from importlib.resources.abc import Traversable
+from io import BufferedReader
+from typing import cast
 
 from crawler.seeds.table import Report, Table
 from pipelines.errors import TadoruError
@@ -18,7 +20,7 @@ def starter_pairs() -> Traversable:
 
 def content_digest(file: Traversable) -> str:
     with file.open("rb") as content:
-        return hashlib.file_digest(content, "sha1").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(cast(BufferedReader, content), "sha1").hexdigest()
 
 
 def read_pairs(file: Traversable, report: Report) -> Iterator[tuple[str, str]]:
