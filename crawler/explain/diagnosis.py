@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
-from importlib import resources
 from typing import NamedTuple
 
 from crawler.console.listing import counted
@@ -16,6 +15,7 @@ from pipelines.page.page import Page
 from pipelines.reading.contract import Observation
 
 _ADD_A_PAIR = "if it lists places, add one of them (name,address as written here) to the pairs file, -a pairs=FILE"
+_ADD_AN_EXAMPLE = "if the page does hold one, add it (kind,url and its fields) to the examples, -a examples=FILE"
 _CUES_SHOWN = 4
 
 
@@ -25,16 +25,17 @@ class Cause(NamedTuple):
 
 
 def diagnose(explanation: Explanation) -> list[Cause]:
-    reading = explanation.reading
-    causes = list(_of_the_crawl(explanation))
+    reading, types = explanation.reading, explanation.plan.types
+    causes = [*_of_the_crawl(explanation), *_of_the_records(explanation)]
+    general = list(_not_kept(explanation))
     if reading.observations:
-        return [*causes, *_of_the_records(explanation), *_not_kept(explanation)]
-    general = [*_not_kept(explanation), *_of_the_page(explanation)]
-    extracted = sorted(explanation.reader.extractors.keys() & set(reading.keep))
-    names = [name for name in extracted if name in reading.surveys or not general]
-    if marks := sorted(set(reading.kept_types if extracted else reading.keep) - set(extracted)):
+        return [*causes, *general]
+    general += _of_the_page(explanation)
+    kinds = sorted(name for name in reading.keep if types[name].fields)
+    names = [name for name in kinds if (name in reading.sought and reading.page.locale) or not general]
+    if marks := sorted(set(reading.kept_types if kinds else reading.keep) - set(kinds)):
         general.append(Cause(f"{', '.join(marks)}: a type with no fields marks pages, and gives no records."))
-    return [*causes, *general, *(_of_a_type(explanation, name) for name in names)]
+    return [*causes, *general, *(_of_a_kind(explanation, name) for name in names)]
 
 
 def is_expired(observation: Observation, page: Page) -> bool:
@@ -44,7 +45,7 @@ def is_expired(observation: Observation, page: Page) -> bool:
 
 
 def _of_the_crawl(explanation: Explanation) -> Iterator[Cause]:
-    subject, visit, found = explanation.subject, explanation.visit, len(explanation.reading.observations)
+    subject, visit, found = explanation.subject, explanation.visit, len(explanation.records)
     if not subject.is_indexable:
         yield Cause("The page asks robots not to index it (noindex), so a live crawl takes nothing from it.")
     if not visit or not visit.history:
@@ -63,18 +64,20 @@ def _of_the_crawl(explanation: Explanation) -> Iterator[Cause]:
 
 
 def _of_the_records(explanation: Explanation) -> Iterator[Cause]:
-    reading = explanation.reading
-    if expired := sum(is_expired(observation, reading.scene.page) for observation in reading.observations):
-        yield Cause(
-            f"Live feeds leave out what is over: {counted(expired, 'record')} here.", "scrapy export records --all"
-        )
+    page = explanation.subject.page
+    if over := sum(is_expired(each, page) or "status" in each.fields for each in explanation.records):
+        why = f"Live feeds leave out what is over, called off or closed: {counted(over, 'record')} here."
+        yield Cause(why, "scrapy export records --all")
+    if withheld := explanation.withheld:
+        why = f"Feeds withhold what is under MIN_CONFIDENCE: {counted(len(withheld), 'record')} here."
+        yield Cause(why, f"scrapy review; or {_ADD_A_PAIR if withheld[0].kind == 'place' else _ADD_AN_EXAMPLE}")
 
 
 def _not_kept(explanation: Explanation) -> Iterator[Cause]:
-    reading = explanation.reading
-    for name in reading.types:
-        if name not in reading.keep and reading.signals.get(name, {}).get("records"):
-            wider = ",".join([*sorted(reading.keep), name])
+    keep = explanation.reading.keep
+    for name in explanation.others.types:
+        if name not in keep and explanation.others.signals.get(name):
+            wider = ",".join([*sorted(keep), name])
             yield Cause(
                 f"The page is of the type {name}, which is not kept.", f"-a keep={wider}, or the seed's keep column"
             )
@@ -97,33 +100,18 @@ def _of_the_page(explanation: Explanation) -> Iterator[Cause]:
         yield Cause(f"The page's language is '{page.language}': only known pairs and schema.org are read.", _ADD_A_PAIR)
 
 
-def _of_a_type(explanation: Explanation, name: str) -> Cause:
-    reading, page_type = explanation.reading, explanation.plan.types[name]
-    page = reading.scene.page
-    if name not in reading.surveys and not explanation.reader.scorer.is_cued(page, name):
+def _of_a_kind(explanation: Explanation, name: str) -> Cause:
+    reading, kind = explanation.reading, explanation.plan.types[name]
+    if name not in reading.sought and not explanation.reader.scorer.is_cued(reading.page, name):
         if name == "places":
             return Cause("places: nothing in the text looks like a street address.")
-        cues = [cue for cue in page_type.cues.get(page.language, ()) if cue.split() == [cue]][:_CUES_SHOWN]
-        examples = f", such as {', '.join(cues)}" if cues else ""
-        return Cause(f"{name}: the text has none of the type's cue words{examples}.")
-    if name not in reading.surveys or reading.signals[name].get("records"):
-        advice = _change_the_type(name, "adjust the features or the threshold")
-        return Cause(f"{name}: the page's score is below the threshold, {page_type.threshold:g}.", advice)
-    return _of_the_anchors(explanation, name)
-
-
-def _of_the_anchors(explanation: Explanation, name: str) -> Cause:
-    reading = explanation.reading
-    advice = explanation.reader.advise([name], reading.facts, explanation.memory)[name]
-    rejected = reading.surveys[name].observe(advice).rejected
-    reasons = "; ".join(f"{reason} ({count})" for reason, count in rejected.items())
-    why = f"{name}: everything found was rejected: {reasons}." if reasons else f"{name}: no entry was found."
-    if name == "places":
-        return Cause(why, _ADD_A_PAIR)
-    return Cause(why, _change_the_type(name, "add the page's own labels to the fields"))
-
-
-def _change_the_type(name: str, change: str) -> str:
-    packaged = resources.files("pipelines.page_types") / f"{name}.toml"
-    where = f"a copy of {packaged}, in a folder that PAGE_TYPE_FOLDERS names" if packaged.is_file() else packaged.name
-    return f"if the page does hold one, {change} in {where}"
+        cues = [cue for cue in kind.cues.get(reading.page.language, ()) if cue.split() == [cue]][:_CUES_SHOWN]
+        return Cause(f"{name}: the text has none of the type's cue words{', such as ' * bool(cues)}{', '.join(cues)}.")
+    if name not in reading.sought or reading.signals[name]:
+        advice = "adjust the features or the threshold in the type's file" if kind.is_declared else _ADD_AN_EXAMPLE
+        return Cause(f"{name}: the page's score is below the threshold of its type.", advice)
+    rejected = "; ".join(f"{reason} ({count})" for reason, count in (+reading.extractions[name].rejected).items())
+    why = f"{name}: everything found was rejected: {rejected}." if rejected else f"{name}: no entry was found."
+    if kind.anchor == "labels" and (kind.is_declared or not rejected):
+        return Cause(why, f"if the page does hold one, add its labels to {name}.toml in a folder of PAGE_TYPE_FOLDERS")
+    return Cause(why, _ADD_A_PAIR if name == "places" else _ADD_AN_EXAMPLE)

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
 
 from crawler import planning
+from crawler.explain.notes import LABELS, Note, notes_of
 from crawler.explain.preview import ListedPlaces, Preview
 from crawler.explain.subject import Subject, from_file, from_store, names_a_file, web_address
 from crawler.render.policy import MODES
@@ -20,8 +21,9 @@ from pipelines.harvest.plan import Plan
 from pipelines.harvest.rereading import reread_stale_pages
 from pipelines.harvest.visit import Visit
 from pipelines.page.labelled import labels_of
+from pipelines.page.views import hints_of
 from pipelines.paths.cache import PathCache
-from pipelines.reading.contract import Note
+from pipelines.reading.contract import Observation
 from pipelines.reading.reader import Reader, Reading
 from pipelines.sites import Seed, site_key
 from pipelines.store.database import Store
@@ -36,18 +38,29 @@ class Explanation:
     plan: Plan
     reader: Reader
     reading: Reading
-    memory: PathCache
+    others: Reading  # of the kinds that are not kept, and of every page type
     visit: Visit | None  # None with no store
 
-    def notes(self) -> Iterator[tuple[str, Note]]:
-        """With their page type. A type that was not matched or kept still shows its anchors."""
-        reading = self.reading
-        if reading.surveys:
-            for value in labels_of(reading.scene.page).values:
-                if value.fields:
-                    yield "", Note("labels", f"{value.label.text}: {value.text}", ", ".join(sorted(value.fields)))
-        for name, advice in self.reader.advise(reading.surveys, reading.facts, self.memory).items():
-            yield from ((name, note) for note in reading.surveys[name].explain(advice))
+    @property
+    def records(self) -> list[Observation]:
+        return [each for each in self.reading.observations if each.confidence >= self.plan.min_confidence]
+
+    @property
+    def withheld(self) -> list[Observation]:
+        return [each for each in self.reading.observations if each.confidence < self.plan.min_confidence]
+
+    def reading_of(self, name: str) -> Reading:
+        return self.reading if name in self.reading.keep else self.others
+
+    def notes(self) -> Iterator[Note]:
+        """A kind that is not kept shows its anchors too, if the page is of its type."""
+        unkept = {name: each for name, each in self.others.extractions.items() if name in self.others.types}
+        extractions = unkept | self.reading.extractions
+        for value in labels_of(self.subject.page).values if extractions else ():
+            if value.fields:
+                yield Note(LABELS, f"{value.label.text}: {value.text}", [", ".join(sorted(value.fields))])
+        for extraction in extractions.values():
+            yield from notes_of(extraction, self.plan.min_confidence)
 
 
 def make_plan(arguments: Mapping[str, str], settings: Settings, store: Store | None) -> Plan:
@@ -57,7 +70,8 @@ def make_plan(arguments: Mapping[str, str], settings: Settings, store: Store | N
     types = planning.page_types(settings)
     keep = planning.kept_types(arguments.get("keep"), types)
     pairs = planning.named_pairs(arguments) or planning.default_pairs(store)
-    return Plan("explain", "", (), keep, pairs, types, planning.path_options(settings))
+    paths, least = planning.path_options(settings), planning.min_confidence(settings)
+    return Plan("explain", "", (), keep, pairs, types, paths, min_confidence=least)
 
 
 def find_subject(target: str, settings: Settings, store: Store | None, *, stored: bool, url: str | None) -> Subject:
@@ -80,9 +94,10 @@ def explain(subject: Subject, plan: Plan, store: Store | None) -> Explanation:
     try:
         reading = visit.survey(page) if visit else reader.score_types(page, plan.keep, ListedPlaces(plan.pairs))
         reader.complete(reading, memory)
+        others = reader.complete(reader.score_types(page, plan.types, reading.known, hints_of(page).region), memory)
     except UnreadablePageError as error:
         raise TadoruError(f"a crawl skips {page.url}: {error.reason}") from None
-    return Explanation(subject, plan, reader, reading, memory, visit)
+    return Explanation(subject, plan, reader, reading, others, visit)
 
 
 def _fetched(target: str, settings: Settings, store: Store | None) -> Subject:

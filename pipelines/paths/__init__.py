@@ -1,1 +1,1 @@
-"""From an anchor to the text around it: paths, candidates and their scorer, for every kind and language."""
+"""From an anchor to the text around it: paths, and the site's cache of them, for every kind and language."""

@@ -38,46 +38,44 @@ class PathUse(NamedTuple):
     path: Path
     xpath: str
 
-    def facts(self, hits: int, misses: int) -> dict[str, int]:
+    def facts(self, hits: int, misses: int, built: int = 0) -> dict[str, int]:
+        """`built` counts the known values that it was built from."""
         stem = "\t".join((self.field, self.method, self.hierarchy, self.path.dumps(), self.xpath))
-        return {
-            f"{stem}\t{name}": count for name, count in {"hits": hits, "misses": misses, "pages": 1}.items() if count
-        }
+        counts = {"hits": hits, "misses": misses, "pages": 1, "built": built}
+        return {f"{stem}\t{name}": count for name, count in counts.items() if count}
+
+    @classmethod
+    def loads(cls, fact: str) -> PathUse:
+        field, method, hierarchy, path, xpath, _ = fact.split("\t")
+        return cls(field, method, hierarchy, Path.loads(path), xpath)
 
 
 def uses_in(tally: Mapping[str, int]) -> dict[PathUse, Counter[str]]:
-    """Each path of a topic, with its `hits`, `misses` and `pages`."""
+    """Each path of a topic, with its counts."""
     uses: dict[PathUse, Counter[str]] = defaultdict(Counter)
-    for fact in sorted(tally):
-        field, method, hierarchy, path, xpath, name = fact.split("\t")
-        uses[PathUse(field, method, hierarchy, Path.loads(path), xpath)][name] = tally[fact]
+    for fact in sorted(fact for fact in tally if "\t" in fact):
+        uses[PathUse.loads(fact)][fact.rpartition("\t")[2]] = tally[fact]
     return uses
+
+
+def commonest_first(tally: Mapping[str, int]) -> list[str]:
+    """A fact for each taught path. Of two as common, the shorter is first."""
+    built = [fact for fact in tally if fact.endswith("\tbuilt")]
+    return sorted(built, key=lambda fact: (-tally[fact], PathUse.loads(fact).path.length, fact))
 
 
 def taught_paths(facts: Facts, site: Tallies) -> dict[str, list[str]]:
     """What the site has been taught of each template that a page has."""
-    found = {
-        topic: sorted(fact for fact in site.get(topic, ()) if fact.endswith("pages"))
-        for topic in facts
-        if topic.startswith(TAUGHT)
-    }
+    found = {topic: commonest_first(site.get(topic, {})) for topic in facts if topic.startswith(TAUGHT)}
     return {topic: stated for topic, stated in found.items() if stated}
 
 
 def learned_paths(site: Tallies) -> Iterator[LearnedPath]:
+    """The pages of a taught path include those that borrow it, each of which has stated its hierarchy."""
     for topic in sorted(topic for topic in site if topic.startswith((TAUGHT, INDUCED))):
-        template = topic.split()[1]
         for use, counts in uses_in(site[topic]).items():
-            yield LearnedPath(
-                use.hierarchy,
-                template,
-                str(use.path),
-                use.method,
-                counts["hits"],
-                counts["misses"],
-                counts["pages"],
-                use.xpath,
-            )
+            figures = counts["hits"], counts["misses"], site[topic].get(use.hierarchy, counts["pages"])
+            yield LearnedPath(use.hierarchy, topic.split()[1], str(use.path), use.method, *figures, use.xpath)
 
 
 def hierarchy_of(url: str) -> str:

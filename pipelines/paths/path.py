@@ -23,16 +23,12 @@ class Path(NamedTuple):
     nth: int = FIRST  # the first match under `top`, or -1 for the nearest before the anchor, 1 after it, and so on
     line: int = 0  # among the `<br>` runs of the block reached
     part: str = ""  # of that line; see `pipelines.paths.parts`
+    label: str = ""  # that the value stood under where the path was taught
 
     @property
-    def route(self) -> Path:
-        """The way to the line alone."""
-        return self._replace(part="") if self.part else self
-
-    @property
-    def length(self) -> tuple[int, int]:
-        """The paper's distance, which is the nodes passed. Of two equal paths, the one that skips less is shorter."""
-        return len(self.up) + len(self.down), abs(self.nth) + abs(self.column)
+    def length(self) -> tuple[bool, int, int]:
+        """The paper's distance, which is the nodes passed. The title is furthest, and a skip settles a tie."""
+        return self.down == IN_TITLE, len(self.up) + len(self.down), abs(self.nth) + abs(self.column)
 
     def dumps(self) -> str:
         return json.dumps(self, ensure_ascii=False, separators=(",", ":"))

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from pipelines.paths.cache import Facts
-from pipelines.paths.learned import TAUGHT, PathUse, hierarchy_of, uses_in
-from pipelines.paths.path import Path
+from pipelines.paths.learned import TAUGHT, PathUse, commonest_first, hierarchy_of
 from pipelines.reading.anchors import Anchor
 from pipelines.reading.candidates import Candidate
 from pipelines.reading.contract import Example, KnownPlaces, PathOptions
@@ -27,101 +27,139 @@ from pipelines.reading.teaching import (
 
 SHARED_PATH = "shared path"
 
-# By how much each multiplies a record's odds.
-_TAUGHT_ODDS, _HARVESTED_ODDS = 20, 3
 _MOST_TEACHERS = 64  # more teach nothing new
+_UNWEIGHED = 0.95  # the confidence of a taught path where the weights have no say
+_HARVESTED_ODDS = 3
+
+
+class Attempt(NamedTuple):
+    """A taught path on one page."""
+
+    use: PathUse
+    method: str
+    hits: int
+    anchors: int
 
 
 class Taught:
     def __init__(self, finder: Finder, known: KnownPlaces, examples: Collection[Example], options: PathOptions) -> None:
         self._finder, self._anchors, self._options = finder, finder.anchors, options
-        self._name = finder.name_field.name
+        self._name, self._hierarchy = finder.name_field.name, hierarchy_of(finder.anchors.page.url)
+        self._is_weighed = options.induction and bool(finder.anchors.page.locale)
         self._templates: dict[str, list[Anchor]] = {}
         for anchor in self._anchors.all:
-            self._templates.setdefault(TAUGHT + self._anchors.taught_template(anchor), []).append(anchor)
-        own = [example for example in examples if example.kind == self._anchors.kind.kind]
+            self._templates.setdefault(self._topic(anchor), []).append(anchor)
+        kind = self._anchors.kind.kind
+        has_pairs = kind == "place" and self._anchors.all
+        self.pairs = list(match_pairs(self._anchors, finder.candidates[self._name], known)) if has_pairs else []
+        own = [example for example in examples if example.kind == kind]
         self.examples = [(example, match_example(example, self._anchors, finder.candidates)) for example in own]
-        is_place = self._anchors.kind.kind == "place" and self._anchors.all
-        self.matches = list(match_pairs(self._anchors, finder.candidates[self._name], known)) if is_place else []
-        self.matches += [match for _, matches in self.examples for match in matches]
+        self.attempts: list[Attempt] = []
 
     @cached_property
     def facts(self) -> Facts:
-        """A template with no path of its own has an empty topic, which asks what the siblings know."""
-        facts: Facts = {topic: {} for topic in self._templates} if self._options.sharing else {}
-        for match in [each for each in self.matches if each.method != HARVESTED_PAIR][:_MOST_TEACHERS]:
-            topic = TAUGHT + self._anchors.taught_template(match.anchor)
-            alike = self._templates[topic]
-            for path, found in paths_of(match, self._anchors):
-                use = self._finder.use_of(match.field, match.method, match.anchor, found)._replace(path=path)
-                stated = facts.setdefault(topic, {})
-                if not stated.keys() & use.facts(0, 0).keys():
-                    hits = len(self._walked(path, match.field, alike))
-                    stated |= use.facts(hits, len(alike) - hits)
-        return facts
+        """A template's topic asks what the siblings know. What other sites taught is not passed on."""
+        asked = self._templates if self._options.sharing else ()
+        own = [match for match in self.pairs if match.method != HARVESTED_PAIR]
+        built = self._built([*(match for _, matches in self.examples for match in matches), *own])
+        return {topic: {self._hierarchy: 1} | built.get(topic, {}) for topic in (*asked, *built)}
 
     def apply(self, entries: Sequence[Entry], shared: Mapping[str, list[str]]) -> list[Entry]:
-        found = {entry.anchor: entry for entry in entries}
-        extra = []
+        found, extra = {entry.anchor: entry for entry in entries}, []
+        harvested = self._built([match for match in self.pairs if match.method == HARVESTED_PAIR])
+        self.attempts = []
         for topic, alike in self._templates.items():
-            for use in self._chosen_uses(topic, shared.get(topic, [])):
-                method = use.method if self.facts.get(topic) else SHARED_PATH
-                for anchor, value in self._walked(use.path, use.field, alike).items():
-                    if self._options.choice == "all" and anchor in found and found[anchor].method:
+            for use, method in self._chosen_uses(topic, shared.get(topic, []), harvested.get(topic, {})):
+                walked = self._walked(use, alike)
+                walked = walked if method != SHARED_PATH or self._fits(use, walked, alike, found) else {}
+                self.attempts.append(Attempt(use, method, len(walked), len(alike)))
+                for anchor, value in walked.items():
+                    if use.field != self._name:
+                        if anchor in found:
+                            found[anchor].chosen[use.field] = value
+                    elif anchor in found and found[anchor].method:
                         extra.append(Entry(anchor, found[anchor].confidence, method, {use.field: value}))
                     else:
-                        self._overrule(found, anchor, use, value, method)
-        for match in self.matches:
-            self._confirm(found, match)
+                        self._rename(found.setdefault(anchor, Entry(anchor, 0)), use, value, method)
+        for match in self.pairs:
+            if match.method != HARVESTED_PAIR:
+                self._confirm(found, [match])
         for example, matches in self.examples:
-            for match in matches[:1]:
-                found[match.anchor].vouched = example.fields
+            self._confirm(found, matches, example.fields)
         return [*found.values(), *extra]
 
-    def _chosen_uses(self, topic: str, shared: list[str]) -> Iterator[PathUse]:
-        """A page's own paths come first, then its hierarchy's. With induction, a template has them site-wide."""
-        here = hierarchy_of(self._anchors.page.url)
-        own, others = list(uses_in(self.facts.get(topic, {}))), list(uses_in(dict.fromkeys(shared, 1)))
-        for field in self._finder.candidates if own or others else ():
-            tiers = (own, [use for use in others if use.hierarchy == here], others if self._options.induction else [])
-            uses = next(filter(None, ([use for use in tier if use.field == field] for tier in tiers)), [])
-            by_path = {use.path: use for use in uses}
-            yield from map(by_path.__getitem__, choose_paths(Counter(use.path for use in uses), self._options.choice))
+    def _topic(self, anchor: Anchor) -> str:
+        """As in the paper, addresses need only the same tags. Without a locale, any line may have been taken for one."""
+        if not self._anchors.page.locale:
+            return f"{TAUGHT}{anchor.template} {self._anchors.layout.slot(anchor.line).row}"
+        return TAUGHT + (anchor.template.split()[0] if anchor.address else anchor.template)
 
-    def _walked(self, path: Path, field: str, alike: Sequence[Anchor]) -> dict[Anchor, Candidate]:
-        walked = walk(path, alike, self._anchors, self._finder.candidates[field])
-        return walked if self._options.choice == "all" else checked(walked, alike)
+    def _built(self, matches: Sequence[Match]) -> Facts:
+        """The paths to the matches, with how well each fits its template."""
+        counts: Counter[tuple[str, PathUse]] = Counter()
+        for match in matches[:_MOST_TEACHERS]:
+            topic = self._topic(match.anchor)
+            for path, found in paths_of(match, self._templates[topic], self._anchors):
+                use = self._finder.use_of(match.field, match.method, match.anchor, found)
+                counts[topic, use._replace(path=path)] += 1
+        facts: Facts = {}
+        for (topic, use), count in counts.items():
+            hits = len(self._walked(use, self._templates[topic]))
+            facts.setdefault(topic, {}).update(use.facts(hits, len(self._templates[topic]) - hits, count))
+        return facts
 
-    def _overrule(
-        self, found: dict[Anchor, Entry], anchor: Anchor, use: PathUse, value: Candidate, method: str
-    ) -> None:
-        """A path that ends with a whole line leaves it to the weights to cut a badge or a note off."""
-        if use.field != self._name:
-            if anchor in found:
-                found[anchor].chosen[use.field] = value
-            return
-        entry = found.setdefault(anchor, Entry(anchor, 0))
-        if not (entry.name and entry.name.line is value.line and not use.path.part and entry.confidence > 1 / 2):
-            entry.chosen = {self._name: value} | {
-                name: each for name, each in entry.chosen.items() if name != self._name
-            }
-        entry.confidence, entry.method = (
-            _raised(max(entry.confidence, self._finder.anchor_score(anchor) / 2), _TAUGHT_ODDS),
-            method,
-        )
+    def _chosen_uses(self, topic: str, shared: list[str], harvested: dict[str, int]) -> Iterator[tuple[PathUse, str]]:
+        """The page's own paths come first, then its hierarchy's, then with induction the whole site's."""
+        others = list(map(PathUse.loads, shared if self._options.sharing else ()))
+        tiers = [
+            [(use, use.method) for use in map(PathUse.loads, commonest_first(self.facts.get(topic, {})))],
+            [(use, SHARED_PATH) for use in others if use.hierarchy == self._hierarchy],
+            [(use, SHARED_PATH) for use in others if self._options.induction],
+            [(use, use.method) for use in map(PathUse.loads, commonest_first(harvested))],
+        ]
+        for field in self._finder.candidates if any(tiers) else ():
+            of_field = ({use.path: (use, method) for use, method in tier if use.field == field} for tier in tiers)
+            by_path = next(filter(None, of_field), {})
+            yield from map(by_path.__getitem__, choose_paths(list(by_path), self._options.choice))
 
-    def _confirm(self, found: dict[Anchor, Entry], match: Match) -> None:
-        entry, value = found.get(match.anchor), match.found[0]
-        if match.method != HARVESTED_PAIR:
-            entry = found.setdefault(match.anchor, Entry(match.anchor, 1))
-            entry.chosen[match.field], entry.confidence, entry.method = value, 1, match.method
-        elif entry and not entry.method:
-            if entry.name and entry.name.text == value.text:
-                entry.method = HARVESTED_PAIR if entry.confidence < 1 / 2 else ""
-                entry.confidence = _raised(entry.confidence, _HARVESTED_ODDS) if entry.method else entry.confidence
-            elif entry.confidence < 1 / 2:
-                entry.chosen[self._name], entry.method = value, HARVESTED_PAIR
-                entry.confidence = self._finder.anchor_score(match.anchor)
+    def _walked(self, use: PathUse, alike: Sequence[Anchor]) -> dict[Anchor, Candidate]:
+        walked = walk(use.path, alike, self._anchors, self._finder.candidates[use.field])
+        return walked if self._options.choice == "all" else checked(use.path, walked, self._anchors, use.field)
+
+    def _fits(
+        self, use: PathUse, walked: dict[Anchor, Candidate], alike: Sequence[Anchor], found: dict[Anchor, Entry]
+    ) -> bool:
+        """Another page's path must fit half of the template, and not end at a badge that every entry has."""
+        lines, texts = {each.line for each in walked.values()}, {each.text for each in walked.values()}
+        is_chosen = any(anchor in found and found[anchor].name is value for anchor, value in walked.items())
+        is_badge = use.field == self._name and len(texts) == 1 < len(lines) and not is_chosen
+        return self._options.choice == "all" or (2 * len(walked) >= len(alike) and not is_badge)
+
+    def _rename(self, entry: Entry, use: PathUse, value: Candidate, method: str) -> None:
+        own = entry.name
+        LOG.append((self._anchors, entry.anchor, own, entry.confidence, value, use, method, self._finder))
+        if not self._is_weighed:
+            entry.chosen, entry.confidence, entry.method = {self._name: value}, _UNWEIGHED, method
+        elif method == HARVESTED_PAIR:
+            if entry.confidence < 1 / 2:
+                chance = entry.confidence if own and own.text == value.text else self._finder.anchor_score(entry.anchor) / 2
+                entry.chosen, entry.confidence, entry.method = {self._name: value}, _raised(chance, _HARVESTED_ODDS), method
+        else:
+            if not (own and own.line is value.line and not use.path.part and entry.confidence > 1 / 2):
+                entry.chosen = {self._name: value}
+            entry.confidence = _raised(max(entry.confidence, self._finder.anchor_score(entry.anchor) / 2), 20)
+            entry.method = method
+
+    def _confirm(self, found: dict[Anchor, Entry], matches: Sequence[Match], vouched: Mapping[str, str] = {}) -> None:
+        """What the operator knows is certain. An example with no name needs the weights to give one."""
+        for match in matches:
+            if match.anchor in found or match.field == self._name:
+                entry = found.setdefault(match.anchor, Entry(match.anchor, 1))
+                entry.chosen[match.field] = match.found[0]
+                entry.confidence, entry.method, entry.vouched = 1, match.method, vouched
+
+
+LOG: list = []
 
 
 def _raised(confidence: float, factor: float) -> float:

@@ -3,25 +3,33 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pipelines.locales.address import Address
+from pipelines.locales.lone_address import parse_address
 from pipelines.locales.names import name_key
+from pipelines.page.addresses import PageAddress
+from pipelines.page.labelled.looks import is_control
 from pipelines.page.lines import Line
-from pipelines.paths.path import IN_TITLE, Path
+from pipelines.page.page import Page
+from pipelines.paths.path import Path
 from pipelines.paths.walk import follow, paths_between
-from pipelines.reading.anchors import Anchor, Anchors, stated_value
+from pipelines.reading.anchors import Anchor, Anchors, address_anchor, stated_value
 from pipelines.reading.candidates import Candidate, Candidates
 from pipelines.reading.contract import Example, KnownPlace, KnownPlaces
-from pipelines.text import fold, tidy
+from pipelines.reading.looks import looks_of
+from pipelines.text import fold, key, tidy
 
 PAIR, HARVESTED_PAIR, EXAMPLE = "pair", "harvested pair", "example"
+WHOLE = "whole"  # the part of a path whose value keeps its brackets
 
 _MOST_MATCHES = 64  # more teach nothing new
 _NEAR = 60  # lines
 _NEAREST = 3  # occurrences of a value
+_MOST_JOINED = 3  # lines
+_BRACKET = re.compile(r"[(【\[《≪〔<「『]")
+_LIKE_AN_ADDRESS = re.compile(r"(?=.*\d)(?=.*[^\W\d]{2}).{8,160}$")
 
 
 class Match(NamedTuple):
@@ -33,55 +41,62 @@ class Match(NamedTuple):
     found: list[Candidate]  # nearest first
 
 
+def possible_addresses(page: Page) -> list[Anchor]:
+    """For a language with no locale. Only a known pair can show which of these lines are addresses."""
+    lines = (line for line in page.lines if _LIKE_AN_ADDRESS.match(line.folded))
+    return [address_anchor(PageAddress((line.span(),), line.text, parse_address(line.text))) for line in lines]
+
+
 def match_pairs(anchors: Anchors, names: Candidates, known: KnownPlaces) -> Iterator[Match]:
     """One look-up for the page, so its cost does not depend on how many pairs are known."""
     addresses = {anchor: anchor.address.address for anchor in anchors.all if anchor.address}
     places: dict[str, list[KnownPlace]] = {}
-    for place in sorted(
-        known.at({address.keys.local for address in addresses.values()}), key=lambda each: each.harvested
-    ):
+    for place in sorted(known.at({each.keys.local for each in addresses.values()}), key=lambda each: each.harvested):
         places.setdefault(place.local_key, []).append(place)
     for anchor, address in addresses.items():
-        for place in places.get(address.keys.local, ())[:_MOST_MATCHES]:
-            if _is_same_area(place, address) and (found := _occurrences(place.name, anchor, anchors, names)):
-                yield Match(anchor, names.field.name, HARVESTED_PAIR if place.harvested else PAIR, found)
-                break
+        matches = [
+            Match(anchor, names.field.name, HARVESTED_PAIR if place.harvested else PAIR, found)
+            for place in places.get(address.keys.local, ())[:_MOST_MATCHES]
+            if _is_same_area(place, address) and (found := _occurrences(place.name, anchor, anchors, names))
+        ]
+        yield from sorted(matches, key=lambda match: (match.method != PAIR, distance(match)))[:1]
 
 
 def match_example(example: Example, anchors: Anchors, candidates: Mapping[str, Candidates]) -> list[Match]:
-    """Its anchor is the one that has its date or address, and the most of its values nearest."""
+    """Its anchor is the one that has its date or address, and the most of its other values nearest."""
     value = stated_value(example.fields)
     fitting = [anchor for anchor in anchors.all if _has_value(anchor, value)]
     options = [
         [
             Match(anchor, name, EXAMPLE, found)
             for name in candidates
-            if (text := example.fields.get(name)) and (found := _occurrences(text, anchor, anchors, candidates[name]))
+            if name != anchors.kind.anchor
+            and (found := _occurrences(example.fields.get(name) or "", anchor, anchors, candidates[name]))
         ]
         for anchor in fitting[: _MOST_MATCHES * _NEAREST]
     ]
-    return min(
-        options,
-        key=lambda matches: (-len(matches), sum(_distance(each.anchor, each.found[0].line) for each in matches)),
-        default=[],
-    )
+    return min(options, key=lambda matches: (-len(matches), sum(map(distance, matches))), default=[])
 
 
-def paths_of(match: Match, anchors: Anchors) -> Iterator[tuple[Path, Candidate]]:
+def distance(match: Match) -> float:
+    return _distance(match.anchor, match.found[0].line)
+
+
+def paths_of(match: Match, alike: Sequence[Anchor], anchors: Anchors) -> Iterator[tuple[Path, Candidate]]:
     """For each occurrence, the way of writing its path that leads most of the template to different lines."""
-    alike = anchors.taught_alike(match.anchor)[:_MOST_MATCHES]
+    layout, sample = anchors.layout, alike[:_MOST_MATCHES]
     for found in match.found:
-        ways = paths_between(anchors.layout, match.anchor.line, found.line)
-        best = max(ways, key=lambda way: len({follow(anchors.layout, anchor.line, way) for anchor in alike} - {None}))
-        yield best._replace(part=found.part), found
+        ways = paths_between(layout, match.anchor.line, found.line)
+        best = max(ways, key=lambda way: len({follow(layout, anchor.line, way) for anchor in sample} - {None}))
+        part = found.part or (WHOLE if _BRACKET.search(found.folded) else "")
+        yield best._replace(part=part, label=_label_of(found, anchors)), found
 
 
-def choose_paths(counts: Counter[Path], rule: str) -> list[Path]:
-    """Apply `PATH_CHOICE` to paths, each with how often it was built."""
-    ordered = sorted(counts, key=lambda path: (path.down == IN_TITLE, path.length, -counts[path], path))
-    if rule == "frequent":
-        ordered.sort(key=lambda path: -counts[path])
-    return ordered if rule == "all" else ordered[:1]
+def choose_paths(commonest_first: Sequence[Path], rule: str) -> list[Path]:
+    """Apply `PATH_CHOICE`."""
+    if rule == "shortest":
+        return sorted(commonest_first, key=lambda path: path.length)[:1]
+    return list(commonest_first if rule == "all" else commonest_first[:1])
 
 
 def walk(path: Path, of: Iterable[Anchor], anchors: Anchors, candidates: Candidates) -> dict[Anchor, Candidate]:
@@ -92,44 +107,72 @@ def walk(path: Path, of: Iterable[Anchor], anchors: Anchors, candidates: Candida
         for anchor, line in lines
         if line
         and not (line.index >= 0 and anchors.labels.is_label(line))
-        and (found := candidates.take(line, path.part))
+        and (found := _joined(line, path.part, anchors) or candidates.take(line, path.part))
     }
 
 
-def checked(walked: dict[Anchor, Candidate], alike: Sequence[Anchor]) -> dict[Anchor, Candidate]:
-    """A path must fit half of the template. Where entries have a text each, it must not reach a neighbour's."""
-    nearest: dict[Line, Anchor] = {}
-    for anchor in sorted(walked, key=lambda anchor: -_distance(anchor, walked[anchor].line)):
-        nearest[walked[anchor].line] = anchor
-    if 2 * len(walked) < len(alike):
-        return {}
+def checked(path: Path, walked: dict[Anchor, Candidate], anchors: Anchors, field: str) -> dict[Anchor, Candidate]:
+    """A path must end at no button and under no new label. Where entries have a text each, not at a neighbour's."""
+    own = f"{anchors.kind.name}.{field}"
+    walked = {
+        anchor: found
+        for anchor, found in walked.items()
+        if not is_control(found.line) and (_label_of(found, anchors, own) in ("", path.label))
+    }
+    nearest = {
+        walked[anchor].line: anchor.line
+        for anchor in sorted(walked, key=lambda anchor: -_distance(anchor, walked[anchor].line))
+    }
     if 2 * len(nearest) <= len(walked):
         return walked
-    return {anchor: found for anchor, found in walked.items() if nearest[found.line].line is anchor.line}
+    return {anchor: found for anchor, found in walked.items() if nearest[found.line] is anchor.line}
+
+
+def _label_of(found: Candidate, anchors: Anchors, unless_of: str = "") -> str:
+    value = anchors.labels.at(found.line, found.span.start) if found.line.index >= 0 else None
+    is_bound = value and (value.is_boxed or value.spans[0].line is found.line)
+    return key(value.label.text) if value and is_bound and unless_of not in value.fields else ""
 
 
 def _has_value(anchor: Anchor, value: str) -> bool:
     if anchor.address and value:
         return value.endswith(anchor.address.address.keys.local)
-    return not anchor.date or not value or anchor.value == value
+    days = anchor.date.dates.listed if anchor.date and anchor.date.dates else ()
+    return not anchor.date or not value or value in (anchor.value, *map(str, days))
 
 
 def _occurrences(text: str, anchor: Anchor, anchors: Anchors, candidates: Candidates) -> list[Candidate]:
-    """As a candidate, or failing that inside a line that says more, as in "About NAME, in town"."""
+    """As a candidate, or run over several blocks, or failing that inside a line that says more."""
     at, layout, first_line = anchor.line.index, anchors.layout, text.strip().partition("\n")[0]
-    wanted = name_key(first_line)
-    near = dict.fromkeys(
-        [*layout.lines[max(at - _NEAR, 0) : anchor.stop + _NEAR], *layout.headings_over(anchor.line), *layout.subjects]
-    )
+    if not (wanted := name_key(first_line)):
+        return []
+    near = [*layout.lines[max(at - _NEAR, 0) : anchor.stop + _NEAR], *layout.headings_over(anchor.line)]
     lines = sorted(
-        (line for line in near if wanted and wanted[:2] in name_key(line.text)),
+        (line for line in {*near, *layout.subjects} if wanted[:2] in name_key(line.text)),
         key=lambda line: _distance(anchor, line),
     )
-    keys = (name_key(text), wanted)
-    found = [each for line in lines for each in [c for c in candidates.on(line) if name_key(c.text) in keys][:1]]
+    keys, looks = (name_key(text), wanted), looks_of(anchors.page)
     letters = re.compile(" ?".join(map(re.escape, fold(tidy(first_line)).replace(" ", ""))), re.IGNORECASE)
-    inside = (candidates.between(line.span(*hit.span())) for line in lines if (hit := letters.search(line.folded)))
-    return (found or list(inside))[:_NEAREST]
+    found: list[Candidate] = []
+    inside: list[Candidate] = []
+    for line in lines:
+        joined = (_joined(line, f"+{count}", anchors) for count in range(1, _MOST_JOINED))
+        found += [each for each in (*candidates.on(line), *joined) if each and name_key(each.text) in keys][:1]
+        if hit := letters.search(line.folded):
+            inside.append(candidates.between(line.span(*hit.span())))
+    # A menu names every sibling, so a path into it would give them all this page's value.
+    outside_menus = ([each for each in some if not looks.of(each.line).in_menu] for some in (found, inside))
+    return next(filter(None, (*outside_menus, found, inside)), [])[:_NEAREST]
+
+
+def _joined(line: Line, part: str, anchors: Anchors) -> Candidate | None:
+    """A line with the next few, for a part such as `+1`."""
+    if not (part[:1] == "+" and part[1:].isdigit() and line.index >= 0):
+        return None
+    stop = line.index + int(part) + 1
+    lines = anchors.page.lines[line.index : stop]
+    text, folded = " ".join(each.text for each in lines), " ".join(each.folded for each in lines)
+    return None if anchors.count(line.index + 1, stop) else Candidate(line.span(), part, text, folded)
 
 
 def _distance(anchor: Anchor, line: Line) -> float:
