@@ -36,7 +36,7 @@ def of_a_choice(finder: Finder, field: str, anchor: Anchor, chosen: Candidate) -
     if rows and own is not None:
         table, models = ranking.table.take([own]), (f"{field}.first", ranking.model)
         effects = _effects(finder.weights, models, table, ranking.table.values[other])
-        yield from _strongest("ahead of it by", effects, 1)
+        yield from (line.replace("the name", f"the {field}") for line in _strongest("ahead of it by", effects, 1))
 
 
 def of_a_confidence(finder: Finder, anchor: Anchor) -> Iterator[str]:
@@ -77,4 +77,4 @@ def _strongest(lead: str, effects: dict[str, float], sign: int) -> Iterator[str]
 @cache
 def _phrase(feature: str) -> str:
     found = (hit.expand(phrase) for pattern, phrase in _PHRASES.items() if (hit := re.fullmatch(pattern, feature)))
-    return next(found, f"the trait “{feature.removeprefix('name_')}”").replace("_", " ")
+    return next(found, f'words of the kind "{feature.removeprefix("name_")}" in the name').replace("_", " ")

@@ -26,6 +26,7 @@ class LearnedPath(NamedTuple):
     hits: int
     misses: int
     pages: int
+    field: str
     xpath: str
 
 
@@ -73,9 +74,10 @@ def taught_paths(facts: Facts, site: Tallies) -> dict[str, list[str]]:
 def learned_paths(site: Tallies) -> Iterator[LearnedPath]:
     """The pages of a taught path include those that borrow it, each of which has stated its hierarchy."""
     for topic in sorted(topic for topic in site if topic.startswith((TAUGHT, INDUCED))):
+        template = topic.split()[1].removeprefix("html/")
         for use, counts in uses_in(site[topic]).items():
             figures = counts["hits"], counts["misses"], site[topic].get(use.hierarchy, counts["pages"])
-            yield LearnedPath(use.hierarchy, topic.split()[1], str(use.path), use.method, *figures, use.xpath)
+            yield LearnedPath(use.hierarchy, template, str(use.path), use.method, *figures, use.field, use.xpath)
 
 
 def hierarchy_of(url: str) -> str:

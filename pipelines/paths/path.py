@@ -26,9 +26,10 @@ class Path(NamedTuple):
     label: str = ""  # that the value stood under where the path was taught
 
     @property
-    def length(self) -> tuple[bool, int, int]:
-        """The paper's distance, which is the nodes passed. The title is furthest, and a skip settles a tie."""
-        return self.down == IN_TITLE, len(self.up) + len(self.down), abs(self.nth) + abs(self.column)
+    def length(self) -> tuple[bool, int, bool, int]:
+        """The paper's distance, which is the nodes passed. The title is furthest; cuts and skips settle a tie."""
+        is_cut = ":" in self.part or "…" in self.part
+        return self.down == IN_TITLE, len(self.up) + len(self.down), is_cut, abs(self.nth) + abs(self.column)
 
     def dumps(self) -> str:
         return json.dumps(self, ensure_ascii=False, separators=(",", ":"))

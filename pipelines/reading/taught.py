@@ -19,6 +19,7 @@ from pipelines.reading.teaching import (
     Match,
     checked,
     choose_paths,
+    distance,
     match_example,
     match_pairs,
     paths_of,
@@ -56,6 +57,23 @@ class Taught:
         self.examples = [(example, match_example(example, self._anchors, finder.candidates)) for example in own]
         self.attempts: list[Attempt] = []
 
+    @property
+    def unmatched(self) -> list[tuple[Example, list[str]]]:
+        """The examples that the page does not wholly bear out, each with the fields that were not found."""
+        sought = self._finder.candidates.keys() - {self._anchors.kind.anchor}
+        missing = [
+            (
+                example,
+                sorted(
+                    sought.intersection(example.fields) - {each.field for each in matches}
+                    if matches
+                    else example.fields
+                ),
+            )
+            for example, matches in self.examples
+        ]
+        return [(example, fields) for example, fields in missing if fields]
+
     @cached_property
     def facts(self) -> Facts:
         """A template's topic asks what the siblings know. What other sites taught is not passed on."""
@@ -81,9 +99,10 @@ class Taught:
                         extra.append(Entry(anchor, found[anchor].confidence, method, {use.field: value}))
                     else:
                         self._rename(found.setdefault(anchor, Entry(anchor, 0)), use, value, method)
-        for match in self.pairs:
-            if match.method != HARVESTED_PAIR:
-                self._confirm(found, [match])
+        # Where two entries share an address, a name belongs to the nearer.
+        own = sorted((match for match in self.pairs if match.method != HARVESTED_PAIR), key=distance, reverse=True)
+        for match in {(match.found[0].span, match.anchor.value): match for match in own}.values():
+            self._confirm(found, [match])
         for example, matches in self.examples:
             self._confirm(found, matches, example.fields)
         return [*found.values(), *extra]
@@ -137,13 +156,18 @@ class Taught:
 
     def _rename(self, entry: Entry, use: PathUse, value: Candidate, method: str) -> None:
         own = entry.name
-        LOG.append((self._anchors, entry.anchor, own, entry.confidence, value, use, method, self._finder))
         if not self._is_weighed:
             entry.chosen, entry.confidence, entry.method = {self._name: value}, _UNWEIGHED, method
         elif method == HARVESTED_PAIR:
             if entry.confidence < 1 / 2:
-                chance = entry.confidence if own and own.text == value.text else self._finder.anchor_score(entry.anchor) / 2
-                entry.chosen, entry.confidence, entry.method = {self._name: value}, _raised(chance, _HARVESTED_ODDS), method
+                chance = (
+                    entry.confidence if own and own.text == value.text else self._finder.anchor_score(entry.anchor) / 2
+                )
+                entry.chosen, entry.confidence, entry.method = (
+                    {self._name: value},
+                    _raised(chance, _HARVESTED_ODDS),
+                    method,
+                )
         else:
             if not (own and own.line is value.line and not use.path.part and entry.confidence > 1 / 2):
                 entry.chosen = {self._name: value}
@@ -157,9 +181,6 @@ class Taught:
                 entry = found.setdefault(match.anchor, Entry(match.anchor, 1))
                 entry.chosen[match.field] = match.found[0]
                 entry.confidence, entry.method, entry.vouched = 1, match.method, vouched
-
-
-LOG: list = []
 
 
 def _raised(confidence: float, factor: float) -> float:

@@ -18,7 +18,7 @@ from pipelines.paths.walk import follow, paths_between
 from pipelines.reading.anchors import Anchor, Anchors, address_anchor, stated_value
 from pipelines.reading.candidates import Candidate, Candidates
 from pipelines.reading.contract import Example, KnownPlace, KnownPlaces
-from pipelines.reading.looks import looks_of
+from pipelines.reading.words import compiled
 from pipelines.text import fold, key, tidy
 
 PAIR, HARVESTED_PAIR, EXAMPLE = "pair", "harvested pair", "example"
@@ -28,6 +28,7 @@ _MOST_MATCHES = 64  # more teach nothing new
 _NEAR = 60  # lines
 _NEAREST = 3  # occurrences of a value
 _MOST_JOINED = 3  # lines
+_NEVER = "never"  # the trait, if a kind has it, of texts such as "Map" that are no value at all
 _BRACKET = re.compile(r"[(【\[《≪〔<「『]")
 _LIKE_AN_ADDRESS = re.compile(r"(?=.*\d)(?=.*[^\W\d]{2}).{8,160}$")
 
@@ -112,12 +113,14 @@ def walk(path: Path, of: Iterable[Anchor], anchors: Anchors, candidates: Candida
 
 
 def checked(path: Path, walked: dict[Anchor, Candidate], anchors: Anchors, field: str) -> dict[Anchor, Candidate]:
-    """A path must end at no button and under no new label. Where entries have a text each, not at a neighbour's."""
+    """A path must end at a possible value, under no new label. Where each entry has one, not at a neighbour's."""
     own = f"{anchors.kind.name}.{field}"
+    patterns = (trait.pattern.get(anchors.page.language) for trait in anchors.kind.traits if trait.name == _NEVER)
+    never = compiled(next(patterns, None))
     walked = {
         anchor: found
         for anchor, found in walked.items()
-        if not is_control(found.line) and (_label_of(found, anchors, own) in ("", path.label))
+        if not never.search(found.folded) and _label_of(found, anchors, own) in ("", path.label)
     }
     nearest = {
         walked[anchor].line: anchor.line
@@ -151,7 +154,7 @@ def _occurrences(text: str, anchor: Anchor, anchors: Anchors, candidates: Candid
         (line for line in {*near, *layout.subjects} if wanted[:2] in name_key(line.text)),
         key=lambda line: _distance(anchor, line),
     )
-    keys, looks = (name_key(text), wanted), looks_of(anchors.page)
+    keys = (name_key(text), wanted)
     letters = re.compile(" ?".join(map(re.escape, fold(tidy(first_line)).replace(" ", ""))), re.IGNORECASE)
     found: list[Candidate] = []
     inside: list[Candidate] = []
@@ -160,9 +163,14 @@ def _occurrences(text: str, anchor: Anchor, anchors: Anchors, candidates: Candid
         found += [each for each in (*candidates.on(line), *joined) if each and name_key(each.text) in keys][:1]
         if hit := letters.search(line.folded):
             inside.append(candidates.between(line.span(*hit.span())))
-    # A menu names every sibling, so a path into it would give them all this page's value.
-    outside_menus = ([each for each in some if not looks.of(each.line).in_menu] for some in (found, inside))
+    outside_menus = ([each for each in some if not _is_in_menu(each.line, anchor, anchors)] for some in (found, inside))
     return next(filter(None, (*outside_menus, found, inside)), [])[:_NEAREST]
+
+
+def _is_in_menu(line: Line, anchor: Anchor, anchors: Anchors) -> bool:
+    """A menu names every sibling, so a path into it would give them all this page's value."""
+    alike = anchors.layout.by_slot.get(anchors.layout.slot(line), ())
+    return len(alike) >= 2 * len(anchors.templates[anchor.template]) and is_control(line)
 
 
 def _joined(line: Line, part: str, anchors: Anchors) -> Candidate | None:

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from pipelines.merge import MIN_CONFIDENCE
 from pipelines.page.page import Page
 from pipelines.page.views import hints_of
 from pipelines.page_types.definition import field_labels, load_page_types
@@ -10,7 +11,8 @@ from pipelines.reading.contract import PathOptions
 from pipelines.reading.reader import Reader
 
 CAPTURED = datetime(2026, 10, 15, tzinfo=UTC)
-LABELS = field_labels(load_page_types())
+TYPES = load_page_types()
+LABELS = field_labels(TYPES)
 
 
 class ListedPlaces:
@@ -30,19 +32,19 @@ def make_page(html, path="/", captured=CAPTURED):
     return page
 
 
-def read_site(pages, *, known=(), options=None, region_hint=None, captured=CAPTURED, types=None):
-    """The settled Reading of each page. `pages` maps paths to HTML; `known` holds KnownPlaces."""
-    reader, memory = Reader(types or load_page_types(), options or PathOptions()), PathCache()
-    readings = {
-        path: reader.score_types(make_page(html, path, captured), reader.types, ListedPlaces(known), region_hint)
-        for path, html in pages.items()
-    }
-    for reading in readings.values():
-        reader.learn(reading, memory)
+def read_site(pages, *, known=(), examples=(), options=None, region_hint=None, captured=CAPTURED, types=None):
+    """The settled Reading of each page. `pages` maps paths to HTML, and an Example's `url` is one of the paths."""
+    reader, memory, readings = Reader(types or TYPES, options or PathOptions()), PathCache(), {}
+    for path, html in pages.items():
+        own = [example for example in examples if example.url == path]
+        page = make_page(html, path, captured)
+        readings[path] = reader.score_types(page, reader.types, ListedPlaces(known), region_hint, own)
+        reader.learn(readings[path], memory)
     return {path: reader.complete(reading, memory) for path, reading in readings.items()}
 
 
 def records_of(pages, kind, **choices):
-    """The fields of each record of a kind on one page, or on several."""
+    """The fields of each record of a kind on one page, or on several, less those that would be withheld."""
     readings = read_site({"/": pages} if isinstance(pages, str) else pages, **choices)
-    return [found.fields for reading in readings.values() for found in reading.observations if found.kind == kind]
+    observations = (found for reading in readings.values() for found in reading.observations)
+    return [found.fields for found in observations if found.kind == kind and found.confidence >= MIN_CONFIDENCE]
