@@ -13,7 +13,7 @@ from pipelines.text import fold, key, tidy
 
 _MAX_NAME = 40
 _EDGE_LINES = 8  # at the top and the bottom of a page, where its logo and copyright are
-_PIECE = re.compile(r"(?:(?! [-:/]+ |::)[^|│/【】\[\]「」『』<>»])+")
+_PIECE = re.compile(r"(?:(?! [-–—:/]+ |::)[^|│/【】\[\]「」『』<>»])+")
 
 
 @view
@@ -43,7 +43,7 @@ def _names(text: str, words: Patterns) -> Iterator[str]:
     for piece in _PIECE.finditer(folded := fold(text)):
         start = lead.end() if (lead := words.before_name.match(folded, *piece.span())) else piece.start()
         ending = words.site_words.search(folded, start + 1, piece.end())
-        name = text[start : ending.start() if ending else piece.end()].strip(" -:")
+        name = text[start : ending.start() if ending else piece.end()].strip(" -–—:")
         is_other = words.no_name.search(fold(name)) or words.tracks.search(name) or not any(map(str.isalpha, name))
         if 1 < len(name) <= _MAX_NAME and not is_other:
             yield name

@@ -13,6 +13,7 @@ from pipelines.loaders.owner import owner_of
 from pipelines.loaders.readings import link_of
 from pipelines.loaders.record import RecordLoader
 from pipelines.loaders.status import status_of, without_status
+from pipelines.locales import locale_of
 from pipelines.locales.lone_address import parse_address
 from pipelines.locales.names import name_key
 from pipelines.page.addresses import stated_areas
@@ -23,6 +24,7 @@ from pipelines.page.views import view
 from pipelines.text import fold, tidy
 
 _DIGITS = re.compile(r"\d{3}")
+_INTERNATIONAL = re.compile(r"(?<!(?i:fax).)(?<!(?i:fax)..)\+[1-9][\d ().-]{7,18}\d")
 _FAX_ICON = re.compile(r"<(?:img|i|span)\b[^<>]*fax[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
 _NO_WEBSITE = re.compile(r"[/.]maps?[./?]|goo\.gl/")
@@ -43,7 +45,7 @@ class PlaceLoader(RecordLoader):
             address = parse_address(text := tidy(self.text("address")), stated_areas(entry.page))
             text = text[address.start :]
         self.add(name=name, address=text, normalized_address=address.normalized, address_keys=address.keys)
-        self.add(postal_code=address.postal_code or self._postal_code(), phone=self._phone(name))
+        self.add(postal_code=address.postal_code or self._postal_code(), phone=self._phone(name, address.region))
         self.add(region=address.region, municipality=address.municipality, status=status_of("place", entry))
         self.add(website=self._website(), hours=self.text("hours"), brand=self.text("brand") or self._brand(name, text))
         self.add(postal_code=stated.get("postal_code"), website=stated.get("website"))
@@ -58,9 +60,9 @@ class PlaceLoader(RecordLoader):
         found = next(filter(None, map(self.words.postal_code.search, texts)), None)
         return found[1] if found and found[1] != fold(entry.values.get("phone", "")) else None
 
-    def _phone(self, name: str) -> str | None:
+    def _phone(self, name: str, region: str | None) -> str | None:
         """Not a fax, nor a number that serves other places too."""
-        words, find, page = self.words, self.locale.addresses.find_phone, self.entry.page
+        words, find, page = self.words, locale_of(region or "", self.locale).addresses.find_phone, self.entry.page
         numbers: list[str] = []
         for text in self._texts_with_numbers():
             shared = None if words.shared_phone.search(name) else words.shared_phone.search(text)
@@ -71,7 +73,9 @@ class PlaceLoader(RecordLoader):
         if numbers:
             return numbers[0] if numbers[-1] in _common_numbers(page) else numbers[-1]
         labelled = [text for text in self._texts_with_numbers() if words.phone_label.search(text)]
-        local = next(filter(None, (words.local_phone.search(text) for text in labelled)), None)
+        local = next(
+            filter(None, (_INTERNATIONAL.search(text) or words.local_phone.search(text) for text in labelled)), None
+        )
         stated = self.entry.stated.get("phone")
         return local[0] if local else stated and (find(fold(stated)) or stated)
 

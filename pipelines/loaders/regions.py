@@ -20,6 +20,7 @@ _MAX_TEXT = 2000
 _MAX_PIECES = 60
 _MAX_WORDS = 5
 _ASIDE = re.compile(r"\([^()]*\)|※.*")
+_WORD = re.compile(r"[^\s・A-Za-z]+")
 _STEM_LENGTHS = (4, 3, 2)
 
 
@@ -81,7 +82,7 @@ class Locator:
 def _by_name(text: str, locale: Locale) -> Location:
     """The region whose name, or whose city's, starts or ends a venue's name."""
     words, lists = patterns_of(locale, "sites"), locale.words("sites")
-    names = words.name_prefixes.sub(" ", _ASIDE.sub(" ", text)).replace("・", " ").split()[:_MAX_WORDS]
+    names = _WORD.findall(words.name_prefixes.sub(" ", _ASIDE.sub(" ", text)))[:_MAX_WORDS]
     stems = [stem for size in _STEM_LENGTHS for name in names for stem in (name[:size], name[-size:])]
     for stem in () if words.nowhere.search(text) else dict.fromkeys(stems):
         for ending in () if stem in lists["not_areas"] or len(stem) < 2 else lists["area_endings"]:

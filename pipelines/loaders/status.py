@@ -12,12 +12,13 @@ from pipelines.locales.date import DateContext
 from pipelines.locales.patterns import patterns_of
 from pipelines.page.dates import is_struck
 from pipelines.page.lines import Line
-from pipelines.text import fold
+from pipelines.text import fold, key
 
 _STATES = {"event": ("cancelled", "postponed"), "place": ("closed_place",), "job": ("closed_job",)}
 _ALL = (*(state for states in _STATES.values() for state in states), "other_mark")
 _OPENS, _CLOSES = r"[【\[(<《≪〈〔*★※■●◆]", r"[】\])>》≫〉〕*★※■●◆!]"
 _SENTENCE = re.compile(r"(?:[^。.!]|\.(?![ ][A-Z]))+")
+_QUOTED = re.compile("[「『]([^「」『』]+)[」』]")
 _TIMES = re.compile(r"^[\d\s:~-]+")
 _CLOCK = re.compile(r"\d\d?[:時]")
 _MAX_BADGE_LINE = 100
@@ -69,13 +70,10 @@ def _shows(state: str, line: Line, entry: Entry) -> bool:
     text, marks = line.folded, _marks(entry.locale, (state,))
     if line.block.tag in ("th", "dt") or entry.words.ambiguous_mark.fullmatch(text):
         return False
-    if any(marks.fullmatch(text[run.start : run.end]) for run in line.runs):
+    runs = (text[run.start : run.end] for run in line.runs)
+    if any(marks.fullmatch(run) and not entry.words.ambiguous_mark.fullmatch(run.rstrip(":")) for run in runs):
         below = "".join(each.folded for each in entry.page.lines[line.index + 1 : line.index + 2])
-        is_closing_time = (
-            _CLOCK.search(text)
-            or _CLOCK.match(below)
-            or entry.words.ambiguous_mark.fullmatch(text[line.runs[-1].start :])
-        )
+        is_closing_time = _CLOCK.search(text) or _CLOCK.match(below)
         return not (is_closing_time if state == "closed_place" else _is_qualified(text, entry))
     if next(links_in(line.span(), entry.page), None) and len(line.runs) == 1:
         return False
@@ -86,10 +84,17 @@ def _shows(state: str, line: Line, entry: Entry) -> bool:
 def _says(state: str, text: str, entry: Entry) -> bool:
     for sentence in _SENTENCE.findall(text):
         if getattr(entry.words, f"says_{state}").search(sentence) and not _is_qualified(sentence, entry):
+            if state in _STATES["event"] and _names_another(sentence, entry):
+                continue
             today = entry.page.captured.date()
             days = entry.locale.dates.find_dates(sentence, DateContext(today)) if state == "closed_place" else []
             return not any(each.first >= today for each in days)  # it is open until then
     return False
+
+
+def _names_another(sentence: str, entry: Entry) -> bool:
+    own, quoted = key(entry.name), [key(name) for name in _QUOTED.findall(sentence)]
+    return bool(quoted) and not any(name in own or own in name for name in quoted)
 
 
 def _is_qualified(text: str, entry: Entry) -> bool:
