@@ -64,7 +64,7 @@ _TOKEN = re.compile(
 )
 _JOINT = re.compile(
     rf" ?(?:{_CLOCK}(?: ?{_DASH} ?{_CLOCK})?|T[\d:.+Z-]{{5,24}})? ?"
-    rf"(?:(?P<range>{_DASH})|[・、,&/･+と]|および|及び|) ?(?:翌|同年?)?"
+    rf"(?:(?P<range>{_DASH})、?|[・、,&/･+と]|および|及び|) ?(?:翌|同年?)?"
 )
 _AFTER_SHORT_DATE = re.compile(rf"$|[ )\]】~・、]|{_CLOCK}|まで|迄|から|より|開催|締|〆|必着")
 _BEFORE_SHORT_DATE = " :([【~・、日時は"
