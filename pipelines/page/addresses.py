@@ -70,7 +70,9 @@ class _Finder:
 
     def find(self) -> list[PageAddress]:
         """First the addresses that stand by themselves, since they are the context of the rest."""
-        found = {passage: self._read(passage) for passage in self._passages()}
+        # A file's source has gathered each address into one cell of a labelled column, so no other need be searched.
+        column = [(line,) for line in self._lines if self._page.is_file and self._is_in_address_column(line)]
+        found = {passage: self._read(passage) for passage in column or self._passages()}
         addresses = [each for read in found.values() for each in read]
         common = self._common_areas(addresses)
         slots = self._address_slots(addresses)
@@ -84,6 +86,9 @@ class _Finder:
     def _labelled(self, line: Line, offset: int | None = None) -> Labelled | None:
         value = self._labels.at(line, offset)
         return value if value and "places.address" in value.fields else None
+
+    def _is_in_address_column(self, line: Line) -> bool:
+        return line.block.tag == "td" and bool(self._labelled(line))
 
     def _passages(self) -> Iterator[tuple[Line, ...]]:
         passage: list[Line] = []
