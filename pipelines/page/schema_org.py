@@ -38,6 +38,7 @@ _PERIODS = ("hour", "day", "week", "month", "year")
 _WEEKDAYS = ("mo", "tu", "we", "th", "fr", "sa", "su")
 _FREQUENCIES = {"D": "DAILY", "W": "WEEKLY", "M": "MONTHLY", "Y": "YEARLY"}
 _MOMENT = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:[T ]+(\d\d?):(\d\d)[\d:.]*( ?(?:Z|UTC|[+-]00:?00))?)?")
+_MONTH_DAY = re.compile(r"-?\b(?:[12]?[1-9]|[1-3]0|31)\b")
 _REAL_YEARS = range(1971, 2100)  # outside them, a date is a template's empty value
 _MORNING = "09:00"  # an event that ends before this on the next day is one night's
 _MAX_NAME = 200
@@ -167,7 +168,7 @@ def _rule(schedule: Thing, last: date | None) -> str | None:
         return None
     limits = {
         "INTERVAL": count != "1" and count,
-        "BYMONTHDAY": _list(schedule.get("byMonthDay")).replace(" ", ""),
+        "BYMONTHDAY": unit == "M" and not weekdays and ",".join(_MONTH_DAY.findall(_list(schedule.get("byMonthDay")))),
         "UNTIL": last and last > (_moment(schedule.get("startDate"), None)[0] or date.min) and f"{last:%Y%m%d}",
     }
     rule = weekday_rule(weekdays, weeks) if weekdays else f"FREQ={_FREQUENCIES[unit]}"

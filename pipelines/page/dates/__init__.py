@@ -32,7 +32,6 @@ def dates_of(page: Page) -> list[PageDate]:
     split = SplitDates(page, calendar)
     found: list[PageDate] = []
     for line in page.lines:
-        calendar.pass_heading(line)
         is_piece = line in split.pieces
         if not (is_piece or calendar.words.may_hold_date.search(line.folded)) or len(line.text) > _MAX_LINE:
             continue

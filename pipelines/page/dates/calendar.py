@@ -9,14 +9,13 @@ from datetime import date, timedelta
 from pipelines.locales import Locale
 from pipelines.locales.date import DateContext, Dates, Period, infer_year
 from pipelines.locales.patterns import patterns_of
+from pipelines.page.layout import heading_level, layout_of
 from pipelines.page.lines import Line, Span
 from pipelines.page.page import Page
 from pipelines.page.views import view
-from pipelines.text import fold
 
 _PUBLISHED = 'meta[property="article:published_time"], meta[itemprop="datePublished"]'
 _DATE_IN_URL = re.compile(r"(?<!\d)(20\d\d)(?:[/_-]?(0[1-9]|1[0-2])(?:[/_-]?[0-3]\d)?(?!\d)|(?=/|\.html?))")
-_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _MAX_HEADING = 40
 _MAX_DATED_LINE = 50
 _MAX_BESIDE_DATELINE = 24
@@ -38,7 +37,6 @@ class PageDate:
     is_new: bool = False  # it replaces an earlier date
     lacks_year: bool = False  # no heading, neighbour or weekday gives its year
     is_guessed: bool = False  # nor does a posting date, so it comes from the day of capture
-    headings: tuple[str, ...] = ()  # those in force, folded, nearest first
 
 
 @view
@@ -50,7 +48,7 @@ def context_of(page: Page) -> DateContext:
 
 
 class Calendar:
-    """Is told of a page's headings and dates in their order."""
+    """Is told of a page's dates and months in their order."""
 
     def __init__(self, page: Page, locale: Locale) -> None:
         self.lines, self.reader, self.words = page.lines, locale.dates, patterns_of(locale, "dates")
@@ -58,14 +56,14 @@ class Calendar:
         self._today, self._year_in_url = self._page_date(page)
         self._period = Period()
         self._dateline: tuple[date, int] | None = None  # a full date above, and the line at which it lapses
-        self._headings = {"h0": fold(page.title)}
+        self._layout = layout_of(page)
         self._named: dict[str, Period | None] = {}
 
     def context_at(self, line: Line) -> DateContext:
         today, period = self._today, self._period
         if self._dateline and line.index < self._dateline[1]:
             today = self._dateline[0]
-        elif not period.year and (named := self._year_in_headings()):
+        elif not period.year and (named := self._year_in_headings(line)):
             period = named._replace(month=period.month)
         return DateContext(today, period, self._day_first)
 
@@ -90,9 +88,10 @@ class Calendar:
                 return found
         return []
 
-    def pass_heading(self, line: Line) -> None:
-        if level := heading_level(line):
-            self._headings = {tag: text for tag, text in self._headings.items() if tag < level} | {level: line.folded}
+    def headings_over(self, line: Line) -> list[str]:
+        """Folded and nearest first, from the line itself if it is one, to the title."""
+        over = [line] * bool(heading_level(line)) + self._layout.headings_over(line)
+        return [each.folded for each in (*over, self._layout.title) if each]
 
     def note_dates(self, found: list[PageDate], context: DateContext) -> None:
         """A date that has a line almost to itself is a better "today" for what follows it in its section."""
@@ -101,7 +100,6 @@ class Calendar:
             lacks_year &= bool(each.dates and not each.dates.has_year)
             each.lacks_year = lacks_year and bool(each.dates and not each.dates.has_weekday)
             each.is_guessed = each.lacks_year and context.today == self.captured
-            each.headings = tuple(reversed(self._headings.values()))
         span, dates, (year, _, fiscal) = found[0].span, found[0].dates, self._period
         line = span.line
         if not dates or len(line.text) > _MAX_DATED_LINE or self.words.sentence.search(line.folded):
@@ -148,20 +146,14 @@ class Calendar:
         year, month = int(in_url[1]), in_url[2]
         return (date(year, int(month), _MID_MONTH), None) if month else (self.captured, Period(year))
 
-    def _year_in_headings(self) -> Period | None:
-        for text in reversed(self._headings.values()):
+    def _year_in_headings(self, line: Line) -> Period | None:
+        for text in self.headings_over(line):
             if text not in self._named:
                 self._named[text] = self.reader.find_period(text)
             period = self._named[text]
             if period and period.year and -OLDEST_EDITION <= period.year - self._today.year <= 1:
                 return period
         return self._year_in_url
-
-
-def heading_level(line: Line) -> str | None:
-    """The tag of the `<h1>` to `<h6>` that a line is in."""
-    near = zip(line.block.lineage(), range(3), strict=False)
-    return next((node.tag for node, _ in near if node.tag in _HEADINGS), None)
 
 
 def is_link(line: Line) -> bool:

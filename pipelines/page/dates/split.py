@@ -6,8 +6,9 @@ import re
 from dataclasses import replace
 
 from pipelines.locales.date import DateContext, Dates, Period, infer_year
-from pipelines.page.dates.calendar import Calendar, PageDate, heading_level, is_link
+from pipelines.page.dates.calendar import Calendar, PageDate, is_link
 from pipelines.page.grids import grids_of
+from pipelines.page.layout import heading_level
 from pipelines.page.lines import Line, common_ancestor
 from pipelines.page.page import Page
 

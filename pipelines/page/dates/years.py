@@ -24,7 +24,9 @@ def settle_years(found: list[PageDate], calendar: Calendar) -> None:
             below = found[position + 1].span.line.index if position + 1 < len(found) else len(calendar.lines)
             _by_own_lines(each, above, below, calendar)
         block = each.span.line.block
-        lists[block.tag, block.depth, each.headings[-2:], bool(each.span.start)].append(each)
+        lists[block.tag, block.depth, tuple(calendar.headings_over(each.span.line)[-2:]), bool(each.span.start)].append(
+            each
+        )
     for members in lists.values():
         if len(members) >= _SHORTEST_LIST and any(each.is_guessed for each in members):
             _by_order(members, calendar)
@@ -38,12 +40,12 @@ def _by_own_lines(found: PageDate, above: int, below: int, calendar: Calendar) -
         if node.first < above or node.stop > below:
             break
         first, stop = max(node.first, line.index - _MAX_OWN_LINES), min(node.stop, line.index + _MAX_OWN_LINES)
-    own = calendar.lines[first:stop]
-    names = [each.folded for each in own if abs(each.index - line.index) <= _NAME_LINES] + [*found.headings]
+    own, headings = calendar.lines[first:stop], calendar.headings_over(line)
+    names = [each.folded for each in own if abs(each.index - line.index) <= _NAME_LINES] + headings
     years = (int(edition["year"]) for text in names if (edition := words.edition.search(text)))
     if year := next((year for year in years if -OLDEST_EDITION <= year - today.year <= 1), None):
         _move(found, year)
-    elif found.is_guessed and any(map(words.past.search, [*found.headings, *(each.folded for each in own)])):
+    elif found.is_guessed and any(map(words.past.search, [*headings, *(each.folded for each in own)])):
         _move(found, today.year - (_first(found).timetuple()[1:3] > today.timetuple()[1:3]))
 
 
@@ -61,7 +63,7 @@ def _by_order(members: list[PageDate], calendar: Calendar) -> None:
     sure = {day.year - offset for day, offset, each in zip(days, offsets, members, strict=True) if not each.is_guessed}
     if len(sure) > 1:
         return
-    is_ahead = any(map(calendar.words.ahead.search, members[0].headings))
+    is_ahead = any(map(calendar.words.ahead.search, calendar.headings_over(members[0].span.line)))
 
     def cost(year: int) -> tuple[bool, float]:
         placed = [_in_year(day, year + offset) for day, offset in zip(days, offsets, strict=True)]

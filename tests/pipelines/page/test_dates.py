@@ -1,6 +1,8 @@
 from datetime import UTC, datetime
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from pipelines.page.dates import dates_of
 from tests.support.pages import make_page
@@ -103,3 +105,19 @@ def test_not_every_weekday_is_a_rule(text):
 )
 def test_start_and_end_times(text, times):
     assert [(each.dates.time, each.dates.end_time) for each in found(f"<p>{text}</p>")] == [times]
+
+
+PIECES = "2028年 2月 29日 31 2/29 (土) ～ ・ → 毎週 毎月 毎年2月 第5 土曜".split()
+PIECES += "に変更 10:00 終了しました 祭2027 Feb every Friday".split()
+MARKUP = ["<p>", "<br>", "<s>", "</s>", "<h2>", "</h2>", "<li>", "<dt>日時<dd>", " "]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(
+    st.sampled_from(["", JAPANESE + "<p>町の催しの案内の頁</p>"]),
+    st.lists(st.sampled_from(PIECES + MARKUP), max_size=25),
+)
+def test_any_page_gives_ordered_days_inside_their_lines(opening, pieces):
+    for each in found(opening + "".join(pieces)):
+        assert 0 <= each.span.start < each.span.end <= len(each.span.line.text)
+        assert not each.dates or all(last is None or first < last for first, last in each.dates.stretches())
