@@ -47,7 +47,7 @@ class LongTable:
             loaded = loaders.load("place", loaders.Entry(self.judged, values=values), site, {})
             if not loaded or not loaded[0].get("municipality") or not any(map(str.isdigit, loaded[0]["address"])):
                 return None
-            keys, context = loaded[0].pop("address_keys"), " | ".join(row)
+            keys, context = loaded[0].pop("address_keys"), values["status"]  # the rest of the row is in its fields
             found.append(replace(self.typical, fields=loaded[0], address_keys=keys, context=context, teaches=False))
         return found
 
