@@ -1,33 +1,25 @@
-from types import SimpleNamespace
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipelines.page.labelled import labels_of
-from tests.support.pages import make_page
+from pipelines.page.views import FieldLabels, hints_of
+from tests.support.pages import LABELS, make_page
 
 
-class Outing(SimpleNamespace):
-    """An operator's own type, which the reader knows only by its labels."""
-
-    __hash__ = object.__hash__
-
-
-TYPES = {
-    "outing": Outing(
-        name="outing",
-        labels={
-            "meet": {"ja": ["集合場所"], "en": ["meeting point"]},
-            "fare": {"ja": ["運賃"], "en": ["fare", "*you will pay*"]},
-        },
-    )
+# An operator's own type, which the reader knows only by its labels.
+OUTING = {
+    "outing.meet": {"ja": ["集合場所"], "en": ["meeting point"]},
+    "outing.fare": {"ja": ["運賃"], "en": ["fare", "*you will pay*"]},
 }
+ALL_LABELS = FieldLabels({**LABELS.by_field, **OUTING})
 
 
 def read(body, language="ja"):
     lead = "<p>ようこそ、みなさん</p>" if language == "ja" else "<p>Welcome to all of you</p>"
-    return labels_of(make_page(f"<html lang='{language}'><body>{lead}{body}"))
+    page = make_page(f"<html lang='{language}'><body>{lead}{body}")
+    hints_of(page).labels = ALL_LABELS
+    return labels_of(page)
 
 
 def outings(body, language="ja"):

@@ -98,7 +98,7 @@ def test_a_name_that_keep_could_not_take_is_refused(tmp_path, name):
         load(tmp_path, FEATURE, name)
 
 
-@pytest.mark.parametrize(("name", "meant"), [("place", "places"), ("jobs", "job")])
+@pytest.mark.parametrize(("name", "meant"), [("events", "event"), ("jobs", "job")])
 def test_the_plural_of_a_type_is_not_a_new_type(tmp_path, name, meant):
     with pytest.raises(TadoruError, match=f"name it {meant}.toml"):
         load(tmp_path, FEATURE, f"{name}.toml")

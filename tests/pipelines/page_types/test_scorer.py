@@ -76,7 +76,7 @@ def test_a_costly_penalty_still_counts_after_the_threshold_is_passed(tmp_path):
 
 def test_an_ordinary_page_costs_no_walk_and_is_not_held():
     scorer, page = TypeScorer(load_page_types()), make_page("<title>About us</title><p>We mend old clocks.")
-    assert scorer.candidates(page) == set()
+    assert not scorer.chances(page)
     assert not any(score.matched for score in scorer.score(page, {}).values())
     assert not {"lines", "selector", "links"} & vars(page).keys()
     held = weakref.ref(page)
@@ -95,7 +95,7 @@ def test_an_ordinary_page_costs_no_walk_and_is_not_held():
     ],
 )
 def test_the_gate(html, candidates):
-    assert TypeScorer(load_page_types()).candidates(make_page(html)) == candidates
+    assert TypeScorer(load_page_types()).chances(make_page(html)).keys() == candidates
 
 
 SAMPLES = [
@@ -141,7 +141,7 @@ SAMPLES = [
 def test_the_packaged_types_and_that_stopping_early_changes_no_verdict(name, path, html):
     reading = read_site({path: html})[path]
     assert reading.types == ([name] if name else [])
-    scorer = TypeScorer(reading.scene.types)
+    scorer = TypeScorer(load_page_types())
     for each, kind in scorer.types.items():
-        score = sum(result.points for result in scorer.explain(reading.scene.page, each, reading.signals))
+        score = sum(result.points for result in scorer.explain(reading.page, each, reading.signals))
         assert (score >= kind.threshold) == (each == name)

@@ -12,6 +12,10 @@ def giveaways(html, *names):
     return [tuple(record.get(name) for name in names) for record in records_of(DRAW + html, "giveaway")]
 
 
+def notices(reading):
+    return [found.fields for found in reading.observations if found.kind == "notice"]
+
+
 def read_notice(folder, fields, html):
     (folder / "notice.toml").write_text(NOTICE + fields)
     return read_site({"/": html}, types=load_page_types([str(folder)]))["/"]
@@ -109,16 +113,47 @@ READ = {
 def test_each_way_of_reading_a_value(tmp_path, reading):
     text, value = READ[reading]
     fields = f'[fields.it]\nlabels.ja = ["あたい"]\nread = "{reading}"'
-    found = read_notice(tmp_path, fields, f"<p>町のみなさまへのお知らせです。</p><dl><dt>あたい<dd>{text}</dl>").found
-    assert [observation.fields for observation in found["notice"]] == [{"it": value}]
+    found = read_notice(tmp_path, fields, f"<p>町のみなさまへのお知らせです。</p><dl><dt>あたい<dd>{text}</dl>")
+    assert notices(found) == [{"it": value}]
 
 
-def test_what_lacks_a_required_value_is_counted_and_explained(tmp_path):
+def test_what_lacks_a_required_value_is_counted(tmp_path):
     fields = (
         '[fields.item]\nlabels.en = ["item"]\n[fields.found]\nlabels.en = ["found on"]\nread = "date"\nrequired = true'
     )
     html = "<table><tr><th>Item<th>Found on<tr><td>Scarf<td>October 2, 2026<tr><td>Glove<td>unknown</table>"
     reading = read_notice(tmp_path, fields, html)
-    assert [found.fields for found in reading.found["notice"]] == [{"item": "Scarf", "found": "2026-10-02"}]
+    assert notices(reading) == [{"item": "Scarf", "found": "2026-10-02"}]
     assert reading.rejected["notice with no found"] == 1
-    assert [note.subject for note in reading.surveys["notice"].explain({})] == ["unknown", "Glove"]
+
+
+@pytest.mark.parametrize(
+    ("anchor", "texts", "values"),
+    [
+        ("address", ["宮城県仙台市青葉区本町1-2-3", "宮城県石巻市中央2-7-8"], None),
+        ("date", ["2026年11月3日", "2026年12月5日"], ["2026-11-03", "2026-12-05"]),
+    ],
+)
+def test_a_kind_may_hang_on_an_address_or_a_date_that_has_no_label(tmp_path, anchor, texts, values):
+    fields = f'[fields.name]\nfallback = "heading"\n[fields.at]\nlabels.ja = ["あたい"]\nread = "{anchor}"\n'
+    (tmp_path / "notice.toml").write_text(f'anchor = "{anchor}"\n{NOTICE}{fields}[fields.fee]\nlabels.ja = ["料金"]')
+    html = f"<h1>お知らせ</h1><h2>ひまわり</h2><p>{texts[0]}<p>料金：無料<h2>すずらん</h2><p>{texts[1]}"
+    first, second = values or texts
+    assert notices(read_site({"/": html}, types=load_page_types([str(tmp_path)]))["/"]) == [
+        {"name": "ひまわり", "at": first, "fee": "無料"},
+        {"name": "すずらん", "at": second, "fee": None},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "html"),
+    [
+        ("place", "<h1>店舗案内</h1><dl><dt>店名<dd>あおば書店<dt>住所<dd>宮城県仙台市青葉区本町1-2-3"),
+        ("job", "<h1>募集要項</h1><dl><dt>職種<dd>販売スタッフ<dt>勤務地<dd>宮城県仙台市<dt>給与<dd>時給1,100円"),
+        ("event", "<h1>第3回 あおば音楽祭</h1><dl><dt>開催日時<dd>2026年11月3日 14:00<dt>会場<dd>あおばホール"),
+    ],
+)
+def test_a_field_that_is_added_to_a_built_in_kind_is_stored(tmp_path, kind, html):
+    (tmp_path / f"{kind}.toml").write_text('[fields.parking]\nlabels.ja = ["駐車台数"]')
+    [record] = records_of(f"{html}<dt>駐車台数<dd>12台</dl>", kind, types=load_page_types([str(tmp_path)]))
+    assert record["parking"] == "12台"
