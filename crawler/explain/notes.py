@@ -80,6 +80,6 @@ def _of_an_entry(section: str, extraction: Extraction, entry: Entry, verdict: st
 
 
 def _text_of(anchor: Anchor) -> str:
-    if anchor.group:
+    if anchor.group and not (anchor.address or anchor.date):
         return ", ".join(value.label.text for value in anchor.group.values)
     return anchor.address.text if anchor.address else anchor.span.text

@@ -108,7 +108,7 @@ class Taught:
         return [*found.values(), *extra]
 
     def _topic(self, anchor: Anchor) -> str:
-        """As in the paper, addresses need only the same tags. Without a locale, any line may have been taken for one."""
+        """As in the paper, addresses need only the same tags. Without a locale, any line may stand as one."""
         if not self._anchors.page.locale:
             return f"{TAUGHT}{anchor.template} {self._anchors.layout.slot(anchor.line).row}"
         return TAUGHT + (anchor.template.split()[0] if anchor.address else anchor.template)

@@ -3,6 +3,7 @@
 A layout takes the labels and the rows, whose first value is the name, and gives the body of each page.
 """
 
+import re
 from typing import NamedTuple
 
 
@@ -88,7 +89,8 @@ class Listed(NamedTuple):
 
     @property
     def expected(self):
-        return [tuple(_DAYS.get(value, value) for value in row) for row in self.rows]
+        """A ZIP code is a field of its own."""
+        return [tuple(_DAYS.get(value) or re.sub(r" \d{5}$", "", value) for value in row) for row in self.rows]
 
     def pages(self, layout):
         bodies = layout(self.labels, self.rows)

@@ -136,7 +136,9 @@ def test_what_lacks_a_required_value_is_counted(tmp_path):
 )
 def test_a_kind_may_hang_on_an_address_or_a_date_that_has_no_label(tmp_path, anchor, texts, values):
     fields = f'[fields.name]\nfallback = "heading"\n[fields.at]\nlabels.ja = ["あたい"]\nread = "{anchor}"\n'
-    (tmp_path / "notice.toml").write_text(f'anchor = "{anchor}"\n{NOTICE}{fields}[fields.fee]\nlabels.ja = ["料金"]')
+    (tmp_path / "notice.toml").write_text(
+        f'anchor = "{anchor}"\nmin_values = 1\n{NOTICE}{fields}[fields.fee]\nlabels.ja = ["料金"]'
+    )
     html = f"<h1>お知らせ</h1><h2>ひまわり</h2><p>{texts[0]}<p>料金：無料<h2>すずらん</h2><p>{texts[1]}"
     first, second = values or texts
     assert notices(read_site({"/": html}, types=load_page_types([str(tmp_path)]))["/"]) == [

@@ -10,7 +10,9 @@ from pipelines.reading.weights import Weights
 @pytest.mark.parametrize("seed", range(3))
 def test_the_stored_trees_score_as_lightgbm_does_in_any_order_of_columns(seed, monkeypatch):
     rng, boosters, train = np.random.default_rng(seed), [], lightgbm.train
-    monkeypatch.setattr(lightgbm, "train", lambda *args, **kwargs: boosters.append(train(*args, **kwargs)) or boosters[-1])
+    monkeypatch.setattr(
+        lightgbm, "train", lambda *args, **kwargs: boosters.append(train(*args, **kwargs)) or boosters[-1]
+    )
     values = np.hstack([rng.normal(size=(900, 4)), rng.integers(0, 3, (900, 4))]).astype(np.float32)
     is_right = values[:, 0] * values[:, 4] + values[:, 1] > rng.normal(size=900)
     names = tuple("abcdefgh")
