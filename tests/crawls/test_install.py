@@ -2,6 +2,7 @@
 
 import csv
 import sys
+from zipfile import ZipFile
 
 import pytest
 
@@ -13,6 +14,8 @@ SHOPS = """<h1>店舗一覧</h1><table>
 <tr><td>つばめ文具 長町店</td><td>宮城県仙台市太白区長町2-92-2</td></tr>
 <tr><td>つばめ文具 石巻店</td><td>宮城県石巻市中央3-93-3</td></tr>
 </table>"""
+PROGRAM = f"""import tadoru
+print(len(tadoru.extract({SHOPS!r}, "http://shop.example/")), len(tadoru.records("sqlite:///tadoru.db")))"""
 
 
 def wheel(checkout):
@@ -44,3 +47,14 @@ def test_an_installed_copy_runs_the_demo_and_a_crawl(package, tmp_path, serve):
     with (folder / "out.csv").open(encoding="utf-8-sig") as feed:
         names = {row["name"] for row in csv.DictReader(feed)}
     assert names == {"つばめ文具 本店", "つばめ文具 長町店", "つばめ文具 石巻店"}
+
+    (folder / "program.py").write_text(PROGRAM)
+    assert run(scripts / "python", "program.py", cwd=folder).stdout.split() == ["3", "3"]
+
+
+def test_an_editable_install_has_the_library_and_a_wheel_has_its_types(tmp_path):
+    scripts, checkout = dependencies_only(tmp_path / "venv"), copy_checkout(tmp_path / "checkout")
+    run(scripts / "python", "-m", "pip", "install", *OFFLINE, "--editable", checkout, cwd=tmp_path)
+    run(scripts / "python", "-c", "from tadoru import extract, records", cwd=tmp_path)
+    typed = {name for name in ZipFile(wheel(checkout)).namelist() if name.endswith("py.typed")}
+    assert typed == {"tadoru/py.typed", "pipelines/py.typed"}
