@@ -27,17 +27,14 @@ from pipelines.errors import TadoruError
 logger = logging.getLogger(__name__)
 
 _COUNTS_OF_PAGES = ("page_type/", "stage/", "anchors/")  # the stats that are summed over the workers
+_WARN_IN_EVERY_WORKER = (planning.__name__, "crawler.ignored_settings", "crawler.archives.warc", "warcio.recordloader")
 _REPORT_EVERY_SECONDS = 0.25
 # A fork has the imports and the data for nothing, but is safe only on Linux.
 _PROCESSES = multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
 
 
 def run_fleet(spider: str, size: int, arguments: Mapping[str, str], settings: Settings, screen: Screen) -> None:
-    for name in (
-        planning.__name__,
-        "crawler.ignored_settings",
-        "crawler.archives.warc",
-    ):  # every worker finds the same faults
+    for name in _WARN_IN_EVERY_WORKER:
         logging.getLogger(name).addFilter(_Once())
     store, plan = planning.plan_run(spider, arguments, settings)
     with closing(store):

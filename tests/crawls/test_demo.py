@@ -9,12 +9,15 @@ def test_the_demo_shows_every_method_without_a_browser_and_leaves_the_store_alon
     with (folder / "records.csv").open(encoding="utf-8-sig") as feed:
         rows = {row["name"] or row["title"]: row for row in csv.DictReader(feed)}
 
-    assert Counter(row["kind"] for row in rows.values()) == {"place": 24, "job": 5, "event": 7}
+    assert Counter(row["kind"] for row in rows.values()) == {"place": 29, "job": 5, "event": 8}
     assert rows["こむぎ日和 長町店"]["method"] == "pair"
     assert rows["港のパン小屋"]["method"] == "shared path"
     assert rows["みずうみ歯科"]["address"] == "諏訪市高島2丁目93番地"
     assert rows["Paper Heron Downtown"]["region"] == "IL"
     assert len(rows["第12回 しおかぜ灯籠まつり"]["sources"].split()) == 2
+    assert rows["こもれび図書館"]["address"] == "岩手県花巻市若葉町3-96-4"
+    assert rows["やまびこ産直市場"]["latitude"] == "39.4412"
+    assert rows["土曜のおはなし会"]["recurrence"] == "FREQ=WEEKLY;BYDAY=SA"
     assert "Expired: 2 left out" in done.stderr
     assert "not kept: giveaway" in done.stderr
     assert "playwright install chromium" in done.stderr
