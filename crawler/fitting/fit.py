@@ -10,27 +10,26 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from crawler.fitting.corpus import FOLDS, Label, LabelledPage, LabelledSite
 from crawler.fitting.labels import is_exactly, is_nearly, is_unscored, labels_at
-from crawler.fitting.models import Fitted, TextFitter, fit_trees
+from crawler.fitting.models import Fitted, NetworkFitter, Targets, TextFitter
 from pipelines.page_types.definition import PageType
+from pipelines.page_types.scorer import TypeScorer
 from pipelines.paths.cache import PathCache
 from pipelines.reading.anchors import Anchor
 from pipelines.reading.candidates import Candidate
 from pipelines.reading.contract import NoKnownPlaces, PathOptions
 from pipelines.reading.extraction import Extraction, advise
-from pipelines.reading.table import Numbers, Table
+from pipelines.reading.table import Groups, Numbers, Table
 from pipelines.reading.weights import Subjects, Weights
 
 _WRITTEN = 0.6  # what a written page weighs beside a real one
-_OPTIONAL = 0.3
-# Features that can only count for, or only against, in any kind.
-_FOR = "wording_of wording_along labelled is_stated anchor_is_stated first_score anchor_score name_score both_scores score_ votes_for share_of_scores lead_over".split()
-_AGAINST = "behind_best path_behind entries_between anchors_between is_unbalanced labelled_as_other".split()
+_OPTIONAL = 0.2
 
 
 @dataclass
@@ -56,7 +55,7 @@ class PartlyFitted(Weights):
         return super().text_scores(model, views, subjects)
 
 
-class _Page:
+class KindPage:
     def __init__(
         self, site: LabelledSite, labelled: LabelledPage, kind: PageType, weights: Weights, cache: PathCache
     ) -> None:
@@ -110,86 +109,105 @@ class _Page:
                     is_unscored(each, field) or field not in each and self.site.is_written for each in labels[anchor]
                 )
             )
-            yield is_near, float(bool(is_known) and (is_exact or not is_near or anchor not in has_exact))
+            weight = 2 * _OPTIONAL if all(label.get("optional") for label in labels[anchor]) else 1
+            yield is_near, weight * bool(is_known and (is_exact or not is_near or anchor not in has_exact))
 
 
 def _anchor_target(labels: Sequence[Label]) -> tuple[bool, float]:
-    return bool(labels), _OPTIONAL if labels and all(label.get("optional") for label in labels) else 1
+    """An optional record, such as a footer's own address, is rather not wanted."""
+    is_wanted = not all(label.get("optional") for label in labels)
+    return is_wanted, _OPTIONAL if labels and not is_wanted else 1
 
 
 def _record_target(found: Candidate, labels: Sequence[Label], name: str) -> tuple[bool, float]:
-    right = [label for label in labels if is_unscored(label, name) or is_nearly(found.text, label, name)]
-    return _anchor_target(right)
+    return _anchor_target([label for label in labels if is_unscored(label, name) or is_nearly(found.text, label, name)])
 
 
-class KindFitter:
-    def __init__(self, kind: PageType, sites: Sequence[LabelledSite], seed: int) -> None:
-        self.folds, self.whole = [PartlyFitted() for _ in range(FOLDS)], PartlyFitted()
-        self._kind, self._seed = kind, seed
-        caches = {site: PathCache() for site in sites}
-        self._pages = [
-            _Page(site, page, kind, self.folds[site.fold(seed)], caches[site]) for site in sites for page in site.pages
+class Fitter:
+    def __init__(self, kinds: Sequence[PageType], sites: Sequence[LabelledSite], seed: int) -> None:
+        # For each kind, the weights of each fold and then those of the whole.
+        self.weights = {kind: [PartlyFitted() for _ in range(FOLDS + 1)] for kind in kinds}
+        self._seed, scorer = seed, TypeScorer({kind.name: kind for kind in kinds})
+        self.pages = [
+            KindPage(site, labelled, kind, self.weights[kind][site.fold(seed)], cache)
+            for kind in kinds
+            for site, cache in ((site, PathCache()) for site in sites)
+            for labelled in site.pages
+            if labelled.page.locale and scorer.is_cued(labelled.page, kind.name)
         ]
 
     def fit(self) -> None:
-        for step in (_Page.learn, _Page.extract):
-            waiting = self._pages
-            while asked := dict(self._asked(waiting, step)):
-                model = next(iter(asked.values()))
-                alike = {
-                    page: each
-                    for page, each in asked.items()
-                    if (each.model, type(each.asked)) == (model.model, type(model.asked))
-                }
-                self._fit(model.model, alike)
+        for step in (KindPage.learn, KindPage.extract):
+            waiting = self.pages
+            while asked := dict(_asked(waiting, step)):
+                stage = _stage(*next(iter(asked.items())))
+                self._fit({page: each for page, each in asked.items() if _stage(page, each) == stage})
                 waiting = list(asked)
 
-    def _asked(self, pages: Sequence[_Page], step: Callable[[_Page], None]) -> Iterator[tuple[_Page, Unfitted]]:
-        for page in pages:
-            try:
-                step(page)
-            except Unfitted as unfitted:
-                yield page, unfitted.with_traceback(None)
-
-    def _fit(self, model: str, asked: Mapping[_Page, Unfitted]) -> None:
-        targets = np.array([target for page, each in asked.items() for target in page.targets(model, each.subjects)])
-        is_right, weights = targets[:, 0] > 0, targets[:, 1]
-        folds = np.repeat(
-            [page.site.fold(self._seed) for page in asked], [len(each.subjects) for each in asked.values()]
+    def _fit(self, asked: Mapping[KindPage, Unfitted]) -> None:
+        is_right, weights = np.array(
+            [each for page, ask in asked.items() for each in page.targets(ask.model, ask.subjects)]
+        ).T
+        sizes = [len(ask.subjects) for ask in asked.values()]
+        used, folds = weights > 0, np.repeat([page.site.fold(self._seed) for page in asked], sizes)
+        models = {(page.extraction.kind, ask.model): None for page, ask in asked.items()}
+        owner = np.repeat([list(models).index((page.extraction.kind, ask.model)) for page, ask in asked.items()], sizes)
+        own = [used[owner == number] for number in range(len(models))]
+        inputs = [
+            [ask.asked for page, ask in asked.items() if (page.extraction.kind, ask.model) == model] for model in models
+        ]
+        is_choice = next(iter(asked.values())).model.endswith((".first", ".second"))
+        choices = (
+            Groups(anchor for ask in asked.values() for anchor, _ in ask.subjects).of_row[used] if is_choice else None
         )
-        inputs: list[Any] = [each.asked for each in asked.values()]
-        fit = (
-            self._tree_fitter(model, inputs)
-            if isinstance(inputs[0], Table)
-            else _text_fitter(model, inputs, weights > 0)
-        )
-        for fold, partly in enumerate([*self.folds, self.whole]):
-            partly.fitted |= fit(is_right, weights * (folds != fold))
-
-    def _tree_fitter(self, model: str, tables: Sequence[Table]) -> Callable[[Any, Numbers], Fitted]:
-        table = Table(tables[0].names, np.vstack([each.values for each in tables]))
-        signs = [self._sign(name) for name in table.names]
-        return lambda is_right, weights: {
-            f"{model}.{name}": array for name, array in fit_trees(table, is_right, weights, signs, self._seed).items()
-        }
-
-    def _sign(self, feature: str) -> int:
-        name = feature.removeprefix("name_") if feature != "name_score" else feature
-        if any(name.startswith(start) or name.endswith(start) for start in _AGAINST) or "behind_best" in name:
-            return -1
-        if name.startswith(tuple(_FOR)) and not name.startswith("labelled_"):
-            return 1
-        return next(
-            (trait.sign for trait in self._kind.traits if name == trait.name or name.startswith(f"{trait.name}_in_")), 0
-        )
+        fit = _network_fitter(inputs, own, self._seed) if isinstance(inputs[0][0], Table) else _text_fitter(inputs, own)
+        for fold in range(FOLDS + 1):
+            for (kind, model), arrays in zip(
+                models, fit(Targets(is_right[used] > 0, (weights * (folds != fold))[used], choices)), strict=True
+            ):
+                self.weights[kind][fold].fitted |= {f"{model}.{name}": array for name, array in arrays.items()}
 
 
-def _text_fitter(
-    model: str, pages: Sequence[Mapping[str, Sequence[str]]], is_used: Any
-) -> Callable[[Any, Numbers], Fitted]:
-    used = np.flatnonzero(is_used)
-    texts = {view: [text for views in pages for text in views[view]] for view in pages[0]}
-    fitters = {view: TextFitter(view, [each[row] for row in used]) for view, each in texts.items()}
-    return lambda is_right, weights: {
-        f"{model}.{view}": fitter.fit(is_right[used], weights[used]) for view, fitter in fitters.items()
-    }
+def _asked(pages: Sequence[KindPage], step: Callable[[KindPage], None]) -> Iterator[tuple[KindPage, Unfitted]]:
+    for page in pages:
+        try:
+            step(page)
+        except Unfitted as unfitted:
+            yield page, unfitted.with_traceback(None)
+
+
+def _stage(page: KindPage, asked: Unfitted) -> tuple[str, str, bool]:
+    """Equal for the models of different kinds that are fitted as one."""
+    field, _, turn = asked.model.partition(".")
+    role = (
+        "name"
+        if field == page.extraction.finder.name_field.name
+        else "value"
+        if field in page.extraction.kind.fields
+        else field
+    )
+    return role, turn, isinstance(asked.asked, Table)
+
+
+def _network_fitter(
+    inputs: Sequence[Sequence[Any]], used: Sequence[Any], seed: int
+) -> Callable[[Targets], list[Fitted]]:
+    tables = [
+        Table(own[0].names, np.vstack([each.values for each in own])[rows])
+        for own, rows in zip(inputs, used, strict=True)
+    ]
+    return NetworkFitter(tables, seed).fit
+
+
+def _text_fitter(inputs: Sequence[Sequence[Any]], used: Sequence[Any]) -> Callable[[Targets], list[Fitted]]:
+    def texts(view: str) -> list[list[str]]:
+        return [
+            list(compress((text for views in own for text in views[view]), rows))
+            for own, rows in zip(inputs, used, strict=True)
+        ]
+
+    fitters = {view: TextFitter(view, texts(view)) for view in inputs[0][0]}
+    return lambda targets: [
+        dict(zip(fitters, own, strict=True))
+        for own in zip(*(each.fit(targets) for each in fitters.values()), strict=True)
+    ]

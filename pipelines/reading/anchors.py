@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -128,6 +129,7 @@ def _date_anchor(page: Page, found: PageDate) -> Anchor:
     features: dict[str, float] = {
         "has_day": bool(dates),
         "is_ahead": bool(dates and (dates.last or dates.first) > page.captured.date()),
+        "is_in_url": bool(dates and f"{dates.first:%Y%m%d}" in re.sub(r"\D", "", page.url)),
         "has_year": bool(dates and dates.has_year),
         "has_weekday": bool(dates and dates.has_weekday),
         "has_time": bool(dates and dates.time),

@@ -14,15 +14,17 @@ from pipelines.page_types.fields import Field
 from pipelines.paths.parts import parts_beside, parts_of, parts_of_title
 from pipelines.reading.anchors import Anchors
 from pipelines.reading.words import CUT_NAMES, LONGEST, FieldWords, words_of
-from pipelines.text import key
+from pipelines.text import fold, key
 
 _LONGEST_LINE = 300
 _MOST_JOINED = 3
+_MOST_IN_VALUE = 6
 _CONTEXT = 12
 _GAP = "…"
 _BORDER = re.compile(r" ?(?:\w\w?|.)")
 _OWN_FEATURES = (
     *("is_whole", "is_element", "is_shortened", "joined_lines", "text_before", "text_after", "share_of_line"),
+    *("elements_spanned", "glues_scripts", "cuts_a_run", "leaves_lines_of_block", "is_whole_value"),
     *("labelled", "labelled_as_stand_in", "labelled_as_other", "has_general_label", "line_of_value", "is_boxed"),
     *(
         "title_piece",
@@ -98,6 +100,7 @@ class Candidates:
         fields = value.fields if value else frozenset()
         source, _, cut = part.partition(":")
         title, pieces = self._title
+        runs = [run for run in line.runs if run.start < end and start < run.end]
         return (
             not part,
             bool(source) and line.index >= 0,
@@ -106,6 +109,13 @@ class Candidates:
             start,
             len(line.text) - end,
             (end - start) / len(line.text),
+            len(runs),
+            any(_changes_script(line.text, run.start) for run in runs[1:]),
+            bool(runs) and (runs[0].start < start - 1 or runs[-1].end > end + 1) and bool(cut),
+            line.block.stop - line.block.first - 1 - (int(source) if source.startswith("+") else 0)
+            if line.index >= 0
+            else 0,
+            source == "value" or bool(value and len(value.spans) == 1 and not cut and source in ("", "value")),
             self._own in fields,
             not self._stand_ins.isdisjoint(fields),
             bool(fields) and self._own not in fields and self._stand_ins.isdisjoint(fields),
@@ -137,7 +147,7 @@ class Candidates:
         parts = parts_of(line)
         for value in self._anchors.labels.between(line.index, line.index + 1)[:_MOST_JOINED]:
             if value.label.line is line and value.spans[0].line is line:
-                parts[f"value of {key(value.label.text)}"] = value.spans[0]
+                parts["value" if "value" not in parts else f"value {len(parts)}"] = value.spans[0]
         if self._anchors.kind.anchor != "labels":
             parts |= parts_beside(line, [anchor.span for anchor in self._anchors.on(line)])
         return parts
@@ -145,9 +155,15 @@ class Candidates:
     def _joined(self, line: Line) -> Iterator[Candidate]:
         """A name may be broken over the lines of its block."""
         block = line.block
-        if line.index < 0 or block.first != line.index or self._anchors.on(line):
+        value = self._anchors.labels.at(line) if line.index >= 0 else None
+        if value and value.spans[0].line is line and self._own in value.fields and len(value.spans) > 1:
+            text = " ".join([span.text for span in value.spans[:_MOST_IN_VALUE]])
+            yield Candidate(value.spans[0], "value:", text, fold(text))
+        if line.index < 0 or self._anchors.on(line):
             return
-        for count in range(2, min(block.stop - block.first, _MOST_JOINED) + 1):
+        if block.stop == line.index + 1 and block.parent and block.parent.stop - block.parent.first <= _MOST_JOINED:
+            block = block.parent
+        for count in range(2, min(block.stop - line.index, _MOST_JOINED if block.first == line.index else 2) + 1):
             lines = self._page.lines[line.index : line.index + count]
             if self._anchors.on(lines[-1]) or self._anchors.labels.at(lines[-1]) is not self._anchors.labels.at(line):
                 return
@@ -174,3 +190,8 @@ class Candidates:
     def _stated(self) -> set[str]:
         own = (record.fields for record in stated_records(self._page) if record.kind == self._anchors.kind.kind)
         return {key(str(fields.get(self.field.name) or "")) for fields in own}
+
+
+def _changes_script(text: str, at: int) -> bool:
+    """As where a name meets its gloss in another element: OSAKA大阪支店."""
+    return text[at - 1].isascii() != text[at].isascii() and text[at - 1 : at + 1].isalpha()

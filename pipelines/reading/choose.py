@@ -12,13 +12,14 @@ from pipelines.reading.anchors import Anchor, Anchors
 from pipelines.reading.candidates import Candidate, Candidates
 from pipelines.reading.looks import Look, looks_of
 from pipelines.reading.reach import Reach, Relation
-from pipelines.reading.table import Groups, Indexes, Numbers, Table, probability
+from pipelines.reading.table import Groups, Indexes, Numbers, Table
 from pipelines.reading.weights import Weights
 from pipelines.text import key
 
 Row = tuple[Anchor, Candidate]
 
-_FINALISTS = 6
+_FINALISTS = 8
+_ALMOST = 0.99
 
 
 class Ranking(NamedTuple):
@@ -50,7 +51,11 @@ class Choice:
 
     @cached_property
     def first_scores(self) -> Numbers:
-        return probability(self._weights.log_odds(f"{self._field.name}.first", self._first_table, self.rows))
+        return self._by_anchor.shares(self._first_log_odds)
+
+    @cached_property
+    def _first_log_odds(self) -> Numbers:
+        return self._weights.log_odds(f"{self._field.name}.first", self._first_table, self.rows)
 
     @cached_property
     def finalists(self) -> Indexes:
@@ -59,8 +64,10 @@ class Choice:
     def rank(self, site_features: Callable[[Sequence[Row]], Table] | None) -> Ranking:
         model, rows = f"{self._field.name}.second", [self.rows[row] for row in self.finalists]
         table = self._second_table.beside(site_features(rows)) if site_features else self._second_table
-        scores = (probability(self._weights.log_odds(model, table, rows)) + self.first_scores[self.finalists]) / 2
         owners = self._by_anchor.of_row[self.finalists]
+        scores = Groups(owners.tolist()).shares(self._weights.log_odds(model, table, rows))
+        # A text that stands in several places has the sum of their scores.
+        scores = Groups(self._by_text.of_row[self.finalists].tolist()).sum(scores) * _ALMOST + scores * (1 - _ALMOST)
         order = np.lexsort((-scores, owners))
         best = np.flatnonzero(np.diff(owners[order], prepend=-1))
         return Ranking(model, [rows[row] for row in order], table.take(order), scores[order], best)
@@ -92,10 +99,14 @@ class Choice:
         views = {
             "text": [each.folded for each in candidates],
             "markup": [looks.markup(each.span.node) if each.line.index >= 0 else "title" for each in candidates],
-            "context": [f"{lines[each.line.index - 1].folded[-12:]}\n{each.context}" for each in candidates],
+            "context": [
+                f"{lines[each.line.index - 1].folded[-12:] if each.line.index > 0 else ''}\n{each.context}"
+                for each in candidates
+            ],
         }
         wording = self._weights.text_scores(self._field.name, views, self.rows)
         text, path = wording["wording_of_text"], self._by_path
+        prominence, is_inside = table.column("prominence"), table.column("entries_in_common_element") <= 1
         pooled = {f"{name}_behind_best": self._by_anchor.behind(scores) for name, scores in wording.items()}
         pooled |= {
             "wording_behind_best_on_line": self._by_line.behind(text),
@@ -103,6 +114,9 @@ class Choice:
             "reach_of_path": path.size / table.column("anchors_alike"),
             "variety_along_path": path.variety(Groups(each.text for each in candidates)),
             "echoes": self._by_text.size,
+            "prominence_behind_best": self._by_anchor.behind(prominence * is_inside),
+            "is_inside_entry": is_inside,
+            "shares_anchors_words": [_overlap(each.folded, anchor.span.folded) for anchor, each in self.rows],
         }
         return table.beside(Table.of_columns(wording | pooled))
 
@@ -114,6 +128,8 @@ class Choice:
         along_path = self._by_path.sum(first) / alike
         pooled = {
             "first_score": first,
+            "first_log_odds": self._first_log_odds,
+            "log_odds_behind_best": self._by_anchor.behind(self._first_log_odds),
             "behind_best": self._by_anchor.behind(first),
             "share_of_scores": first / self._by_anchor.sum(first),
             "behind_best_on_line": self._by_line.behind(first),
@@ -146,3 +162,8 @@ class Choice:
             (anchor.template, slot(candidate.line), candidate.part, relation.nth_alike)
             for (anchor, candidate), relation in zip(self.rows, relations, strict=True)
         )
+
+
+def _overlap(text: str, anchor: str) -> float:
+    """1 for a text that is a part of the anchor, as a town is, and less for one that only starts as a part does."""
+    return 1 if text in anchor else (text[:2] in anchor or text[-3:-1] in anchor) / 2

@@ -26,6 +26,10 @@ _PARTS = (
 _PART = re.compile("|".join(f"({words})" for words in _PARTS))
 _FOOTER = 2
 _NAMING = re.compile("tit|ttl|name|head|midashi|subject|summary", re.IGNORECASE)
+_SIZE = re.compile(
+    r"(<big|<font (?:\+|[4-7])|font-size: ?(?:1[1-9]\d%|(?:1\.[1-9]|[23])[\d.]*r?em|(?:1[89]|[2-4]\d)p|[x-]*large)|bold|text-(?:lg|\d?xl))"
+    r"|(<small|<font (?:-|[12];)|font-size: ?(?:[5-9]\d%|0?\.|x*-?small)|text-(?:xs|muted))"
+)
 _HEADER_TAGS = ("th", "dt", "caption", "summary", "legend", "figcaption", "button", "label")
 _MOST_COMPARED = 30
 _MARKUP_LEVELS = 4
@@ -33,7 +37,10 @@ _MOST_OF_THE_PAGE = 0.7
 
 
 class Look(NamedTuple):
-    heading_level: int
+    prominence: float
+    is_heading: bool
+    is_main_heading: bool
+    is_small: bool
     is_title: bool
     is_emphasised: bool
     is_link: bool
@@ -87,11 +94,18 @@ class Looks:
     def _look(self, line: Line) -> Look:
         block, node, slot = line.block, line.runs[0].node, self._layout.slot(line)
         own = list(takewhile(lambda each: each.first == line.index, node.lineage()))
-        parts = self._parts_around(block)
+        level, is_bold, parts = heading_level(line), is_emphasised(line), self._parts_around(block)
+        styles = " ".join(
+            [f"<{each.tag} {each.get('size')};{each.get('style')} {each.get('class')}" for each in own[:3]]
+        )
+        size = found.lastindex if (found := _SIZE.search(styles)) else 0
         return Look(
-            heading_level(line),
+            1 - level / 12 if level else 0.4 * is_bold + 0.4 * (size == 1),
+            bool(level),
+            level == 1,
+            size == 2,
             line.index < 0,
-            is_emphasised(line),
+            is_bold,
             any(each.tag == "a" for each in islice(node.lineage(), _MARKUP_LEVELS)),
             line.is_image,
             block.tag in _HEADER_TAGS or (block.parent or block).tag in _HEADER_TAGS,

@@ -13,7 +13,7 @@ from pipelines.page.lines import Line, common_ancestor
 from pipelines.page_types.fields import Field
 from pipelines.reading.anchors import Anchor, Anchors
 
-_BEFORE, _AFTER = 12, 8  # lines that are no label's
+_BEFORE, _AFTER = 14, 8  # lines that are no label's
 _IN_LIST = 3  # anchors
 _FURTHEST = 60
 _MOST_FAR_LINES = 3
@@ -23,12 +23,17 @@ _TAB_ATTRIBUTES = ("href", "aria-controls", "data-target", "data-bs-target", "da
 class Relation(NamedTuple):
     lines_after: int
     lines_away: int
+    is_just_before: bool
+    is_just_after: bool
+    is_on_anchors_line: bool
+    free_lines_between: int
     levels_up: int
     levels_down: int
     nth_alike: int  # the nearest line of its slot before the anchor is -1, and after it 1
     nth_in_entry: int
     lines_in_common_element: int
     anchors_in_common_element: int
+    entries_in_common_element: int
     anchors_between: int
     entries_between: int
     nearer_than_rival: int  # levels by which it is closer to this anchor than to the neighbour on its side
@@ -58,22 +63,27 @@ class Reach:
 
     def around(self, anchor: Anchor) -> dict[Line, Relation]:
         over, tabs = self._layout.headings_over(anchor.line), list(self._tabs(anchor))
-        lines = dict.fromkeys([*self._near(anchor), *self._labelled(anchor), *over, *tabs, *self._layout.subjects])
-        return {line: self._relation(anchor, line, over, line in tabs) for line in lines}
+        lines = dict.fromkeys([*self._labelled(anchor), *over, *tabs, *self._layout.subjects], _BEFORE)
+        lines.update(self._near(anchor))
+        return {line: self._relation(anchor, line, over, line in tabs, nth) for line, nth in lines.items()}
 
-    def _near(self, anchor: Anchor) -> Iterator[Line]:
+    def _near(self, anchor: Anchor) -> Iterator[tuple[Line, int]]:
+        """Each with the number of lines that are no label's between it and the anchor."""
         at, (previous, following) = anchor.line.index, self._anchors.neighbours(anchor)
         is_listed = len(self._anchors.templates[anchor.template]) >= _IN_LIST
         start = previous.line.index if previous and is_listed else -1
         stop = following.line.index if following and is_listed else len(self._lines)
-        yield anchor.line
+        yield anchor.line, 0
         if anchor.group and anchor.group.heading:
-            yield anchor.group.heading.line
+            yield anchor.group.heading.line, 0
         for indexes, most in (
             (range(at - 1, max(min(start, at - 4), at - _FURTHEST, -1), -1), _BEFORE),
             (range(at + 1, min(max(stop, at + 3), at + _FURTHEST, len(self._lines))), _AFTER),
         ):
-            yield from islice(filter(self._is_free, map(self._lines.__getitem__, indexes)), most)
+            nth = 0
+            for line in islice(filter(self._is_free, map(self._lines.__getitem__, indexes)), most):
+                yield line, nth
+                nth += not (self._labels.at(line) or self._labels.is_label(line) or line.is_image)
 
     def _is_free(self, line: Line) -> bool:
         """Whether a line is neither a label nor far down a cell that has one."""
@@ -111,7 +121,7 @@ class Reach:
                     pointers.setdefault(name.lstrip("#"), []).append(line)
         return pointers
 
-    def _relation(self, anchor: Anchor, line: Line, over: list[Line], is_tab: bool) -> Relation:
+    def _relation(self, anchor: Anchor, line: Line, over: list[Line], is_tab: bool, nth_free: int) -> Relation:
         at, index, count = anchor.line.index, line.index, self._anchors.count
         top = common_ancestor(anchor.line.block, line.block)
         low, high = min(at, index), max(at, index)
@@ -123,12 +133,17 @@ class Reach:
         return Relation(
             index - at,
             high - low,
+            index == at - 1,
+            index == anchor.stop,
+            at <= index < anchor.stop and not anchor.group,
+            nth_free,
             anchor.line.block.depth - top.depth,
             line.block.depth - top.depth,
             nth - bisect_left(peers, at + (index > at)) + (index > at),
             nth - bisect_left(peers, top.first),
             top.stop - top.first,
             count(top.first, top.stop),
+            bisect_left(alike, top.stop, key=_index) - bisect_left(alike, top.first, key=_index),
             count(low + 1, high),
             bisect_left(alike, high, key=_index) - bisect_left(alike, min(low + 1, high), key=_index),
             top.depth - common_ancestor(rival.line.block, line.block).depth if rival else _BEFORE,

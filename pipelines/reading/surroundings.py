@@ -88,6 +88,7 @@ class Surroundings:
         while entry.parent and anchors.count(entry.parent.first, entry.parent.stop) <= len(anchors.on(line)):
             entry = entry.parent
         label = anchor.label.fields if anchor.label else frozenset()
+        days = [each.date.dates.first for each in (alike[0], alike[-1]) if each.date and each.date.dates]
         near = anchors.labels.between(line.index - _NEAR, anchor.stop + _NEAR)
         fields = Counter(name for value in near for name in value.fields)
         return {
@@ -98,7 +99,9 @@ class Surroundings:
             "anchors_on_line": len(anchors.on(line)),
             "nth_anchor": anchor.position,
             "nth_in_list": anchor.ordinal,
-            "list_ascends": alike[0].value < alike[-1].value if anchor.date else 0,
+            "list_ascends": bool(days) and days[0] < days[-1],
+            "list_descends": bool(days) and days[0] > days[-1],
+            "days_per_entry": abs((days[-1] - days[0]).days) / len(alike) if days else 0,
             "lines_per_entry": (alike[-1].line.index - alike[0].line.index) / max(len(alike) - 1, 1),
             "lines_to_neighbour": min(
                 (abs(each.line.index - line.index) for each in (previous, following) if each), default=-1

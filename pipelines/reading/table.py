@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 Numbers = NDArray[np.floating[Any]]
 Indexes = NDArray[np.intp]
 
+_SUREST = 40
+
 
 class Table(NamedTuple):
     names: tuple[str, ...]
@@ -60,6 +62,11 @@ class Groups:
         np.maximum.at(highest, self.of_row, values)
         return highest[self.of_row] - values
 
+    def shares(self, log_odds: Numbers) -> Numbers:
+        """The probability that each row is the one of its group. What is left is that of none."""
+        odds = np.exp(np.minimum(log_odds, _SUREST))
+        return odds / (1 + self.sum(odds))
+
     def variety(self, others: Groups) -> Numbers:
         """The share of different values in each group, where `others` groups the same rows by value."""
         pairs = np.unique(self.of_row * len(self.of_row) + others.of_row)
@@ -74,4 +81,4 @@ class Groups:
 
 
 def probability(log_odds: Numbers) -> Numbers:
-    return 1 / (1 + np.exp(-log_odds))
+    return 1 / (1 + np.exp(np.minimum(-log_odds, _SUREST)))

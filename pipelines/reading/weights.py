@@ -1,4 +1,4 @@
-"""A kind's fitted models: linear ones that score texts, and boosted trees that score features."""
+"""A kind's fitted models: linear ones that score texts, and small networks that score features."""
 
 from __future__ import annotations
 
@@ -11,15 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelines.reading.ngrams import hashed_ngrams, sizes_for
-from pipelines.reading.table import Numbers, Table
+from pipelines.reading.table import Indexes, Numbers, Table
 
 Arrays = Mapping[str, NDArray[Any]]
 Subjects = Sequence[tuple[Any, Any]]  # each row's anchor and candidate, by which fitting finds its label
 
-MOST_LEAVES = 16
 TEXT_STEP = 1 / 16  # text weights are stored as multiples of this
 
-# What stands in for the trees of a kind that has not been fitted: a label decides, and then the nearest heading.
+# What stands in for the networks of a kind that has not been fitted: a label decides, and then the nearest heading.
 _CHOOSING = {
     "labelled": 9,
     "heads_entry": 8,
@@ -35,48 +34,51 @@ _CHOOSING = {
 _UNFITTED: Mapping[str, Mapping[str, float]] = {"anchor": {"": 9}, "accept": {"share_of_fields": 2, "": 1}}
 
 
-class Trees:
-    """Each split that a row fails rules out the leaves to its left. The row ends in the first leaf that is left."""
+class Network:
+    """One hidden layer, beside a linear term. Features are kept within the range that it was fitted on."""
 
     def __init__(self, arrays: Arrays, model: str) -> None:
         self.names: list[str] = arrays[f"{model}.names"].tolist()
-        self.typical = arrays[f"{model}.typical"]
-        self._features, self._thresholds = arrays[f"{model}.features"], arrays[f"{model}.thresholds"]
-        self._splits, self._ruled_out = arrays[f"{model}.splits"], arrays[f"{model}.ruled_out"]
-        self._leaves = arrays[f"{model}.leaves"]
+        self.typical, self._lowest, self._highest = arrays[f"{model}.ranges"]
+        self._weights = arrays[f"{model}.weights"].astype(np.float32)  # the last column is the linear term
+        self._biases, self._output = arrays[f"{model}.biases"], arrays[f"{model}.output"]
         self._columns = cache(self._columns_in)
 
     def log_odds(self, table: Table) -> Numbers:
-        columns = np.vstack([table.values.T, np.zeros(len(table.values), np.float32)])
-        fails = columns[self._columns(table.names)] > self._thresholds[:, None]
-        ruled_out = np.bitwise_or.reduce(fails[self._splits] * self._ruled_out[..., None], axis=0)
-        leaves = np.bitwise_count(ruled_out & ~(ruled_out + np.uint16(1)))
-        total: Numbers = self._leaves.take(leaves + np.arange(0, self._leaves.size, MOST_LEAVES)[:, None]).sum(axis=0)
+        columns = self._columns(table.names)
+        values = np.clip(table.values[:, columns] * (columns >= 0), self._lowest, self._highest)
+        sums = squashed(values) @ self._weights + self._biases
+        total: Numbers = np.maximum(sums[:, :-1], 0) @ self._output + sums[:, -1]
         return total
 
-    def _columns_in(self, names: tuple[str, ...]) -> NDArray[np.intp]:
+    def _columns_in(self, names: tuple[str, ...]) -> Indexes:
         """A feature that the kind's file no longer has is 0."""
         positions = {name: position for position, name in enumerate(names)}
-        found: NDArray[np.intp] = np.array([positions.get(name, -1) for name in self.names])[self._features]
-        return found
+        return np.array([positions.get(name, -1) for name in self.names])
+
+
+def squashed(values: Numbers) -> Numbers:
+    """Counts and distances on a logarithmic scale."""
+    scaled: Numbers = np.copysign(np.log1p(np.abs(values)), values)
+    return scaled
 
 
 class Weights:
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
-        self._trees: dict[str, Trees] = {}
+        self._networks: dict[str, Network] = {}
 
     def has(self, model: str) -> bool:
-        return f"{model}.leaves" in self.arrays
+        return f"{model}.output" in self.arrays
 
-    def trees(self, model: str) -> Trees:
-        if model not in self._trees:
-            self._trees[model] = Trees(self.arrays, model)
-        return self._trees[model]
+    def network(self, model: str) -> Network:
+        if model not in self._networks:
+            self._networks[model] = Network(self.arrays, model)
+        return self._networks[model]
 
     def log_odds(self, model: str, table: Table, subjects: Subjects) -> Numbers:
         if self.has(model):
-            return self.trees(model).log_odds(table)
+            return self.network(model).log_odds(table)
         weights = _UNFITTED.get(model, _CHOOSING)
         total: Numbers = table.values @ np.array([weights.get(name, 0.0) for name in table.names]) + weights[""]
         return total

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from pipelines.errors import TadoruError
@@ -17,7 +18,7 @@ _OPENING, _CLOSING = "(【[<〈《≪〔「『“", ")】]>〉》≫〕」』”
 _ORNAMENT = rf"(?:[^\w{re.escape(_OPENING)}#@&'\"㈱㈲]|[①-⑳❶-❿㉑-㉟_])+"
 _LEAD = re.compile(rf"{_ORNAMENT}|(?:No\.? ?\d{{1,3}}[.: ]|\d{{1,3}}[.):、](?!\d)|[(\[【]\d{{1,3}}[)\]】]|0\d ) ?")
 _TAIL = re.compile(rf"(?:[^\w{re.escape(_CLOSING)}.!?'\"+。㈱㈲~-]|[①-⑳_]| [~-])+$")
-_JOINT = r"(?: ?[/|] ?| ?: | - |:(?=\D)|(?<=\S) ?@)"
+_JOINT = r"(?: ?[/|│] ?| ?: | - |(?<![A-Z]):(?=\D)|(?<=\S) ?@)"
 # Where any text may be cut. The first group of each is a candidate.
 _CUTS = {
     "head": re.compile(rf"^(.{{2,}}?)(?:{_JOINT}| ?[(【\[]| ~)"),
@@ -64,12 +65,16 @@ class Traits:
 
     def __init__(self, kind: PageType, language: str, place: str) -> None:
         traits = [trait for trait in kind.traits if place in trait.places]
-        self.names = tuple(trait.name for trait in traits)
+        self.names = (*(trait.name for trait in traits), "traits_for", "traits_against") if traits else ()
+        self._signs = [trait.sign for trait in traits]
         self._searches = [compiled(trait.pattern.get(language)).search for trait in traits]
         self.of = lru_cache(maxsize=4096)(self._of)
 
-    def _of(self, text: str) -> tuple[bool, ...]:
-        return tuple([search(text) is not None for search in self._searches])
+    def _of(self, text: str) -> tuple[int, ...]:
+        """The two sums mean the same in every kind, so what one kind teaches of them serves the others."""
+        found = [search(text) is not None for search in self._searches]
+        signs = list(compress(self._signs, found))
+        return (*found, signs.count(1), signs.count(-1)) if found else ()
 
 
 class FieldWords:
