@@ -13,7 +13,7 @@ READINGS = ("text", "line", "date", "last_date", "time", "address", "region", "p
 AROUND_THE_ANCHOR = ("label", "before", "after", "line", "above", "below", "near", "headings", "title", "page")
 
 _NAME = re.compile("[a-z][a-z0-9_]{0,39}")
-_TAKEN = ("id", "kind", "change", "records", *COMMON_FIELDS)
+_TAKEN = ("id", "kind", "change", "records", *(name for name in COMMON_FIELDS if name not in ("latitude", "longitude")))
 # Expiry and the filters read these fields in records of every kind.
 _USUAL_READINGS = {"deadline": "last_date", "end": "last_date", "start": "date", "region": "region"}
 

@@ -79,13 +79,6 @@ class Anchors:
         alike, at = self.templates[anchor.template], anchor.ordinal
         return alike[at - 1] if at else None, alike[at + 1] if at + 1 < len(alike) else None
 
-    def taught_template(self, anchor: Anchor) -> str:
-        """The anchors to which a taught path carries over. As in the paper, addresses need only the same tags."""
-        return anchor.template.split()[0] if anchor.address else anchor.template
-
-    def taught_alike(self, anchor: Anchor) -> list[Anchor]:
-        return [each for each in self.all if self.taught_template(each) == self.taught_template(anchor)]
-
     def has_own_element(self, anchor: Anchor, line: Line) -> bool:
         """Whether an element holds an anchor and a line, but not the anchor's neighbours."""
         top = common_ancestor(anchor.line.block, line.block)
@@ -145,7 +138,7 @@ def _label_anchors(page: Page, kind: PageType) -> list[Anchor]:
     """Runs of the kind's labels; lines that state a field with no label; failing both, the main heading."""
     groups = labels_of(page).groups(kind.name)
     if kind.is_declared:
-        return [_group_anchor(kind, group) for group in groups]
+        return [_group_anchor(kind, group) for group in _without_common_terms(groups)]
     anchors = [_group_anchor(kind, run) for group in groups for run in _runs(page, group)]
     covered = {index for anchor in anchors for index in range(anchor.line.index, anchor.stop)}
     pattern = compiled(kind.anchor_pattern.get(page.language))
@@ -157,6 +150,17 @@ def _label_anchors(page: Page, kind: PageType) -> list[Anchor]:
     if not anchors:
         lines = lines or [line for line in page.lines if heading_level(line) == 1][-1:] or page.lines[:1]
     return anchors + [Anchor(line.span(), line.index + 1, line.folded, _field_features(kind, [])) for line in lines]
+
+
+def _without_common_terms(groups: Sequence[Group]) -> Sequence[Group]:
+    """What is stated once, before or after several records, is left for the entries' bounds to place."""
+    stated = Counter(name for group in groups for name in {name for value in group.values for name in value.fields})
+    repeated = [value for group in groups for value in group.values if any(stated[name] > 1 for name in value.fields)]
+    if not repeated:
+        return groups
+    start, stop = min(value.first for value in repeated), max(value.stop for value in repeated)
+    inner = (g if g.is_entry else Group([value for value in g.values if start <= value.first < stop]) for g in groups)
+    return [group for group in inner if group.values]
 
 
 def _runs(page: Page, group: Group) -> Iterator[Group]:

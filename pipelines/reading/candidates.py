@@ -63,6 +63,7 @@ class Candidates:
         self._stand_ins = {f"{anchors.kind.name}.{name}" for name in field.stand_ins}
         self._skipped = set(map(key, field.skipped_headings))
         self._on: dict[int, list[Candidate]] = {}
+        self._by_part: dict[int, dict[str, Candidate]] = {}
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -72,12 +73,20 @@ class Candidates:
     def on(self, line: Line) -> list[Candidate]:
         if line.index not in self._on:
             found: dict[tuple[int, str], Candidate] = {}
-            is_label = line.index >= 0 and self._anchors.labels.is_label(line) and self._anchors.kind.is_declared
-            for candidate in () if is_label or len(line.text) > _LONGEST_LINE else self._taken_from(line):
+            parts = self._by_part[line.index] = {}
+            is_taken = line.index >= 0 and self._anchors.kind.is_declared and self._is_of_another_field(line)
+            is_skipped = is_taken or len(line.text) > _LONGEST_LINE or key(line.text) in self._skipped
+            for candidate in () if is_skipped else self._taken_from(line):
                 if len(candidate.text) <= LONGEST and key(candidate.text).strip("0123456789"):
-                    found.setdefault((candidate.span.start, candidate.text), candidate)
-            self._on[line.index] = [] if key(line.text) in self._skipped else list(found.values())
+                    parts.setdefault(
+                        candidate.part, found.setdefault((candidate.span.start, candidate.text), candidate)
+                    )
+            self._on[line.index] = list(found.values())
         return self._on[line.index]
+
+    def by_part(self, line: Line) -> dict[str, Candidate]:
+        """Several parts may give one candidate."""
+        return self._by_part[line.index] if self.on(line) else {}
 
     def take(self, line: Line, part: str) -> Candidate | None:
         """The part of a line that a path ends with. A line that lacks the cut or the element counts whole."""
@@ -85,7 +94,7 @@ class Candidates:
             before, _, after = map(re.escape, part.partition(_GAP))
             hit = re.search(f"{before or '^'}(.+?){after or '$'}", line.folded)
             return self.between(line.span(*hit.span(1))) if hit else None
-        found = {candidate.part: candidate for candidate in self.on(line)}
+        found = self.by_part(line)
         return found.get(part) or found.get(part.partition(":")[0]) or next(iter(found.values()), None)
 
     def between(self, span: Span) -> Candidate:
@@ -132,6 +141,10 @@ class Candidates:
             *[cut == name for name in CUT_NAMES],
             *self._words.features(candidate.folded),
         )
+
+    def _is_of_another_field(self, line: Line) -> bool:
+        value = self._anchors.labels.at(line)
+        return self._anchors.labels.is_label(line) or bool(value and value.fields and self._own not in value.fields)
 
     def _taken_from(self, line: Line) -> Iterator[Candidate]:
         for source, span in self._parts(line).items():

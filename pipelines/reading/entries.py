@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
@@ -86,6 +87,8 @@ def set_bounds(entries: Sequence[Entry], anchors: Anchors) -> None:
     ):
         # With no element around each entry, the last runs on to the end of what holds them all.
         is_flat = bool(depth) and min(joints[start : stop - 1], default=depth[0]) <= depth[0]
+        if depth and entry is entries[-1]:
+            is_flat |= min(joints[entries[-2].start : entries[-2].stop - 1], default=depth[0] + 1) <= depth[0]
         floor = depth[0] if depth else -1
         if entry is entries[0]:
             entry.start = start - sum(1 for _ in takewhile(lambda joint: joint > floor, reversed(joints[:start])))
@@ -104,11 +107,12 @@ def set_bounds(entries: Sequence[Entry], anchors: Anchors) -> None:
 
 
 def _cores(entries: Sequence[Entry]) -> Iterator[tuple[int, int]]:
-    """The lines from an anchor to its name, unless the name lies beyond a neighbour."""
+    """The lines from an anchor to its name, unless the name is shared or lies beyond a neighbour."""
     lines = [-1, *(entry.anchor.line.index for entry in entries), 1 << 30]
+    users = Counter(entry.name.line for entry in entries if entry.name)
     for previous, entry, following in zip(lines, entries, lines[2:], strict=False):
         at, stop = entry.anchor.line.index, entry.anchor.stop
-        name = entry.name.line.index if entry.name else at
+        name = entry.name.line.index if entry.name and users[entry.name.line] == 1 else at
         is_own = previous < name < following and abs(name - at) <= _FURTHEST_NAME
         yield (min(name, at), max(name + 1, stop)) if is_own else (at, stop)
 
@@ -167,6 +171,9 @@ def _spans(value: Labelled, entry: Entry, anchors: Anchors) -> list[Span]:
 
 
 def _unlabelled(wanted: Field, entry: Entry, anchors: Anchors) -> list[Span]:
+    kind, anchor = anchors.kind, entry.anchor
+    if kind.is_declared and wanted is next((f for f in kind.fields.values() if f.read.endswith(kind.anchor)), None):
+        return list(anchor.address.pieces) if anchor.address else [anchor.span]
     if not (pattern := wanted.pattern.get(anchors.page.language)):
         return []
     lines = anchors.page.lines[entry.start : entry.stop]

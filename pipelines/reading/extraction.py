@@ -9,6 +9,7 @@ from typing import Any
 
 from pipelines import loaders
 from pipelines.loaders.entry import links_in
+from pipelines.loaders.readings import read_value
 from pipelines.page.page import Page
 from pipelines.page.schema_org import StatedRecord
 from pipelines.page_types.definition import PageType
@@ -21,7 +22,7 @@ from pipelines.reading.entries import Entry, without_repeats
 from pipelines.reading.finder import LEAST_CONFIDENCE, Finder
 from pipelines.reading.siblings import agreement, answer_facts
 from pipelines.reading.taught import Taught
-from pipelines.reading.teaching import HARVESTED_PAIR
+from pipelines.reading.teaching import HARVESTED_PAIR, possible_addresses
 from pipelines.reading.weights import Weights
 from pipelines.text import digest
 
@@ -46,7 +47,8 @@ class Extraction:
         options: PathOptions,
     ) -> None:
         self.page, self.kind, self._options = page, kind, options
-        self.finder = Finder(Anchors(page, kind, find_anchors(page, kind) if page.locale else []), weights)
+        found = find_anchors(page, kind) if page.locale else possible_addresses(page) if kind.kind == "place" else []
+        self.finder = Finder(Anchors(page, kind, found), weights)
         self.taught = Taught(self.finder, known, examples, options)
         self.entries: list[Entry] = []
         self.alone: list[tuple[StatedRecord, float]] = []
@@ -57,23 +59,26 @@ class Extraction:
     def facts(self) -> Facts:
         if not self._options.induction:
             return self.taught.facts
-        given, considered = self.finder.answers()
+        given, considered = self.finder.answers() if self.page.locale else ([], [])
         given += map(stated.answer_of, self._stated[:2])
         return (
             (answer_facts(given, considered) if self._options.sharing and not self.page.is_file else {})
-            | self.finder.induced()
+            | (self.finder.induced() if self.page.locale else {})
             | self.taught.facts
         )
 
     def extract(self, advice: Advice) -> None:
         finder, induces = self.finder, self._options.induction
-        entries = self.taught.apply(finder.named_entries(advice["agreement"]) if induces else [], advice["paths"])
+        named = finder.named_entries(advice["agreement"]) if induces and self.page.locale else []
+        entries = self.taught.apply(named, advice["paths"])
         alone = stated.join(self._stated, entries) if induces else []
         self.alone = list(stated.believed(alone, finder.anchors, advice["agreement"]))
         likely = [entry for entry in entries if entry.confidence >= LEAST_CONFIDENCE]
         self.entries = without_repeats(likely)
         finder.complete(self.entries)
-        self.rejected = Counter({f"unlikely {self.kind.kind}": len(finder.anchors.all) - len(likely)})
+        self.rejected = Counter(
+            {f"unlikely {self.kind.kind}": len(finder.anchors.all) - len(likely)} if self.page.locale else {}
+        )
         if self.kind.is_declared:
             self.entries = list(filter(self._is_whole, self.entries))
 
@@ -90,12 +95,12 @@ class Extraction:
 
     def _is_whole(self, entry: Entry) -> bool:
         """What the file of a kind asks of each record."""
-        missing = [
-            name
-            for name, field in self.kind.fields.items()
-            if field.required and name not in entry.values | entry.chosen
-        ]
-        if is_short := missing or (self.kind.anchor == "labels" and len(entry.values) < self.kind.min_values):
+        loaded, fields = self._for_loader(entry), self.kind.fields
+        stated = {
+            name for name in loaded.values.keys() & fields if read_value(fields[name].read, name, loaded) is not None
+        }
+        missing = [name for name, field in fields.items() if field.required and name not in stated]
+        if is_short := missing or len(stated & entry.values.keys()) < self.kind.min_values:
             self.rejected[f"{self.kind.name} with {f'no {missing[0]}' if missing else 'too few labelled values'}"] += 1
         return not is_short
 

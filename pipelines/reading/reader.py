@@ -21,6 +21,7 @@ from pipelines.paths.cache import PageFacts, PathCache
 from pipelines.paths.learned import LearnedPath, learned_paths
 from pipelines.reading.contract import Advice, Example, KnownPlaces, Observation, PathOptions
 from pipelines.reading.extraction import Extraction, advise
+from pipelines.reading.long_tables import LongTable
 from pipelines.reading.weights import load_weights
 
 _SITE, _CONSULTED = "site", "consulted"  # the loaders' facts, and which of them a page asked for
@@ -53,6 +54,11 @@ class Reading:
     @property
     def kept_types(self) -> list[str]:
         return [name for name in self.types if name in self.keep]
+
+    @property
+    def unmatched_examples(self) -> list[tuple[Example, list[str]]]:
+        """Each with the fields that the page does not show: all of them, if it matches nothing."""
+        return [each for extraction in self.extractions.values() for each in extraction.taught.unmatched]
 
 
 class Reader:
@@ -150,8 +156,13 @@ class Reader:
         extraction = reading.extractions[name]
         yield from extraction.observations(reading.site)
         reading.rejected += extraction.rejected
+        table: LongTable | None = None
         for part in islice(reading.page.parts(), 1, None):
-            hints_of(part).labels, hints_of(part).region = self._labels, hints_of(reading.page).region
-            extraction = self._extraction(name, part, reading)
-            extraction.extract(advise({}, {}))
-            yield from extraction.observations(reading.site)
+            if not (found := table and table.read(part, reading.site)):
+                hints_of(part).labels, hints_of(part).region = self._labels, hints_of(reading.page).region
+                extraction = self._extraction(name, part, reading)
+                extraction.extract(advise({}, {}))
+                found = list(extraction.observations(reading.site))
+                reading.rejected += extraction.rejected
+                table = None if reading.examples else LongTable.judged_by(part, self.types[name], found)
+            yield from found

@@ -118,7 +118,9 @@ class Taught:
         counts: Counter[tuple[str, PathUse]] = Counter()
         for match in matches[:_MOST_TEACHERS]:
             topic = self._topic(match.anchor)
-            for path, found in paths_of(match, self._templates[topic], self._anchors):
+            for path, found in paths_of(
+                match, self._templates[topic], self._anchors, self._finder.candidates[match.field]
+            ):
                 use = self._finder.use_of(match.field, match.method, match.anchor, found)
                 counts[topic, use._replace(path=path)] += 1
         facts: Facts = {}

@@ -83,13 +83,21 @@ def distance(match: Match) -> float:
     return _distance(match.anchor, match.found[0].line)
 
 
-def paths_of(match: Match, alike: Sequence[Anchor], anchors: Anchors) -> Iterator[tuple[Path, Candidate]]:
-    """For each occurrence, the way of writing its path that leads most of the template to different lines."""
+def paths_of(
+    match: Match, alike: Sequence[Anchor], anchors: Anchors, candidates: Candidates
+) -> Iterator[tuple[Path, Candidate]]:
+    """For each occurrence, the way of writing its path that leads most of the template to different lines.
+
+    An element or a side of the anchor carries over better than a cut of the same text.
+    """
     layout, sample = anchors.layout, alike[:_MOST_MATCHES]
     for found in match.found:
         ways = paths_between(layout, match.anchor.line, found.line)
         best = max(ways, key=lambda way: len({follow(layout, anchor.line, way) for anchor in sample} - {None}))
-        part = found.part or (WHOLE if _BRACKET.search(found.folded) else "")
+        parts = [part for part, each in candidates.by_part(found.line).items() if each is found]
+        part = min(parts, key=lambda part: ":" in part, default=found.part) or (
+            WHOLE if _BRACKET.search(found.folded) else ""
+        )
         yield best._replace(part=part, label=_label_of(found, anchors)), found
 
 

@@ -20,16 +20,22 @@ TEXT_STEP = 1 / 16  # text weights are stored as multiples of this
 
 # What stands in for the networks of a kind that has not been fitted: a label decides, and then the nearest heading.
 _CHOOSING = {
-    "labelled": 9,
+    "labelled": 12,
+    "in_group": 9,
     "heads_entry": 8,
-    "in_force": 4,
-    "is_title": 2.5,
+    "is_tab": 8,
+    "is_title": 4.2,
+    "is_emphasised": 4,
+    "is_header": 4,
+    "variety_along_path": 3.5,
+    "in_force": 1.5,
     "is_whole": 1,
     "is_shortened": -1,
     "title_piece": -0.2,
-    "lines_away": -0.001,
-    "is_beyond": -4,
-    "": -2.5,
+    "lines_away": -0.5,  # with the next: only lines below the anchor lose by their distance
+    "lines_after": -0.499,
+    "is_beyond": -6,
+    "": -5,
 }
 _UNFITTED: Mapping[str, Mapping[str, float]] = {"anchor": {"": 9}, "accept": {"share_of_fields": 2, "": 1}}
 
