@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import signal
 import sqlite3
@@ -120,13 +121,16 @@ def test_a_seed_that_was_followed_to_its_new_home_leaves_no_duplicate(serve, nig
 
 def test_a_record_that_becomes_doubtful_leaves_the_feed_and_is_still_there(two, nights):
     ids = numbers(nights.changes(), "id")
-    withheld = nights.changes(MIN_CONFIDENCE=1)
+    with closing(sqlite3.connect(nights.folder / "tadoru.db")) as file, file:  # as if they had been read again
+        file.create_function("doubted", 1, lambda found: re.sub(r'"confidence":[\d.]+', '"confidence":0.15', found))
+        file.execute("UPDATE pages SET found = doubted(found) WHERE found IS NOT NULL")
+    withheld = nights.changes()
     assert (numbers(withheld, "id"), {row["change"] for row in withheld}) == (ids, {"gone"})
     assert "6 doubtful records" in nights.log
-    assert nights.export("--all", MIN_CONFIDENCE=1) == []
-    assert {row["change"] for row in nights.export("--since", "1h", MIN_CONFIDENCE=1)} == {"gone"}
-    assert numbers(nights.export("--min-confidence", "0.1", MIN_CONFIDENCE=1), "id") == ids
-    assert numbers(nights.changes(), "id") == ids
+    assert nights.export("--all") == []
+    assert {row["change"] for row in nights.export("--since", "1h")} == {"gone"}
+    assert numbers(nights.export("--min-confidence", "0.1"), "id") == ids
+    assert numbers(nights.changes(MIN_CONFIDENCE=0.1), "id") == ids
 
 
 def test_a_record_on_which_a_pipeline_fails_is_news_again(two, nights):
