@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
-from itertools import chain
 from types import MappingProxyType
 from typing import Any
 
@@ -17,15 +15,15 @@ from pipelines.merge.copies import copy_key
 from pipelines.merge.expiry import expires_at, move_to_next_day
 from pipelines.reading.contract import Advice, Observation
 from pipelines.reading.reader import Reading
-from pipelines.store.database import chunks
+from pipelines.store.pages import pack_values, unpack_values
 from pipelines.store.schema import AnyRow
 from pipelines.text import digest
 
 NOTHING_READ: Mapping[str, Any] = MappingProxyType(
     {"types": [], "records": 0}
-    | dict.fromkeys(("language", "found", "rejected", "copy_key", "facts", "basis", "expires_at"))
+    | dict.fromkeys(("language", "observations", "rejected", "copy_key", "facts", "basis", "expires_at"))
 )
-CLAIM_COLUMNS = ("url", "site", "found", "language", "copy_key", "captured", "seen", "basis")
+CLAIM_COLUMNS = ("url", "site", "observations", "language", "copy_key", "captured", "seen", "basis")
 _OBSERVED = [field.name for field in fields(Observation)]
 
 
@@ -39,7 +37,6 @@ def reading_columns(reading: Reading, rules: str, run_id: str, min_confidence: f
     if reading.advice:
         basis |= {"advised": list(reading.advice), "advice": advice_digest(reading.advice)}
     stated = ({name: getattr(observation, name) for name in _OBSERVED} for observation in observations)
-    found = (orjson.dumps(some, default=list).decode() for some in chunks(stated))  # a line each, to be parsed alone
     sure = [observation for observation in observations if observation.confidence >= min_confidence]
     ends = [expires_at(Claim(each.kind, each.fields, "", 0, "", page.language, "", [], [], 0, 0, 0)) for each in sure]
     return {
@@ -47,7 +44,7 @@ def reading_columns(reading: Reading, rules: str, run_id: str, min_confidence: f
         "types": reading.types,
         "records": len(sure),
         "expires_at": max(filter(None, ends), default=None) if all(ends) else None,
-        "found": "\n".join(found) or None,
+        "observations": pack_values(stated),
         "rejected": dict(reading.rejected) or None,
         "copy_key": copy_key(page.text, sure),
         "facts": orjson.dumps(reading.facts).decode() if reading.facts else None,
@@ -64,7 +61,7 @@ def claims_of(page: AnyRow, min_confidence: float, now: float | None) -> Iterato
     source = {"site": page.site, "language": page.language, "url": page.url, "sources": [page.url]}
     source |= {"copy_keys": [page.copy_key] if page.copy_key else []}
     source |= {"captured": page.captured, "first_seen": page.captured, "last_seen": page.seen}
-    for observed in chain.from_iterable(orjson.loads(line[0]) for line in re.finditer(".+", page.found or "")):
+    for observed in unpack_values(page.observations):
         claim = Claim.from_json(observed | source | {"read_under": page.basis["rules"]})
         claim.is_doubtful = claim.confidence < min_confidence
         move_to_next_day(claim, now or page.seen)

@@ -48,7 +48,7 @@ def take_up_list(connection: Connection, site_list: SiteList, run_id: str, now: 
         records, records.c.id == entries.c.record_id
     )
     known = known.where(entries.c.site.in_(sites.where(is_new)), records.c.kind.in_(site_list.kinds))
-    connection.execute(listings.insert().from_select(listings.c.keys(), known))
+    connection.execute(listings.insert().from_select(["list_id", "site", "entry_id"], known))
 
 
 def list_entries(connection: Connection, list_id: str, site: str, entry_ids: set[str]) -> None:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from io import BytesIO
 from typing import Any
 
+import orjson
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from pipelines.page.page import Page
@@ -45,6 +47,16 @@ def page_id(url: str) -> str:
 
 def pack(html: str) -> bytes:
     return _COMPRESSOR.compress(html.encode(errors="replace"), _COMPRESSOR.FLUSH_FRAME)
+
+
+def pack_values(values: Iterable[Values]) -> bytes | None:
+    """A few hundred to a line, so that a long list is never held whole as text."""
+    return b"".join(pack(orjson.dumps(some, default=list).decode() + "\n") for some in chunks(values)) or None
+
+
+def unpack_values(packed: bytes | None) -> Iterator[Values]:
+    for line in zstd.ZstdFile(BytesIO(packed)) if packed else ():
+        yield from orjson.loads(line)
 
 
 def save_pages(connection: Connection, batches: Collection[PageBatch]) -> None:

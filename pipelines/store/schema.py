@@ -48,10 +48,9 @@ lists = Table(  # a sites file, some URLs or an archive, with the types that are
 listings = Table(  # the entries that a list's feeds are made of
     "listings",
     metadata,
-    _key("list_id"),
     _key("site"),
+    _key("list_id"),
     _key("entry_id"),
-    Index("ix_listings_site", "site"),
 )
 
 readers = Table(  # a list's changes feed, or its snapshot feed
@@ -67,10 +66,9 @@ readers = Table(  # a list's changes feed, or its snapshot feed
 positions = Table(  # what a reader was last told of a record
     "positions",
     metadata,
-    _key("reader_id"),
     _key("record_id"),
+    _key("reader_id"),
     *(Column(name, Text) for name in ("version", "status", "change", "run_id")),
-    Index("ix_positions_record", "record_id"),
 )
 
 visits = Table(  # one site in one run; the columns from `stop_reason` on are set at its end
@@ -136,7 +134,7 @@ pages = Table(
     Column("language", Text),
     Column("types", JSON),
     Column("records", Integer),
-    Column("found", Text),  # observations, as lines of JSON arrays
+    Column("observations", LargeBinary),  # lines of JSON arrays, Zstandard
     Column("rejected", JSON),
     Column("copy_key", Text, index=True),
     Column("facts", Text),  # JSON

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 import shutil
 import signal
 import sqlite3
@@ -13,6 +12,7 @@ from icalendar import Calendar
 from sqlalchemy import text
 
 from pipelines.store.database import Store
+from pipelines.store.pages import pack_values, unpack_values
 from tests.support.listings import announcement, index, shop, shop_list
 from tests.support.nights import Nights
 from tests.support.operator import read_rows
@@ -122,8 +122,10 @@ def test_a_seed_that_was_followed_to_its_new_home_leaves_no_duplicate(serve, nig
 def test_a_record_that_becomes_doubtful_leaves_the_feed_and_is_still_there(two, nights):
     ids = numbers(nights.changes(), "id")
     with closing(sqlite3.connect(nights.folder / "tadoru.db")) as file, file:  # as if they had been read again
-        file.create_function("doubted", 1, lambda found: re.sub(r'"confidence":[\d.]+', '"confidence":0.15', found))
-        file.execute("UPDATE pages SET found = doubted(found) WHERE found IS NOT NULL")
+        file.create_function(
+            "doubted", 1, lambda packed: pack_values(each | {"confidence": 0.15} for each in unpack_values(packed))
+        )
+        file.execute("UPDATE pages SET observations = doubted(observations)")
     withheld = nights.changes()
     assert (numbers(withheld, "id"), {row["change"] for row in withheld}) == (ids, {"gone"})
     assert "6 doubtful records" in nights.log

@@ -18,6 +18,7 @@ from alembic.operations import Operations
 from scrapy.http import HtmlResponse
 from sqlalchemy import MetaData, create_engine, select, text
 
+from pipelines.store.pages import unpack_values
 from tests.support.nights import DAY, Nights
 from tests.support.operator import read_rows
 
@@ -99,9 +100,12 @@ def test_everything_is_intact_and_nothing_is_news(upgraded):
     assert {id_: {name: row[name] for name in BEFORE[id_]} for id_, row in exported.items()} == BEFORE
     after = contents(upgraded.database_url)
     for table in KEPT_AS_THEY_WERE:
-        columns = [name for name in before[table][0] if name != "checked_at"]
+        columns = [name for name in before[table][0] if name not in ("checked_at", "found")]
         old, new = (sorted(repr([row[name] for name in columns]) for row in rows[table]) for rows in (before, after))
         assert old == new, table
+
+    found = {page["id"]: json.loads(page["found"] or "[]") for page in before["pages"]}
+    assert {page["id"]: list(unpack_values(page["observations"])) for page in after["pages"]} == found
 
     assert next_feed(upgraded, FEED_ONLY_CHANGES=1) == []
     current = {(row["id"], row["first_seen"], "unchanged") for row in BEFORE.values() if row["status"] == "current"}

@@ -1,7 +1,9 @@
 """Lists, readers and their positions; withheld and merged records."""
 
 from alembic import op
-from sqlalchemy import JSON, Boolean, Column, Double, Integer, Text, text
+from sqlalchemy import JSON, Boolean, Column, Double, Integer, LargeBinary, Text, text
+
+from pipelines.store.pages import pack
 
 revision = "0002"
 down_revision = "0001"
@@ -9,7 +11,7 @@ down_revision = "0001"
 _NEW_COLUMNS: dict[str, dict[str, type]] = {
     "runs": {"list_id": Text},
     "visits": {"withheld": Integer, "warnings": JSON, "likeliest_page": Text},
-    "pages": {"checked_in": Text, "missed_since": Double, "expires_at": Double},
+    "pages": {"checked_in": Text, "missed_since": Double, "expires_at": Double, "observations": LargeBinary},
     "entries": {"missed_since": Double},
     "records": {"withheld_at": Double, "merged_into": Text, "template": Text, "context": Text},
     "paths": {"field": Text, "xpath": Text},
@@ -43,17 +45,25 @@ def upgrade() -> None:
     op.add_column("runs", Column("number", Integer, server_default="0"))
     op.add_column("records", Column("version", Text, server_default="0001"))
     op.add_column("records", Column("sequence", Integer, server_default="0"))
+    _pack_observations()
+    op.drop_column("pages", "found")
     op.drop_column("pages", "checked_at")
     op.drop_column("entries", "checked_at")
     op.create_index("ix_records_merged_into", "records", ["merged_into"])
     _create("lists", ["id"], name=Text, origin=Text, used_at=Double, passed_over_at=Double)
-    _create("listings", ["list_id", "site", "entry_id"])
-    op.create_index("ix_listings_site", "listings", ["site"])
+    _create("listings", ["site", "list_id", "entry_id"])
     _create("readers", ["id"], list_id=Text, only_changes=Boolean, target=Text, finished_run=Text)
-    _create("positions", ["reader_id", "record_id"], version=Text, status=Text, change=Text, run_id=Text)
-    op.create_index("ix_positions_record", "positions", ["record_id"])
+    _create("positions", ["record_id", "reader_id"], version=Text, status=Text, change=Text, run_id=Text)
     for statement in _CARRY_OVER.split(";"):
         op.execute(text(statement))
+
+
+def _pack_observations() -> None:
+    connection = op.get_bind()
+    for id_ in connection.scalars(text("SELECT id FROM pages WHERE found IS NOT NULL")).all():
+        found = connection.execute(text("SELECT found FROM pages WHERE id = :id"), {"id": id_}).scalar_one()
+        packing = text("UPDATE pages SET observations = :packed, found = NULL WHERE id = :id")
+        connection.execute(packing, {"id": id_, "packed": pack(found)})
 
 
 def _create(table: str, keys: list[str], **types: type) -> None:
