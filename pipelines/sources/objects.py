@@ -25,6 +25,7 @@ _ANCHORS = {
     "event": ({"start", "venue"}, {"day", "venue"}, {"start", "place"}, {"start", "event"}, {"day", "event"}),
     "place": ({"address"}, {"town"}, {"address2"}),
 }
+_SAYS_MORE = {("event", "title"): "event title", ("event", "name"): "event name", ("job", "title"): "job title"}
 _ABOUT_EVENTS = re.compile("event|calendar|イベント", re.IGNORECASE)
 _TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*(?:(Z|\+00:?00)|[+-][\d:]+)?")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
@@ -48,7 +49,7 @@ def object_sheets(data: Iterable[tuple[str, Any]], *, takes_lone: bool) -> list[
                 walk(each, True, path, depth - 1)
         elif isinstance(value, dict) and depth and "@context" not in value:  # schema.org data has its own reader
             if kind := _kind(flat := _flattened(value), path):
-                records[kind].append(flat)
+                records[kind].append({_SAYS_MORE.get((kind, name.lower()), name): text for name, text in flat.items()})
                 listed.update([kind] if in_array else [])
             for name, each in value.items():
                 if not (kind and name in _OWN_OBJECTS):

@@ -206,7 +206,7 @@ def test_json_in_its_many_shapes(data):
 def test_a_json_event_has_its_venue_and_its_time_in_japan():
     event = {"title": "秋祭り", "startAt": "2026-10-31T23:00:00.000Z", "venue": {"name": "公園", "address": ADDRESS}}
     rows = rows_of(page_of("json", json.dumps([event]).encode()))
-    assert rows == [["名称", "会場", "住所", "日時"], ["秋祭り", "公園", ADDRESS, "2026-11-01 08:00"]]
+    assert rows == [["イベント名", "会場", "住所", "日時"], ["秋祭り", "公園", ADDRESS, "2026-11-01 08:00"]]
 
 
 @pytest.mark.parametrize(
