@@ -23,6 +23,7 @@ class Path(NamedTuple):
     nth: int = FIRST  # the first match under `top`, or -1 for the nearest before the anchor, 1 after it, and so on
     line: int = 0  # among the `<br>` runs of the block reached
     part: str = ""  # of that line; see `pipelines.paths.parts`
+    in_step: bool = False  # the nth anchor under `top` takes the nth match, as a panel takes its tab
     label: str = ""  # that the value stood under where the path was taught
 
     @property
@@ -44,6 +45,7 @@ class Path(NamedTuple):
         steps = [f"{tag}↑" for tag in (*self.up, self.top) if tag] + [f"{tag}↓" for tag in self.down]
         details = (
             self.mark and f".{self.mark}",
+            self.in_step and "match=",
             self.column and f"column{self.column:+}",
             self.nth and f"{'match' if self.up or self.down else 'br'}{self.nth:+}",
             (self.line or (self.top and not (self.down or self.nth))) and f"line{self.line + 1}",

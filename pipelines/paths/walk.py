@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from itertools import takewhile
 
@@ -11,10 +12,12 @@ from pipelines.page.lines import Line, Node, Span, common_ancestor
 from pipelines.paths.path import FIRST, IN_TITLE, Path
 
 _GRID = ("tr", "tbody", "thead", "tfoot", "table")
+_MOST_TABS = 20
+_PLAIN_CLASS = re.compile(r"(?:[^\W\d]|-)+")  # a number differs from entry to entry
 
 
 def paths_between(layout: Layout, origin: Line, target: Line) -> tuple[Path, ...]:
-    """The ways to a line: counted from the anchor, and also as the first match if it is that."""
+    """The ways to a line: counted from the anchor, and also as the first match or in step, where it is that."""
     if target.index < 0:
         return (Path(down=IN_TITLE),)
     if target is origin:
@@ -28,9 +31,9 @@ def paths_between(layout: Layout, origin: Line, target: Line) -> tuple[Path, ...
     position = bisect_left(matches, target.index)
     nth = position - bisect_left(matches, origin.index + (target.index > origin.index))
     counted = path._replace(top=top.tag if up or down else "", nth=nth + (nth >= 0))
-    if position != bisect_left(matches, top.first):
-        return (counted,)
-    return (path, counted) if up or down else (counted, path)
+    skipped = position - bisect_left(matches, top.first)
+    ways = (counted,) if skipped else (path, counted) if up or down else (counted, path)
+    return (*ways, path._replace(in_step=True)) if down and position == _in_step(origin, top, matches) else ways
 
 
 def follow(layout: Layout, origin: Line, path: Path) -> Line | None:
@@ -46,7 +49,7 @@ def follow(layout: Layout, origin: Line, path: Path) -> Line | None:
         top = top.parent
     matches = _matches(layout, origin, top, path)
     if path.nth == FIRST:
-        position = bisect_left(matches, top.first)
+        position = _in_step(origin, top, matches) if path.in_step else bisect_left(matches, top.first)
     else:
         position = bisect_left(matches, origin.index + (path.nth > 0)) + path.nth - (path.nth > 0)
     line = layout.lines[matches[position]] if 0 <= position < len(matches) else None
@@ -58,19 +61,33 @@ def xpath_of(origin: Line, target: Span, *, is_in_entry: bool) -> str:
     if target.line.index < 0:
         return "/html/head/title"
     inner = _below(common_ancestor(origin.block, target.line.block), target.node)
-    steps = []
-    for node in target.node.lineage():
-        classes = node.get("class").split()
-        if node not in inner:
-            steps.append("" if node.tag == "tbody" else node.tag)  # a browser adds it, and parsel does not
-        elif classes and classes[0].isascii() and classes[0].replace("-", "").replace("_", "").isalpha():
-            steps.append(f'{node.tag}[contains(concat(" ", @class, " "), " {classes[0]} ")]')
-        elif is_in_entry and node.parent and node.tag != "tbody":
-            peers = [child.mem_id for child in node.parent.element.iter() if child.tag == node.tag]
-            steps.append(f"{node.tag}[{peers.index(node.element.mem_id) + 1}]")
-        else:
-            steps.append("" if node.tag == "tbody" else node.tag)
+    steps = [_step(node, node in inner, is_in_entry) for node in target.node.lineage()]
     return "/html/" + "/".join(reversed(steps))
+
+
+def _step(node: Node, is_told_apart: bool, by_position: bool) -> str:
+    if node.tag == "tbody":  # a browser adds it, and parsel does not
+        return ""
+    tag, classes = node.tag if node.tag.isalnum() else "*", node.get("class").split()
+    if is_told_apart and classes and _PLAIN_CLASS.fullmatch(classes[0]):
+        return f'{tag}[contains(concat(" ", normalize-space(@class), " "), " {classes[0]} ")]'
+    return f"{tag}[{_peers(node, tag).index(node.element.mem_id) + 1}]" if is_told_apart and by_position else tag
+
+
+def _in_step(origin: Line, top: Node, matches: list[int]) -> int:
+    """The position among the matches of the one that a panel has for its tab, or -1."""
+    first = bisect_left(matches, top.first)
+    count = bisect_left(matches, origin.index) - first
+    is_bar = 1 < count <= _MOST_TABS and first + count == bisect_left(matches, top.stop)
+    for node in reversed(_below(top, origin.block)) if is_bar else ():
+        if len(peers := _peers(node, node.tag)) == count:
+            return first + peers.index(node.element.mem_id)
+    return -1
+
+
+def _peers(node: Node, tag: str) -> list[int]:
+    children = node.parent.element.iter() if node.parent else ()
+    return [child.mem_id for child in children if child.is_element_node and tag in (child.tag, "*")]
 
 
 def _matches(layout: Layout, origin: Line, top: Node, path: Path) -> list[int]:

@@ -98,7 +98,7 @@ class Listed(NamedTuple):
         heading = f"<h1>{self.heading}</h1>" * (len(bodies) == 1)
         return {
             f"/list/{number}.html": f'<html lang="{self.language}"><title>{subject} | {self.site}</title>'
-            f'<header><a href="/">{self.site}</a></header><main>{heading}<p>{self.lead}</p>{body}</main>'
+            f'<body><header><a href="/">{self.site}</a></header><main>{heading}<p>{self.lead}</p>{body}</main>'
             f"<footer>© {self.site}</footer>"
             for number, (subject, body) in enumerate(zip(subjects, bodies, strict=True))
         }

@@ -1,20 +1,17 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from parsel import Selector
 
-from pipelines.paths.anchors import Anchors
-from pipelines.paths.candidates import Surroundings
-from pipelines.paths.layout import layout_of
+from pipelines.page.layout import layout_of
+from pipelines.paths.learned import hierarchy_of
 from pipelines.paths.path import Path
-from pipelines.paths.scorer import Scorer
-from pipelines.paths.siblings import hierarchy_of
+from pipelines.paths.walk import follow, paths_between, xpath_of
 from tests.support.pages import make_page
 
 
-def anchors_in(html):
-    page = make_page(html)
-    spans = [line.span(at, at + 1) for line in page.lines if (at := line.text.find("@")) >= 0]
-    return Anchors(layout_of(page), spans)
+def lines_with(layout, text):
+    return [line for line in layout.lines if text in line.text]
 
 
 @pytest.mark.parametrize(
@@ -25,17 +22,16 @@ def anchors_in(html):
         ("<table><tr><td>one<td>two<tr><td>@<td>@</table>", "td↑ tr↑ tbody↑ tr↓ td↓"),
         ("<h2>x</h2><h2>one</h2><p>@</p><h2>two</h2><p>x</p><p>@</p>", "p↑ body↑ h2↓ match-1"),
         ("<li><p class=n1>one<p>@<li><p>x<p class=n2>two<p>@", "p↑ li↑ p↓ .n"),
+        ("<ul><li>one<li>two</ul><p>@<p>@", "p↑ body↑ ul↓ li↓ match="),
         ("<p>one<br>@<br>two<br>@</p>", "br-1"),
-        ("<p>one: @</p><p>two: @</p>", "[before]"),
-        ("<li><h3><a>one</a> x</h3>@<li><h3>two</h3>@", "li↑ h3↓ [a]"),
+        ("<li><h3><a>one</a> x</h3>@<li><h3>two</h3>@", "li↑ h3↓"),
     ],
 )
 def test_a_path_built_for_one_anchor_carries_over_to_the_next(html, notation):
-    anchors = anchors_in(html)
-    first, second = anchors.spans
-    [path] = [each.path for each in Surroundings(anchors, {}).around(first) if each.span.text == "one"]
-    assert str(path) == notation
-    assert anchors.walk(second, Path.loads(path.dumps())).text == "two"
+    layout = layout_of(make_page(html))
+    (first, second), [one], [two] = (lines_with(layout, text) for text in ("@", "one", "two"))
+    [path] = [path for path in paths_between(layout, first, one) if str(path) == notation]
+    assert follow(layout, second, Path.loads(path.dumps())) is two
 
 
 TAGS = [
@@ -55,20 +51,26 @@ TAGS = [
 
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.lists(st.sampled_from([*TAGS, "<h2>", "</h2>", "<title>t|u</title>", "x ", "y", "@"]), max_size=40))
-def test_every_candidates_paths_lead_back_to_it(pieces):
-    anchors = anchors_in("".join(pieces))
-    near = Surroundings(anchors, {})
-    for anchor in anchors.spans:
-        for candidate in near.around(anchor, title=True):
-            for route in candidate.routes:
-                assert anchors.walk(anchor, route._replace(part=candidate.part)) == candidate.span
+def test_every_path_between_two_lines_leads_back_to_its_end(pieces):
+    layout = layout_of(make_page("".join(pieces)))
+    for origin in lines_with(layout, "@"):
+        for target in filter(None, (*layout.lines, layout.title)):
+            assert all(follow(layout, origin, path) is target for path in paths_between(layout, origin, target))
 
 
-def test_the_vote_carries_an_anchor_whose_own_evidence_misleads():
-    anchors = anchors_in("<li><b>one</b><p>x<p>@<li><b>two</b><p>y<p>@<li>three<p><b>z</b><p>@")
-    lists = [Surroundings(anchors, {}).around(anchor) for anchor in anchors.spans]
-    Scorer({"weights": {"emphasis": 1, "in_entry": 3}, "vote": {"share": 0.8, "miss": 0}}).rank(lists)
-    assert [candidates[0].span.text for candidates in lists] == ["one", "two", "three"]
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<table><tr><td>x<td>one<td>@<tr><td>x<td>two<td>@</table>",
+        "<table><tbody><tr><td><b class='名前'>one</b><td>@<tr><td><b class='名前'>two</b><td>@</table>",
+        "<ul><li><p class='name big'>one<p>@<li><p>x<p class='name\n small'>two<p>@</ul>",
+        "<div><o:p>one</o:p><p>@</div><div><o:p>two</o:p><p>@</div>",
+    ],
+)
+def test_parsel_finds_each_entrys_value_by_the_xpath(html):
+    layout = layout_of(make_page(html))
+    xpath = xpath_of(lines_with(layout, "@")[0], lines_with(layout, "one")[0].span(), is_in_entry=True)
+    assert Selector(html).xpath(xpath).xpath("string()").getall() == ["one", "two"]
 
 
 @pytest.mark.parametrize(
