@@ -49,8 +49,8 @@ def of_a_confidence(finder: Finder, anchor: Anchor) -> Iterator[str]:
     else:
         yield "judged with the rest of its long list"
         return
-    fitted = map(finder.weights.trees, filter(finder.weights.has, models))
-    typical = {name: value for trees in fitted for name, value in zip(trees.names, trees.typical, strict=True)}
+    fitted = map(finder.weights.network, filter(finder.weights.has, models))
+    typical = {name: value for each in fitted for name, value in zip(each.names, each.typical, strict=True)}
     effects = _effects(finder.weights, models, table, np.array([typical.get(name, 0) for name in table.names]))
     yield from (*_strongest("for", effects, 1), *_strongest("against", effects, -1))
 

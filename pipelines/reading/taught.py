@@ -25,6 +25,7 @@ from pipelines.reading.teaching import (
     paths_of,
     walk,
 )
+from pipelines.text import key
 
 SHARED_PATH = "shared path"
 
@@ -111,7 +112,10 @@ class Taught:
         """As in the paper, addresses need only the same tags. Without a locale, any line may stand as one."""
         if not self._anchors.page.locale:
             return f"{TAUGHT}{anchor.template} {self._anchors.layout.slot(anchor.line).row}"
-        return TAUGHT + (anchor.template.split()[0] if anchor.address else anchor.template)
+        tags = anchor.template.split()[0]
+        if anchor.address or (anchor.group and anchor.group.is_entry):
+            return TAUGHT + tags
+        return TAUGHT + (f"{tags} {key(anchor.label.label.text)}" if anchor.label else anchor.template)
 
     def _built(self, matches: Sequence[Match]) -> Facts:
         """The paths to the matches, with how well each fits its template."""

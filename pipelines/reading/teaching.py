@@ -140,7 +140,7 @@ def checked(path: Path, walked: dict[Anchor, Candidate], anchors: Anchors, field
 
 
 def _label_of(found: Candidate, anchors: Anchors, unless_of: str = "") -> str:
-    value = anchors.labels.at(found.line, found.span.start) if found.line.index >= 0 else None
+    value = anchors.labels.at(found.line, found.span.end - 1) if found.line.index >= 0 else None
     is_bound = value and (value.is_boxed or value.spans[0].line is found.line)
     return key(value.label.text) if value and is_bound and unless_of not in value.fields else ""
 
