@@ -19,7 +19,7 @@ _PIECE = re.compile(r"(?:(?! [-–—:/]+ |::)[^|│/【】\[\]「」『』<>»]
 @view
 def owner_of(page: Page) -> str | None:
     """The piece of the title, the site's name or the logo that is an organisation's, or that the page repeats."""
-    if not page.locale:
+    if not page.locale or page.is_file:
         return None
     words, meta = patterns_of(page.locale, "values"), page.dom.css_first('meta[property="og:site_name"]')
     declared = list(_names(tidy(meta.attributes.get("content") or ""), words)) if meta else []

@@ -121,6 +121,7 @@ def _are_close(first: Line, line: Line) -> bool:
     top = common_ancestor(first.block, line.block)
     if heading_level(first) and not heading_level(line) and not _NUMBER.fullmatch(first.folded):
         return False  # a month's heading over its first entry
-    if first.block.tag == "th" and first.block.get("rowspan") and line.block is not first.block:
+    cell = first.block
+    if cell.tag == "th" and (cell.get("rowspan") or cell.stop - cell.first > 1) and line.block is not cell:
         return False  # or beside its first row
     return top.tag not in ("tbody", "table") and max(first.block.depth, line.block.depth) - top.depth <= _MAX_LEVELS
