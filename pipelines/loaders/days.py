@@ -13,6 +13,7 @@ from pipelines.page.dates import PageDate, dates_of
 from pipelines.page.labelled import labels_of
 
 _MOST_DATES = 60
+_LINES_OF_DAYS = 6  # a longer value may be a list of other events
 _NEAR = 12  # characters beside a date that can say what it is
 _ONE_DAY = timedelta(1)
 
@@ -81,7 +82,9 @@ def _dates_of_value(entry: Entry) -> list[PageDate]:
 
     value = labels_of(entry.page).at(line, own.span.start)
     start, stop = (value.spans[0].line.index, value.stop) if value else (line.index, own.stop)
-    inside = between(max(start, entry.start), min(stop, entry.stop))
+    name = entry.spans.get("name")
+    is_all_its_own = name and not start <= name.line.index < stop and stop - start <= _LINES_OF_DAYS
+    inside = between(start, stop) if is_all_its_own else between(max(start, entry.start), min(stop, entry.stop))
     if value:
         inside = [each for each in inside if labels_of(entry.page).at(each.span.line, each.span.start) is value]
     else:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from pipelines.loaders.entry import Entry
-from pipelines.loaders.site import AT, BOARD, OWN, Site, site_facts, spot_of
+from pipelines.loaders.site import AT, BOARD, OWN, OWNER, Site, site_facts, spot_of
 from pipelines.locales import Locale
 from pipelines.locales.address import Area
 from pipelines.locales.names import name_key
 from pipelines.locales.patterns import patterns_of
+from pipelines.locales.wording import any_of
 from pipelines.page.views import hints_of
 from pipelines.text import fold, tidy
 
@@ -75,7 +76,13 @@ class Locator:
             if not (is_own or words.commonplace.fullmatch(key)):  # another site's 本社 is not this one's
                 yield site.known_spot(key)
         if is_own and (is_room or not is_list) and not site.ask(BOARD):
-            yield site.ask(OWN)
+            yield site.ask(OWN) or self._owners_area()
+
+    def _owners_area(self) -> list[str] | None:
+        """A hall's own site may give its city only in its name."""
+        owner = fold(self._site.ask(OWNER) or "")
+        regions = _by_name(owner, self._locale).regions if self._words.hall.search(owner) else ()
+        return [regions[0], ""] if regions else None
 
 
 @lru_cache(maxsize=1024)
@@ -89,7 +96,14 @@ def _by_name(text: str, locale: Locale) -> Location:
             areas = locale.addresses.find_areas(stem + ending)
             if areas and (areas[0].municipality or areas[0].region).startswith(stem):
                 return Location((areas[0].region,))
-    return Location()
+    known = (region for region, landmarks in _landmarks(locale) if landmarks.search(text))
+    return Location() if words.nowhere.search(text) else Location(tuple(known)[:1])
+
+
+@cache
+def _landmarks(locale: Locale) -> list[tuple[str, re.Pattern[str]]]:
+    table = locale.words("sites")["landmarks"]
+    return [(region, re.compile(any_of(names), re.IGNORECASE)) for region, names in table.items()]
 
 
 def _keys(piece: str) -> list[str]:

@@ -43,7 +43,8 @@ def dates_of(page: Page) -> list[PageDate]:
             calendar.note_dates(dates, context)
         else:
             calendar.note_period(line, is_piece)
-        found += dates if is_piece else _with_rule(calendar, line, dates)
+        if not (is_piece and found and dates and split.extend(found[-1], dates[0])):
+            found += dates if is_piece else _with_rule(calendar, line, dates)
     settle_years(found, calendar)
     found = _without_replaced(found, calendar)
     found += _without_a_day(page, calendar, found)

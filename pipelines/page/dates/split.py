@@ -64,6 +64,17 @@ class SplitDates:
             return []
         return [PageDate(line.span(), replace(found[0], has_year=True) if year else found[0], line.index + len(rows))]
 
+    def extend(self, head: PageDate, tail: PageDate) -> bool:
+        """Two split dates side by side are a range whose dash is drawn by style. Says whether they were joined."""
+        first, last, one, other = head.dates, tail.dates, head.span.line, tail.span.line
+        are_split = head.stop == other.index and min(head.stop - one.index, tail.stop - other.index) > 1
+        if not (are_split and first and last and not first.last and first.first < last.first):
+            return False
+        if common_ancestor(one.block, other.block).stop != tail.stop:
+            return False
+        head.dates, head.stop = replace(first, last=last.first), tail.stop
+        return True
+
     def _weekday_below(self, line: Line) -> list[str]:
         """One that opens the next line, though other words follow it."""
         below = self._lines[line.index + 1 : line.index + 2]

@@ -46,6 +46,12 @@ def test_a_date_may_be_split_over_elements():
     assert firsts(f"{JAPANESE}<div><p>2027</p><p>3</p><p>14</p><p>SUN</p></div><p>春の市</p>") == ["2027-03-14"]
 
 
+def test_two_split_dates_in_one_box_are_a_range():
+    days = "<div><p>3</p><p>12</p><p>FRI</p></div><div><p>3</p><p>14</p><p>SUN</p></div>"
+    (both,) = found(f"{JAPANESE}<div>{days}</div><p>春の市</p>")
+    assert (str(both.dates.first), str(both.dates.last)) == ("2027-03-12", "2027-03-14")
+
+
 def test_a_cell_of_a_months_grid_is_a_day():
     week = "<td></td><td>1</td><td>2<p>春の市</p></td><td>3</td><td>4</td><td>5</td><td>6</td>"
     assert firsts(f"{JAPANESE}<h2>2027年3月</h2><table><tr>{week}</tr></table>") == ["2027-03-02"]
