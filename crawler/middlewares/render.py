@@ -11,6 +11,7 @@ from scrapy.http import HtmlResponse, Response
 from crawler.network.notes import Refused
 from crawler.planning import number
 from crawler.render.policy import NO_BROWSER, RenderPolicy
+from pipelines.sources.formats import format_of
 
 if TYPE_CHECKING:
     from crawler.render.browser import Browser
@@ -32,6 +33,8 @@ class RenderMiddleware:
     async def process_response(self, request: Request, response: Response) -> Response:
         policy: RenderPolicy | None = request.meta.get("render")
         if policy is None or response.status != 200 or not isinstance(response, HtmlResponse):
+            return response
+        if format_of(response.url, "text/html", response.body) != "html":  # a file that is served as a page
             return response
         try:
             rendering = await self._started_browser().render(request, response)
