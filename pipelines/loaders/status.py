@@ -59,7 +59,9 @@ def status_of(kind: str, entry: Entry, others: Iterable[Line] = (), own: str = "
         is_named = any(_marks(locale, (state,)).search(text) or _says(state, text, entry) for text in named)
         if is_named or any(_shows(state, line, entry) for line in lines):
             return state.partition("_")[0]
-    if (span and is_struck(span)) or (entry.date and not entry.date.is_new and is_struck(entry.date.span)):
+    day = entry.date  # a schedule also strikes out the days that have passed
+    is_to_come = day and day.dates and not day.is_new and day.dates.first >= entry.page.captured.date()
+    if (span and is_struck(span)) or (day and is_to_come and is_struck(day.span)):
         return _STATES[kind][0].partition("_")[0]
     status: str | None = entry.stated.get("status")
     return status

@@ -79,6 +79,7 @@ def test_an_events_status(rest, status):
 
 def test_a_struck_date_cancels_unless_another_replaces_it():
     assert event("<del>2027年8月7日</del>")[0]["status"] == "cancelled"
+    assert "status" not in event("<del>2026年8月7日</del>")[0]
     (record,) = event("<del>2027年8月7日</del><br>8月21日", name="【延期】星空の観察会")
     assert (record["start"], record.get("status")) == ("2027-08-21", None)
 
