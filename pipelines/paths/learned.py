@@ -38,17 +38,18 @@ class PathUse(NamedTuple):
     hierarchy: str
     path: Path
     xpath: str
+    corrects: bool = False  # where it was taught, the weights chose otherwise
 
     def facts(self, hits: int, misses: int, built: int = 0) -> dict[str, int]:
         """`built` counts the known values that it was built from."""
-        stem = "\t".join((self.field, self.method, self.hierarchy, self.path.dumps(), self.xpath))
+        stem = "\t".join((self.field, self.method, self.hierarchy, self.path.dumps(), self.xpath, "!" * self.corrects))
         counts = {"hits": hits, "misses": misses, "pages": 1, "built": built}
         return {f"{stem}\t{name}": count for name, count in counts.items() if count}
 
     @classmethod
     def loads(cls, fact: str) -> PathUse:
-        field, method, hierarchy, path, xpath, _ = fact.split("\t")
-        return cls(field, method, hierarchy, Path.loads(path), xpath)
+        field, method, hierarchy, path, xpath, corrects, _ = fact.split("\t")
+        return cls(field, method, hierarchy, Path.loads(path), xpath, bool(corrects))
 
 
 def uses_in(tally: Mapping[str, int]) -> dict[PathUse, Counter[str]]:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from pipelines.locales.names import name_key
 from pipelines.paths.cache import Facts
 from pipelines.paths.learned import TAUGHT, PathUse, commonest_first, hierarchy_of
 from pipelines.reading.anchors import Anchor
@@ -20,6 +21,7 @@ from pipelines.reading.teaching import (
     checked,
     choose_paths,
     distance,
+    is_labelled,
     match_example,
     match_pairs,
     paths_of,
@@ -32,6 +34,10 @@ SHARED_PATH = "shared path"
 _MOST_TEACHERS = 64  # more teach nothing new
 _UNWEIGHED = 0.95  # the confidence of a taught path where the weights have no say
 _HARVESTED_ODDS = 3
+# Measured on sites outside the weights' fold: the confidence from which a taught path starts, and the factor by which
+# it raises the odds. A list of dates has more rows that are no record, and more names that take a second line.
+_OF_A_DATE, _OF_OTHERS = (0.65, 1.2), (0.25, 15)
+_LEAST_ODDS, _LEAST_ODDS_OF_A_CUT = 0.02, 0.25  # of a path's end against the name that the weights chose
 
 
 class Attempt(NamedTuple):
@@ -56,6 +62,7 @@ class Taught:
         self.pairs = list(match_pairs(self._anchors, finder.candidates[self._name], known)) if has_pairs else []
         own = [example for example in examples if example.kind == kind]
         self.examples = [(example, match_example(example, self._anchors, finder.candidates)) for example in own]
+        self._harvested = self._built([match for match in self.pairs if match.method == HARVESTED_PAIR])
         self.attempts: list[Attempt] = []
 
     @property
@@ -85,16 +92,15 @@ class Taught:
 
     def apply(self, entries: Sequence[Entry], shared: Mapping[str, list[str]]) -> list[Entry]:
         found, extra = {entry.anchor: entry for entry in entries}, []
-        harvested = self._built([match for match in self.pairs if match.method == HARVESTED_PAIR])
         self.attempts = []
         for topic, alike in self._templates.items():
-            for use, method in self._chosen_uses(topic, shared.get(topic, []), harvested.get(topic, {})):
+            for use, method in self._chosen_uses(topic, shared.get(topic, []), self._harvested.get(topic, {})):
                 walked = self._walked(use, alike)
                 walked = walked if method != SHARED_PATH or self._fits(use, walked, alike, found) else {}
                 self.attempts.append(Attempt(use, method, len(walked), len(alike)))
                 for anchor, value in walked.items():
                     if use.field != self._name:
-                        if anchor in found:
+                        if anchor in found and (use.corrects or is_labelled(value, self._anchors, use.field)):
                             found[anchor].chosen[use.field] = value
                     elif anchor in found and found[anchor].method:
                         extra.append(Entry(anchor, found[anchor].confidence, method, {use.field: value}))
@@ -120,13 +126,21 @@ class Taught:
     def _built(self, matches: Sequence[Match]) -> Facts:
         """The paths to the matches, with how well each fits its template."""
         counts: Counter[tuple[str, PathUse]] = Counter()
+        entries = (
+            self._finder.named_entries({})
+            if self._is_weighed and any(each.method != HARVESTED_PAIR for each in matches)
+            else []
+        )
+        names = {entry.anchor: name_key(entry.name.text) for entry in entries if entry.name}
         for match in matches[:_MOST_TEACHERS]:
-            topic = self._topic(match.anchor)
+            topic, corrects = self._topic(match.anchor), names.get(match.anchor) != name_key(match.found[0].text)
+            if match.field != self._name:
+                corrects = not is_labelled(match.found[0], self._anchors, match.field)
             for path, found in paths_of(
                 match, self._templates[topic], self._anchors, self._finder.candidates[match.field]
             ):
                 use = self._finder.use_of(match.field, match.method, match.anchor, found)
-                counts[topic, use._replace(path=path)] += 1
+                counts[topic, use._replace(path=path, corrects=corrects)] += 1
         facts: Facts = {}
         for (topic, use), count in counts.items():
             hits = len(self._walked(use, self._templates[topic]))
@@ -161,24 +175,35 @@ class Taught:
         return self._options.choice == "all" or (2 * len(walked) >= len(alike) and not is_badge)
 
     def _rename(self, entry: Entry, use: PathUse, value: Candidate, method: str) -> None:
-        own = entry.name
+        own, chance = entry.name, entry.confidence
         if not self._is_weighed:
-            entry.chosen, entry.confidence, entry.method = {self._name: value}, _UNWEIGHED, method
+            chance = _UNWEIGHED
         elif method == HARVESTED_PAIR:
-            if entry.confidence < 1 / 2:
-                chance = (
-                    entry.confidence if own and own.text == value.text else self._finder.anchor_score(entry.anchor) / 2
-                )
-                entry.chosen, entry.confidence, entry.method = (
-                    {self._name: value},
-                    _raised(chance, _HARVESTED_ODDS),
-                    method,
-                )
+            # It may be wrong itself, so it counts only where the page alone gives no record.
+            if chance >= 1 / 2:
+                return
+            is_same = own and own.text == value.text
+            chance = _raised(chance if is_same else self._finder.anchor_score(entry.anchor) / 2, _HARVESTED_ODDS)
+        elif own and not use.corrects and self._is_outweighed(entry.anchor, value, own):
+            return
         else:
-            if not (own and own.line is value.line and not use.path.part and entry.confidence > 1 / 2):
-                entry.chosen = {self._name: value}
-            entry.confidence = _raised(max(entry.confidence, self._finder.anchor_score(entry.anchor) / 2), 20)
-            entry.method = method
+            least, odds = _OF_A_DATE if entry.anchor.date else _OF_OTHERS
+            chance = _raised(max(chance, least), odds) if own or method != SHARED_PATH else least
+        entry.chosen, entry.confidence, entry.method = {self._name: value}, chance, method
+
+    def _is_outweighed(self, anchor: Anchor, value: Candidate, own: Candidate) -> bool:
+        """Weights that had the known name right are believed where they rule a path's end out."""
+        scores = self._name_scores.get(anchor, {})
+        least = _LEAST_ODDS_OF_A_CUT if own.line is value.line else _LEAST_ODDS
+        return scores.get(value.text, 0) < least * scores.get(own.text, 0)
+
+    @cached_property
+    def _name_scores(self) -> dict[Anchor, dict[str, float]]:
+        ranking = self._finder.rankings[self._name]
+        scores: dict[Anchor, dict[str, float]] = {}
+        for (anchor, name), score in zip(ranking.rows, ranking.scores.tolist(), strict=True):
+            scores.setdefault(anchor, {}).setdefault(name.text, score)
+        return scores
 
     def _confirm(self, found: dict[Anchor, Entry], matches: Sequence[Match], vouched: Mapping[str, str] = {}) -> None:
         """What the operator knows is certain. An example with no name needs the weights to give one."""

@@ -139,6 +139,12 @@ def checked(path: Path, walked: dict[Anchor, Candidate], anchors: Anchors, field
     return {anchor: found for anchor, found in walked.items() if nearest[found.line] is anchor.line}
 
 
+def is_labelled(found: Candidate, anchors: Anchors, field: str) -> bool:
+    """Whether it is on the first line of a value that has the field's own label."""
+    value = anchors.labels.at(found.line, found.span.end - 1)
+    return bool(value and f"{anchors.kind.name}.{field}" in value.fields and value.spans[0].line is found.line)
+
+
 def _label_of(found: Candidate, anchors: Anchors, unless_of: str = "") -> str:
     value = anchors.labels.at(found.line, found.span.end - 1) if found.line.index >= 0 else None
     is_bound = value and (value.is_boxed or value.spans[0].line is found.line)
