@@ -16,6 +16,7 @@ from pipelines.reading.contract import Example, KnownPlaces, PathOptions
 from pipelines.reading.entries import Entry
 from pipelines.reading.finder import Finder
 from pipelines.reading.teaching import (
+    BLOCK,
     HARVESTED_PAIR,
     Match,
     checked,
@@ -33,10 +34,11 @@ SHARED_PATH = "shared path"
 
 _MOST_TEACHERS = 64  # more teach nothing new
 _UNWEIGHED = 0.95  # the confidence of a taught path where the weights have no say
+_UNSEEN = 0.3  # of another page's path from an anchor that the weights gave up
 _HARVESTED_ODDS = 3
 # Measured on sites outside the weights' fold: the confidence from which a taught path starts, and the factor by which
-# it raises the odds. A list of dates has more rows that are no record, and more names that take a second line.
-_OF_A_DATE, _OF_OTHERS = (0.65, 1.2), (0.25, 15)
+# it raises the odds. A list of addresses has far fewer rows that are no record than a list of dates or postings.
+_OF_AN_ADDRESS, _OF_OTHERS = (0.25, 15), (0.65, 1.6)
 _LEAST_ODDS, _LEAST_ODDS_OF_A_CUT = 0.02, 0.25  # of a path's end against the name that the weights chose
 
 
@@ -184,11 +186,12 @@ class Taught:
                 return
             is_same = own and own.text == value.text
             chance = _raised(chance if is_same else self._finder.anchor_score(entry.anchor) / 2, _HARVESTED_ODDS)
-        elif own and not use.corrects and self._is_outweighed(entry.anchor, value, own):
-            return
+        elif own and not use.corrects and value.part != BLOCK and self._is_outweighed(entry.anchor, value, own):
+            value, chance = own, max(chance, _OF_OTHERS[0])  # the template is still one of records
         else:
-            least, odds = _OF_A_DATE if entry.anchor.date else _OF_OTHERS
-            chance = _raised(max(chance, least), odds) if own or method != SHARED_PATH else least
+            least, odds = _OF_AN_ADDRESS if entry.anchor.address else _OF_OTHERS
+            chance = chance if own and own.line is value.line else 0
+            chance = _raised(max(chance, least), odds) if own or method != SHARED_PATH else _UNSEEN
         entry.chosen, entry.confidence, entry.method = {self._name: value}, chance, method
 
     def _is_outweighed(self, anchor: Anchor, value: Candidate, own: Candidate) -> bool:

@@ -22,13 +22,15 @@ from pipelines.reading.words import compiled
 from pipelines.text import fold, key, tidy
 
 PAIR, HARVESTED_PAIR, EXAMPLE = "pair", "harvested pair", "example"
-WHOLE = "whole"  # the part of a path whose value keeps its brackets
+# The parts of a value that keeps its brackets, of one that fills its element, and of one that fills its label's cell.
+WHOLE, BLOCK, VALUE = "whole", "block", "value"
 
 _MOST_MATCHES = 64  # more teach nothing new
 _NEAR = 60  # lines
 _NEAREST = 3  # occurrences of a value
 _MOST_JOINED = 3  # lines
 _NEVER = "never"  # the trait, if a kind has it, of texts such as "Map" that are no value at all
+_JOINED = re.compile(r"\+\d")
 _BRACKET = re.compile(r"[(【\[《≪〔<「『]")
 _LIKE_AN_ADDRESS = re.compile(r"(?=.*\d)(?=.*[^\W\d]{2}).{8,160}$")
 
@@ -86,19 +88,24 @@ def distance(match: Match) -> float:
 def paths_of(
     match: Match, alike: Sequence[Anchor], anchors: Anchors, candidates: Candidates
 ) -> Iterator[tuple[Path, Candidate]]:
-    """For each occurrence, the way of writing its path that leads most of the template to different lines.
-
-    An element or a side of the anchor carries over better than a cut of the same text.
-    """
+    """For each occurrence, the way of writing its path that leads most of the template to different lines."""
     layout, sample = anchors.layout, alike[:_MOST_MATCHES]
     for found in match.found:
         ways = paths_between(layout, match.anchor.line, found.line)
         best = max(ways, key=lambda way: len({follow(layout, anchor.line, way) for anchor in sample} - {None}))
-        parts = [part for part, each in candidates.by_part(found.line).items() if each is found]
-        part = min(parts, key=lambda part: ":" in part, default=found.part) or (
-            WHOLE if _BRACKET.search(found.folded) else ""
-        )
-        yield best._replace(part=part, label=_label_of(found, anchors)), found
+        yield best._replace(part=_part_of(found, anchors, candidates), label=_label_of(found, anchors)), found
+
+
+def _part_of(found: Candidate, anchors: Anchors, candidates: Candidates) -> str:
+    """An element or a side of the anchor carries over better than a cut. An event's name may take more lines."""
+    block = found.line.block
+    lines = anchors.page.lines[block.first : min(block.stop, block.first + _MOST_JOINED + 1)]
+    is_name = candidates.field is next(iter(anchors.kind.fields.values()))
+    if is_name and anchors.kind.anchor == "date" and key("".join(line.text for line in lines)) == key(found.text):
+        return BLOCK
+    parts = [part for part, each in candidates.by_part(found.line).items() if each is found]
+    part = min(parts, key=lambda part: ":" in part, default=found.part)
+    return part or (WHOLE if _BRACKET.search(found.folded) else "")
 
 
 def choose_paths(commonest_first: Sequence[Path], rule: str) -> list[Path]:
@@ -122,13 +129,14 @@ def walk(path: Path, of: Iterable[Anchor], anchors: Anchors, candidates: Candida
 
 def checked(path: Path, walked: dict[Anchor, Candidate], anchors: Anchors, field: str) -> dict[Anchor, Candidate]:
     """A path must end at a possible value, under no new label. Where each entry has one, not at a neighbour's."""
-    own = f"{anchors.kind.name}.{field}"
+    own, is_name = f"{anchors.kind.name}.{field}", field == next(iter(anchors.kind.fields))
     patterns = (trait.pattern.get(anchors.page.language) for trait in anchors.kind.traits if trait.name == _NEVER)
     never = compiled(next(patterns, None))
     walked = {
         anchor: found
         for anchor, found in walked.items()
-        if not never.search(found.folded) and _label_of(found, anchors, own) in ("", path.label)
+        if not never.search(found.folded)
+        and _label_of(found, anchors, own) in (own, path.label, "" if is_name else own)
     }
     nearest = {
         walked[anchor].line: anchor.line
@@ -145,10 +153,10 @@ def is_labelled(found: Candidate, anchors: Anchors, field: str) -> bool:
     return bool(value and f"{anchors.kind.name}.{field}" in value.fields and value.spans[0].line is found.line)
 
 
-def _label_of(found: Candidate, anchors: Anchors, unless_of: str = "") -> str:
+def _label_of(found: Candidate, anchors: Anchors, own: str = "") -> str:
     value = anchors.labels.at(found.line, found.span.end - 1) if found.line.index >= 0 else None
     is_bound = value and (value.is_boxed or value.spans[0].line is found.line)
-    return key(value.label.text) if value and is_bound and unless_of not in value.fields else ""
+    return (own if own in value.fields else key(value.label.text)) if value and is_bound else ""
 
 
 def _has_value(anchor: Anchor, value: str) -> bool:
@@ -160,21 +168,20 @@ def _has_value(anchor: Anchor, value: str) -> bool:
 
 def _occurrences(text: str, anchor: Anchor, anchors: Anchors, candidates: Candidates) -> list[Candidate]:
     """As a candidate, or run over several blocks, or failing that inside a line that says more."""
-    at, layout, first_line = anchor.line.index, anchors.layout, text.strip().partition("\n")[0]
-    if not (wanted := name_key(first_line)):
+    at, layout = anchor.line.index, anchors.layout
+    if not (wanted := name_key(text)):
         return []
     near = [*layout.lines[max(at - _NEAR, 0) : anchor.stop + _NEAR], *layout.headings_over(anchor.line)]
     lines = sorted(
         (line for line in {*near, *layout.subjects} if wanted[:2] in name_key(line.text)),
         key=lambda line: _distance(anchor, line),
     )
-    keys = (name_key(text), wanted)
-    letters = re.compile(" ?".join(map(re.escape, fold(tidy(first_line)).replace(" ", ""))), re.IGNORECASE)
+    letters = re.compile(" ?".join(map(re.escape, fold(tidy(text)).replace(" ", ""))), re.IGNORECASE)
     found: list[Candidate] = []
     inside: list[Candidate] = []
     for line in lines:
-        joined = (_joined(line, f"+{count}", anchors) for count in range(1, _MOST_JOINED))
-        found += [each for each in (*candidates.on(line), *joined) if each and name_key(each.text) in keys][:1]
+        joined = (_joined(line, part, anchors) for part in (VALUE, "+1", "+2"))
+        found += [each for each in (*candidates.on(line), *joined) if each and name_key(each.text) == wanted][:1]
         if hit := letters.search(line.folded):
             inside.append(candidates.between(line.span(*hit.span())))
     outside_menus = ([each for each in some if not _is_in_menu(each.line, anchor, anchors)] for some in (found, inside))
@@ -188,10 +195,14 @@ def _is_in_menu(line: Line, anchor: Anchor, anchors: Anchors) -> bool:
 
 
 def _joined(line: Line, part: str, anchors: Anchors) -> Candidate | None:
-    """A line with the next few, for a part such as `+1`."""
-    if not (part[:1] == "+" and part[1:].isdigit() and line.index >= 0):
+    """A line with the next few, for a part such as `+1`, or with the rest of its block or labelled value."""
+    if part == VALUE:
+        value = anchors.labels.at(line)
+        is_first = value and value.spans[0].line is line and len(value.spans) > 1
+        return Candidate(value.spans[0], part, value.text, fold(value.text)) if value and is_first else None
+    stop = line.block.stop if part == BLOCK else line.index + 1 + int(part[1:] if _JOINED.fullmatch(part) else 0)
+    if line.index < 0 or not 1 < stop - line.index <= _MOST_JOINED:
         return None
-    stop = line.index + int(part) + 1
     lines = anchors.page.lines[line.index : stop]
     text, folded = " ".join(each.text for each in lines), " ".join(each.folded for each in lines)
     return None if anchors.count(line.index + 1, stop) else Candidate(line.span(), part, text, folded)
