@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import cache
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 from scrapy.http import Response
 
@@ -114,7 +114,8 @@ def _claim(found: Observation, page: Page, min_confidence: float) -> Claim:
     seen = page.captured.timestamp()
     dates = dict.fromkeys(("captured", "first_seen", "last_seen"), seen)
     source = {"site": site_key(page.url), "language": page.language, "url": page.url, "sources": [page.url]}
-    claim = Claim(**asdict(found) | dates | source, copy_keys=[], is_doubtful=found.confidence < min_confidence)
+    stated: dict[str, Any] = {**asdict(found), **dates, **source}
+    claim = Claim(**stated, copy_keys=[], is_doubtful=found.confidence < min_confidence)
     move_to_next_day(claim, seen)
     return claim
 

@@ -68,21 +68,13 @@ class Taught:
         self.attempts: list[Attempt] = []
 
     @property
-    def unmatched(self) -> list[tuple[Example, list[str]]]:
+    def unmatched(self) -> Iterator[tuple[Example, list[str]]]:
         """The examples that the page does not wholly bear out, each with the fields that were not found."""
         sought = self._finder.candidates.keys() - {self._anchors.kind.anchor}
-        missing = [
-            (
-                example,
-                sorted(
-                    sought.intersection(example.fields) - {each.field for each in matches}
-                    if matches
-                    else example.fields
-                ),
-            )
-            for example, matches in self.examples
-        ]
-        return [(example, fields) for example, fields in missing if fields]
+        for example, matches in self.examples:
+            unfound = sought - {match.field for match in matches}
+            if missing := sorted(name for name in example.fields if name in unfound or not matches):
+                yield example, missing
 
     @cached_property
     def facts(self) -> Facts:
@@ -111,7 +103,7 @@ class Taught:
         # Where two entries share an address, a name belongs to the nearer.
         own = sorted((match for match in self.pairs if match.method != HARVESTED_PAIR), key=distance, reverse=True)
         for match in {(match.found[0].span, match.anchor.value): match for match in own}.values():
-            self._confirm(found, [match])
+            self._confirm(found, [match], {})
         for example, matches in self.examples:
             self._confirm(found, matches, example.fields)
         return [*found.values(), *extra]
@@ -128,19 +120,16 @@ class Taught:
     def _built(self, matches: Sequence[Match]) -> Facts:
         """The paths to the matches, with how well each fits its template."""
         counts: Counter[tuple[str, PathUse]] = Counter()
-        entries = (
-            self._finder.named_entries({})
-            if self._is_weighed and any(each.method != HARVESTED_PAIR for each in matches)
-            else []
-        )
-        names = {entry.anchor: name_key(entry.name.text) for entry in entries if entry.name}
+        is_compared = self._is_weighed and any(match.method != HARVESTED_PAIR for match in matches)
+        names = {entry.anchor: entry.name for entry in self._finder.named_entries({})} if is_compared else {}
         for match in matches[:_MOST_TEACHERS]:
-            topic, corrects = self._topic(match.anchor), names.get(match.anchor) != name_key(match.found[0].text)
-            if match.field != self._name:
-                corrects = not is_labelled(match.found[0], self._anchors, match.field)
-            for path, found in paths_of(
-                match, self._templates[topic], self._anchors, self._finder.candidates[match.field]
-            ):
+            topic, own, known = self._topic(match.anchor), names.get(match.anchor), match.found[0]
+            if match.field == self._name:
+                corrects = not own or name_key(own.text) != name_key(known.text)
+            else:
+                corrects = not is_labelled(known, self._anchors, match.field)
+            candidates = self._finder.candidates[match.field]
+            for path, found in paths_of(match, self._templates[topic], self._anchors, candidates):
                 use = self._finder.use_of(match.field, match.method, match.anchor, found)
                 counts[topic, use._replace(path=path, corrects=corrects)] += 1
         facts: Facts = {}
@@ -177,6 +166,7 @@ class Taught:
         return self._options.choice == "all" or (2 * len(walked) >= len(alike) and not is_badge)
 
     def _rename(self, entry: Entry, use: PathUse, value: Candidate, method: str) -> None:
+        """Give an entry the name at a path's end, with the probability that it is then right."""
         own, chance = entry.name, entry.confidence
         if not self._is_weighed:
             chance = _UNWEIGHED
@@ -188,10 +178,11 @@ class Taught:
             chance = _raised(chance if is_same else self._finder.anchor_score(entry.anchor) / 2, _HARVESTED_ODDS)
         elif own and not use.corrects and value.part != BLOCK and self._is_outweighed(entry.anchor, value, own):
             value, chance = own, max(chance, _OF_OTHERS[0])  # the template is still one of records
+        elif not own and method == SHARED_PATH:
+            chance = max(chance, _UNSEEN)
         else:
             least, odds = _OF_AN_ADDRESS if entry.anchor.address else _OF_OTHERS
-            chance = chance if own and own.line is value.line else 0
-            chance = _raised(max(chance, least), odds) if own or method != SHARED_PATH else _UNSEEN
+            chance = _raised(least if own and own.line is not value.line else max(chance, least), odds)
         entry.chosen, entry.confidence, entry.method = {self._name: value}, chance, method
 
     def _is_outweighed(self, anchor: Anchor, value: Candidate, own: Candidate) -> bool:
@@ -208,7 +199,7 @@ class Taught:
             scores.setdefault(anchor, {}).setdefault(name.text, score)
         return scores
 
-    def _confirm(self, found: dict[Anchor, Entry], matches: Sequence[Match], vouched: Mapping[str, str] = {}) -> None:
+    def _confirm(self, found: dict[Anchor, Entry], matches: Sequence[Match], vouched: Mapping[str, str]) -> None:
         """What the operator knows is certain. An example with no name needs the weights to give one."""
         for match in matches:
             if match.anchor in found or match.field == self._name:

@@ -11,7 +11,7 @@ from pipelines.locales.lone_address import parse_address
 from pipelines.locales.names import name_key
 from pipelines.page.addresses import PageAddress
 from pipelines.page.labelled.looks import is_control
-from pipelines.page.lines import Line
+from pipelines.page.lines import Line, common_ancestor
 from pipelines.page.page import Page
 from pipelines.paths.path import Path
 from pipelines.paths.walk import follow, paths_between
@@ -78,7 +78,14 @@ def match_example(example: Example, anchors: Anchors, candidates: Mapping[str, C
         ]
         for anchor in fitting[: _MOST_MATCHES * _NEAREST]
     ]
-    return min(options, key=lambda matches: (-len(matches), sum(map(distance, matches))), default=[])
+    return min(options, key=lambda matches: (-len(matches), sum(_apart(each, anchors) for each in matches)), default=[])
+
+
+def _apart(match: Match, anchors: Anchors) -> float:
+    """The next entry may be fewer lines away, but it is in another element or another column."""
+    one, other, column = match.anchor.line, match.found[0].line, anchors.layout.column
+    top = common_ancestor(one.block, other.block)
+    return distance(match) + top.stop - top.first + 2 * abs(column(one) - column(other))
 
 
 def distance(match: Match) -> float:

@@ -53,6 +53,22 @@ def test_a_file_shows_scores_addresses_pairs_paths_and_records_and_makes_no_stor
     assert sorted(file.name for file in operator.folder.iterdir()) == ["page.html", "pairs.csv"]
 
 
+def test_a_record_says_why_and_one_under_min_confidence_is_shown_as_withheld(operator):
+    page = saved(operator, shops(AOBA, IZUMI, NAGA))
+    shown = explain(operator, page, "-a", "pairs=", settings={"MIN_CONFIDENCE": 1})
+    first = shown.partition("Addresses: 3")[2].partition(IZUMI[1])[0]
+    for part in (
+        "withheld, under 1",
+        "for: ",
+        f"name: {AOBA[0]} (at td↑ tr↑ td↓ column-1)",
+        "runner-up: ",
+        "ahead of it by: ",
+    ):
+        assert part in first
+    assert IZUMI[0] in shown.partition("Withheld: 3")[2].partition("Records: none")[0]
+    assert "scrapy review" in shown.partition("Why this page gave nothing")[2]
+
+
 def test_a_new_pair_shows_at_once_on_a_sibling_and_the_store_is_untouched(tmp_path, serve, store, database_url):
     operator = Operator(tmp_path, database_url)
     index = '<a href="/shop/a.html">北のお店</a><a href="/shop/b.html">南のお店</a><a href="/lost">地図</a>'

@@ -28,7 +28,7 @@ def test_the_tutorial_works_as_written(serve, tmp_path):
 
     crawl, explain, replay, export = steps
     assert "exhausted" in run(crawl)
-    assert "address with no name (3)" in run(explain)
+    assert "to the pairs file" in run(explain)
     run(replay)
     assert site.hits == []
     run(export)
