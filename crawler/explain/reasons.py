@@ -77,4 +77,4 @@ def _strongest(lead: str, effects: dict[str, float], sign: int) -> Iterator[str]
 @cache
 def _phrase(feature: str) -> str:
     found = (hit.expand(phrase) for pattern, phrase in _PHRASES.items() if (hit := re.fullmatch(pattern, feature)))
-    return next(found, f'words of the kind "{feature.removeprefix("name_")}" in the name').replace("_", " ")
+    return next(found, f'a sign of "{feature.removeprefix("name_")}"').replace("_", " ")
