@@ -90,7 +90,7 @@ class Taught:
         for topic, alike in self._templates.items():
             for use, method in self._chosen_uses(topic, shared.get(topic, []), self._harvested.get(topic, {})):
                 walked = self._walked(use, alike)
-                walked = walked if method != SHARED_PATH or self._fits(use, walked, alike, found) else {}
+                walked = walked if method != SHARED_PATH or self._fits(use, walked, found) else {}
                 self.attempts.append(Attempt(use, method, len(walked), len(alike)))
                 for anchor, value in walked.items():
                     if use.field != self._name:
@@ -156,14 +156,13 @@ class Taught:
         walked = walk(use.path, alike, self._anchors, self._finder.candidates[use.field])
         return walked if self._options.choice == "all" else checked(use.path, walked, self._anchors, use.field)
 
-    def _fits(
-        self, use: PathUse, walked: dict[Anchor, Candidate], alike: Sequence[Anchor], found: dict[Anchor, Entry]
-    ) -> bool:
+    def _fits(self, use: PathUse, walked: dict[Anchor, Candidate], found: dict[Anchor, Entry]) -> bool:
         """Another page's path must fit half of the template, and not end at a badge that every entry has."""
         lines, texts = {each.line for each in walked.values()}, {each.text for each in walked.values()}
         is_chosen = any(anchor in found and found[anchor].name is value for anchor, value in walked.items())
         is_badge = use.field == self._name and len(texts) == 1 < len(lines) and not is_chosen
-        return self._options.choice == "all" or (2 * len(walked) >= len(alike) and not is_badge)
+        reached = sum(len(self._anchors.templates[template]) for template in {anchor.template for anchor in walked})
+        return self._options.choice == "all" or (2 * len(walked) >= reached and not is_badge)
 
     def _rename(self, entry: Entry, use: PathUse, value: Candidate, method: str) -> None:
         """Give an entry the name at a path's end, with the probability that it is then right."""

@@ -191,6 +191,8 @@ def _occurrences(text: str, anchor: Anchor, anchors: Anchors, candidates: Candid
         found += [each for each in (*candidates.on(line), *joined) if each and name_key(each.text) == wanted][:1]
         if hit := letters.search(line.folded):
             inside.append(candidates.between(line.span(*hit.span())))
+    if len(anchors.templates[anchor.template]) == 1:  # a page about one thing mentions it in many a longer text
+        found = [each for each in found if not each.is_shortened] or found
     outside_menus = ([each for each in some if not _is_in_menu(each.line, anchor, anchors)] for some in (found, inside))
     return next(filter(None, (*outside_menus, found, inside)), [])[:_NEAREST]
 
