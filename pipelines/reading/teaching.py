@@ -161,9 +161,11 @@ def is_labelled(found: Candidate, anchors: Anchors, field: str) -> bool:
 
 
 def _label_of(found: Candidate, anchors: Anchors, own: str = "") -> str:
-    value = anchors.labels.at(found.line, found.span.end - 1) if found.line.index >= 0 else None
-    is_bound = value and (value.is_boxed or value.spans[0].line is found.line)
-    return (own if own in value.fields else key(value.label.text)) if value and is_bound else ""
+    """`own` if it has that field's label. One on a line above may only end the entry before, and does not count."""
+    value = anchors.labels.at(found.line, found.span.end - 1)
+    if value and own in value.fields:
+        return own
+    return key(value.label.text) if value and (value.is_boxed or value.label.line is found.line) else ""
 
 
 def _has_value(anchor: Anchor, value: str) -> bool:
