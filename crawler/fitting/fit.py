@@ -29,7 +29,7 @@ from pipelines.reading.table import Groups, Numbers, Table
 from pipelines.reading.weights import Subjects, Weights
 
 _WRITTEN = 0.6  # what a written page weighs beside a real one
-_OPTIONAL = 0.2
+_OPTIONAL = 0.4
 
 
 @dataclass
@@ -109,18 +109,20 @@ class KindPage:
                     is_unscored(each, field) or field not in each and self.site.is_written for each in labels[anchor]
                 )
             )
-            weight = 2 * _OPTIONAL if all(label.get("optional") for label in labels[anchor]) else 1
+            weight = _OPTIONAL if all(label.get("optional") for label in labels[anchor]) else 1
             yield is_near, weight * bool(is_known and (is_exact or not is_near or anchor not in has_exact))
 
 
 def _anchor_target(labels: Sequence[Label]) -> tuple[bool, float]:
-    """An optional record, such as a footer's own address, is rather not wanted."""
-    is_wanted = not all(label.get("optional") for label in labels)
-    return is_wanted, _OPTIONAL if labels and not is_wanted else 1
+    """An optional record, such as a footer's own address, is neither wanted nor wrong."""
+    return bool(labels), not labels or not all(label.get("optional") for label in labels)
 
 
 def _record_target(found: Candidate, labels: Sequence[Label], name: str) -> tuple[bool, float]:
-    return _anchor_target([label for label in labels if is_unscored(label, name) or is_nearly(found.text, label, name)])
+    right = [label for label in labels if is_nearly(found.text, label, name)]
+    if not right and any(is_unscored(label, name) for label in labels):
+        return False, 0
+    return _anchor_target(right)
 
 
 class Fitter:

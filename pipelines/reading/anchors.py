@@ -37,6 +37,7 @@ class Anchor:
     date: PageDate | None = None
     group: Group | None = None
     label: Labelled | None = None
+    row: Group | None = None  # of a table that has an entry in each row, or in each column
     template: str = ""
     position: int = 0  # among the page's anchors
     ordinal: int = 0  # among its template's
@@ -56,6 +57,8 @@ class Anchors:
         self._lines = [anchor.line.index for anchor in self.all]
         for position, anchor in enumerate(self.all):
             anchor.label = None if anchor.group else self.labels.at(anchor.line, anchor.span.start)
+            is_row = anchor.group and anchor.group.is_entry
+            anchor.row = anchor.group if is_row else anchor.label and self.labels.row_of(anchor.label)
             anchor.position, anchor.template = position, self._template(anchor)
             anchor.ordinal = len(alike := self.templates.setdefault(anchor.template, []))
             alike.append(anchor)
@@ -90,6 +93,7 @@ class Anchors:
         cell = grids_of(self.page).cell_node(anchor.line.block)
         if cell and cell.stop - cell.first <= _LINES_IN_CELL:
             tags, mark = self.layout.position(cell)[0], ""
+        column = 0 if anchor.row and anchor.row.values[0].form == "row" else column
         return f"{tags} {mark} {column} {key(anchor.label.label.text) if anchor.label else ''}"
 
 

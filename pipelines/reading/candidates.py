@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
-from pipelines.page.layout import heading_level
-from pipelines.page.lines import Line, Span
+from pipelines.page.layout import heading_level, heading_of
+from pipelines.page.lines import Line, Node, Span
 from pipelines.page.schema_org import stated_records
 from pipelines.page_types.fields import Field
 from pipelines.paths.parts import parts_beside, parts_of, parts_of_title
@@ -25,6 +26,7 @@ _BORDER = re.compile(r" ?(?:\w\w?|.)")
 _OWN_FEATURES = (
     *("is_whole", "is_element", "is_shortened", "joined_lines", "text_before", "text_after", "share_of_line"),
     *("elements_spanned", "glues_scripts", "cuts_a_run", "leaves_lines_of_block", "is_whole_value"),
+    *("share_of_heading", "share_of_link", "share_of_block"),
     *("labelled", "labelled_as_stand_in", "labelled_as_other", "has_general_label", "line_of_value", "is_boxed"),
     *(
         "title_piece",
@@ -109,6 +111,7 @@ class Candidates:
         fields = value.fields if value else frozenset()
         source, _, cut = part.partition(":")
         title, pieces = self._title
+        link = next((node for node in islice(candidate.span.node.lineage(), 3) if node.tag == "a"), None)
         runs = [run for run in line.runs if run.start < end and start < run.end]
         return (
             not part,
@@ -125,6 +128,7 @@ class Candidates:
             if line.index >= 0
             else 0,
             source == "value" or bool(value and len(value.spans) == 1 and not cut and source in ("", "value")),
+            *(self._share_of(candidate, node) for node in (heading_of(line), link, line.block)),
             self._own in fields,
             not self._stand_ins.isdisjoint(fields),
             bool(fields) and self._own not in fields and self._stand_ins.isdisjoint(fields),
@@ -145,6 +149,13 @@ class Candidates:
     def _is_of_another_field(self, line: Line) -> bool:
         value = self._anchors.labels.at(line)
         return self._anchors.labels.is_label(line) or bool(value and value.fields and self._own not in value.fields)
+
+    def _share_of(self, candidate: Candidate, node: Node | None) -> float:
+        """How much of an element's text it has: 1 for all, and -1 for little."""
+        if not node or node.stop - node.first > _MOST_IN_VALUE or candidate.line.index < 0:
+            return 0
+        length = sum([len(line.text) + 1 for line in self._page.lines[node.first : node.stop]])
+        return min(2 * (len(candidate.text) + 1) / max(length, 1) - 1, 1)
 
     def _taken_from(self, line: Line) -> Iterator[Candidate]:
         for source, span in self._parts(line).items():

@@ -20,6 +20,7 @@ from pipelines.text import key
 
 _FURTHEST_NAME = 40  # lines; a name from further off heads the page, not the entry
 _MOST_UNLABELLED = 3
+_FEW = 12  # entries, of which every pair is compared
 
 
 @dataclass(slots=True, eq=False)
@@ -39,38 +40,36 @@ class Entry:
         return next(iter(self.chosen.values()), None)
 
 
-def without_repeats(entries: Sequence[Entry]) -> list[Entry]:
+def without_repeats(entries: Sequence[Entry], anchors: Anchors) -> list[Entry]:
     """A page often states one record twice, or goes on with it in a second block. The surest statement stays."""
     kept: dict[str, list[Entry]] = {}
     for entry in sorted(entries, key=lambda entry: -entry.confidence):
-        keys = (key(entry.name.text) if entry.name else "", entry.anchor.value)
-        if not any(_repeats(entry, other) for each in keys for other in kept.get(each, ())[:_FURTHEST_NAME]):
+        keys = (key(entry.name.text) if entry.name else "", entry.anchor.value, *["any"] * (len(entries) <= _FEW))
+        if not any(_repeats(entry, other, anchors) for each in keys for other in kept.get(each, ())[:_FURTHEST_NAME]):
             for each in keys:
                 kept.setdefault(each, []).append(entry)
     return sorted({entry for alike in kept.values() for entry in alike}, key=lambda entry: entry.anchor.position)
 
 
-def _repeats(entry: Entry, other: Entry) -> bool:
+def _repeats(entry: Entry, other: Entry, anchors: Anchors) -> bool:
     one, two = entry.anchor, other.anchor
     name, other_name = (key(each.name.text) if each.name else "" for each in (entry, other))
-    is_same_span = entry.name is other.name
-    if one.value == two.value:
-        is_listed_twice = one.date and one.template == two.template and one.line is not two.line
-        return (name in other_name or other_name in name) and not is_listed_twice
+    are_rows = one.template == two.template and one.line is not two.line
+    is_alike = name in other_name or other_name in name
+    if one.address:
+        return is_alike and one.value == two.value
     if one.date and two.date and one.date.dates and two.date.dates:
         days, others = one.date.dates, two.date.dates
-        return (
-            is_same_span
-            and one.template != two.template
-            and (
-                others.first <= days.first <= (others.last or others.first)
-                or days.first <= others.first <= (days.last or days.first)
-            )
-        )
-    if one.address or one.date or not is_same_span:
-        return False
+        overlap = max(days.first, others.first) <= min(days.last or days.first, others.last or others.first)
+        is_second_show = are_rows and days.first == others.first and entry.name is not other.name
+        return overlap and is_alike and not is_second_show
+    if one.date or not name:
+        return is_alike and one.value == two.value
+    # Blocks of one layout that state the same things are two records, unless one is the other's copy for phones.
     labels = [{key(value.label.text) for value in each.group.values} if each.group else set() for each in (one, two)]
-    return not labels[0] & labels[1] and (one.template != two.template or bool(one.group))
+    headings = [[line.text for line in anchors.layout.headings_over(each.line)[:2]] for each in (one, two)]
+    is_copy = one.value == two.value and headings[0] == headings[1]
+    return is_alike and (is_copy or not (are_rows and (labels[0] & labels[1] or entry.name is not other.name)))
 
 
 def set_bounds(entries: Sequence[Entry], anchors: Anchors) -> None:
@@ -123,8 +122,8 @@ def fill_values(entries: Sequence[Entry], anchors: Anchors) -> None:
     apart = [*labels.between(0, entries[0].start), *labels.between(entries[-1].stop, len(anchors.page.lines))]
     shared = _by_field(apart if kind.anchor == "labels" and len(entries) > 1 else [])
     for entry in entries:
-        group = entry.anchor.group
-        own = _by_field(group.values if group and group.is_entry else labels.between(entry.start, entry.stop))
+        group = entry.anchor.row
+        own = _by_field(group.values if group else labels.between(entry.start, entry.stop))
         entry.values = {}
         for name, each in kind.fields.items():
             value = _best(each, kind.name, own, entry) or (

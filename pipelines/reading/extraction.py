@@ -74,7 +74,7 @@ class Extraction:
         alone = stated.join(self._stated, entries) if induces else []
         self.alone = list(stated.believed(alone, finder.anchors, advice["agreement"]))
         likely = [entry for entry in entries if entry.confidence >= LEAST_CONFIDENCE]
-        self.entries = without_repeats(likely)
+        self.entries = without_repeats(likely, finder.anchors)
         finder.complete(self.entries)
         self.rejected = Counter(
             {f"unlikely {self.kind.kind}": len(finder.anchors.all) - len(likely)} if self.page.locale else {}

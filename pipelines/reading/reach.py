@@ -17,6 +17,7 @@ _BEFORE, _AFTER = 14, 8  # lines that are no label's
 _IN_LIST = 3  # anchors
 _FURTHEST = 60
 _MOST_FAR_LINES = 3
+_TAB_TAGS = ("a", "button", "label", "li")
 _TAB_ATTRIBUTES = ("href", "aria-controls", "data-target", "data-bs-target", "data-tab", "for")
 
 
@@ -74,8 +75,8 @@ class Reach:
         start = previous.line.index if previous and is_listed else -1
         stop = following.line.index if following and is_listed else len(self._lines)
         yield anchor.line, 0
-        if anchor.group and anchor.group.heading:
-            yield anchor.group.heading.line, 0
+        if anchor.row and anchor.row.heading:
+            yield anchor.row.heading.line, 0
         for indexes, most in (
             (range(at - 1, max(min(start, at - 4), at - _FURTHEST, -1), -1), _BEFORE),
             (range(at + 1, min(max(stop, at + 3), at + _FURTHEST, len(self._lines))), _AFTER),
@@ -94,7 +95,8 @@ class Reach:
     def _labelled(self, anchor: Anchor) -> Iterator[Line]:
         """The values nearest to the anchor that have the field's own label."""
         at = anchor.line.index
-        own = anchor.group.values if anchor.group else self._labels.between(at - _FURTHEST, at + _FURTHEST)
+        group = anchor.group or anchor.row
+        own = group.values if group else self._labels.between(at - _FURTHEST, at + _FURTHEST)
         values = sorted(
             (value for value in own if value.fields & self._fields), key=lambda value: abs(value.first - at)
         )
@@ -115,10 +117,10 @@ class Reach:
     @cached_property
     def _pointers(self) -> dict[str, list[Line]]:
         pointers: dict[str, list[Line]] = {}
-        for line in self._lines[: self._anchors.all[-1].line.index] if self._anchors.kind.anchor == "labels" else ():
-            for node in (line.runs[0].node, line.block):
-                for name in filter(None, map(node.get, _TAB_ATTRIBUTES)):
-                    pointers.setdefault(name.lstrip("#"), []).append(line)
+        for line in self._lines[: self._anchors.all[-1].line.index]:
+            node = line.runs[0].node
+            for name in filter(None, map(node.get, _TAB_ATTRIBUTES)) if node.tag in _TAB_TAGS else ():
+                pointers.setdefault(name.lstrip("#"), []).append(line)
         return pointers
 
     def _relation(self, anchor: Anchor, line: Line, over: list[Line], is_tab: bool, nth_free: int) -> Relation:
@@ -127,7 +129,7 @@ class Reach:
         low, high = min(at, index), max(at, index)
         slot, alike = self._layout.slot(line), self._anchors.templates[anchor.template]
         peers, headings = self._layout.by_slot.get(slot, []), self._layout.headings
-        nth = bisect_left(peers, index)
+        nth, group = bisect_left(peers, index), anchor.group or anchor.row
         rival = self._anchors.neighbours(anchor)[index > at]
         in_force = 1 / (over.index(line) + 1) if line in over else 0
         return Relation(
@@ -155,10 +157,8 @@ class Reach:
             len(peers) == len(alike) and nth == anchor.ordinal,
             is_tab,
             bool(anchor.label) and index >= 0 and self._labels.at(line) is anchor.label,
-            bool(
-                anchor.group and any(value.spans[0].line.index <= index < value.stop for value in anchor.group.values)
-            ),
-            bool(anchor.group and anchor.group.heading and anchor.group.heading.line is line),
+            bool(group and any(value.spans[0].line.index <= index < value.stop for value in group.values)),
+            bool(anchor.row and anchor.row.heading and anchor.row.heading.line is line),
             index >= 0 and self._labels.is_label(line),
             len(alike),
         )

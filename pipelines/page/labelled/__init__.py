@@ -72,6 +72,14 @@ class Labels:
                 return value.spans[:position]
         return value.spans
 
+    def row_of(self, value: Labelled) -> Group | None:
+        """The row of a header-row table, or the column of a transposed one, that a value is in."""
+        return self._rows.get(value)
+
+    @cached_property
+    def _rows(self) -> dict[Labelled, Group]:
+        return {value: entry for entry in self._entries for value in entry.values}
+
     def groups(self, type_name: str) -> list[Group]:
         """The values of a type's fields, one group for each thing that they describe, in page order."""
         prefix = f"{type_name}."
