@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, product
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ import numpy as np
 from crawler.fitting.corpus import FOLDS, Label, LabelledPage, LabelledSite
 from crawler.fitting.labels import is_exactly, is_nearly, is_unscored, labels_at
 from crawler.fitting.models import Fitted, NetworkFitter, Targets, TextFitter
+from pipelines.page.lines import Line
 from pipelines.page_types.definition import PageType
 from pipelines.page_types.scorer import TypeScorer
 from pipelines.paths.cache import PathCache
@@ -93,11 +94,14 @@ class KindPage:
                 each for each in self._at.get(entry.anchor, ()) if entry.name and is_nearly(entry.name.text, each, name)
             ]
             labels[entry.anchor] = named or self._at.get(entry.anchor, [])
-        exact = [any(is_exactly(found.text, label, field) for label in labels[anchor]) for anchor, found in subjects]
-        near = [
-            is_exact or any(is_nearly(found.text, label, field) for label in labels[anchor])
-            for is_exact, (anchor, found) in zip(exact, subjects, strict=True)
+        on_line = self.extraction.finder.candidates[field].on
+        texts = [
+            [each.text for each in (on_line(found) if isinstance(found, Line) else [found])] if labels[anchor] else []
+            for anchor, found in subjects
         ]
+        pairs = [list(product(own, labels[anchor])) for own, (anchor, _) in zip(texts, subjects, strict=True)]
+        exact = [any(is_exactly(text, label, field) for text, label in own) for own in pairs]
+        near = [any(is_nearly(text, label, field) for text, label in own) for own in pairs]
         has_exact, has_near = (
             {anchor for (anchor, _), is_hit in zip(subjects, hits, strict=True) if is_hit} for hits in (exact, near)
         )
@@ -158,7 +162,7 @@ class Fitter:
         inputs = [
             [ask.asked for page, ask in asked.items() if (page.extraction.kind, ask.model) == model] for model in models
         ]
-        is_choice = next(iter(asked.values())).model.endswith((".first", ".second"))
+        is_choice = next(iter(asked.values())).model.endswith((".lines", ".first", ".second"))
         choices = (
             Groups(anchor for ask in asked.values() for anchor, _ in ask.subjects).of_row[used] if is_choice else None
         )
@@ -188,7 +192,7 @@ def _stage(page: KindPage, asked: Unfitted) -> tuple[str, str, bool]:
         if field in page.extraction.kind.fields
         else field
     )
-    return role, turn, isinstance(asked.asked, Table)
+    return page.extraction.kind.name if role == "anchor" else role, turn, isinstance(asked.asked, Table)
 
 
 def _network_fitter(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from rapidfuzz.fuzz import ratio
@@ -39,6 +40,7 @@ def is_nearly(text: str, label: Label, field: str) -> bool:
     return any(_is_similar(text, wanted) for wanted in choices(label, field))
 
 
+@cache
 def _is_similar(text: str, wanted: str) -> bool:
     one, other = key(text), key(wanted)
     if key(_ASIDE.sub("", fold(text))) == other or one == key(_ASIDE.sub("", fold(wanted))):
@@ -75,5 +77,6 @@ def has_anchor(fields: Mapping[str, Any], label: Label) -> bool:
     return "start" not in label or fields.get("start") in (choices(label, "start") or [None])
 
 
+@cache
 def _local_key(address: str) -> str:
     return parse_address(address).keys.local

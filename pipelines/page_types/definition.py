@@ -5,10 +5,14 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import resources
 from importlib.resources.abc import Traversable
+from io import BytesIO
 from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
 
 from pipelines.errors import TadoruError
 from pipelines.items import KIND_FIELDS, kind_of, type_of
@@ -41,6 +45,12 @@ class PageType:
     min_values: float  # how many labelled values make a record, where no weights judge it
     weights: bytes = field(repr=False)  # its NAME.npz, if it has been fitted
     weights_digest: str
+    stated_weights: tuple[float, ...]  # those of its features and its threshold, as its file has them
+
+    @property
+    def features_digest(self) -> str:
+        """Fitted weights hold only for the features that they were fitted on."""
+        return digest(*(repr(replace(each, weight=0)) for each in self.features), repr(self.stated_weights))
 
     @property
     def kind(self) -> str:
@@ -69,7 +79,7 @@ def load_page_types(folders: Iterable[str] = ()) -> dict[str, PageType]:
             sections[name] = (
                 _over(section, sections[name]) if kind_of(name) in KIND_FIELDS and name in sections else section
             )
-    types = {name: _parse(name, sections[name], weights.get(name, b"")) for name in sorted(sections)}
+    types = {name: _as_fitted(_parse(name, sections[name], weights.get(name, b""))) for name in sorted(sections)}
     for name, page_type in types.items():
         _check_signals(page_type, types, sections[name])
     return types
@@ -79,6 +89,18 @@ def field_labels(types: Mapping[str, PageType]) -> FieldLabels:
     return FieldLabels(
         {f"{name}.{field}": labels for name, page_type in types.items() for field, labels in page_type.labels.items()}
     )
+
+
+def _as_fitted(page_type: PageType) -> PageType:
+    try:
+        fitted = np.load(BytesIO(page_type.weights)) if page_type.weights else {}
+    except (ValueError, OSError, BadZipFile):
+        raise TadoruError(f"{page_type.kind}.npz is not a file that `scrapy fit` wrote") from None
+    if str(fitted.get("type.features")) != page_type.features_digest:
+        return page_type
+    *weights, threshold = fitted["type.weights"].tolist()
+    features = (replace(each, weight=weight) for each, weight in zip(page_type.features, weights, strict=True))
+    return replace(page_type, threshold=threshold, features=tuple(features))
 
 
 def _over(own: Section, packaged: Section) -> Section:
@@ -163,6 +185,7 @@ def _parse(name: str, section: Section, weights: bytes) -> PageType:
         min_values,
         weights,
         digest(weights),
+        (*(each.weight for each in features), threshold),
     )
 
 

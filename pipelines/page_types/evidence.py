@@ -6,11 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from urllib.parse import unquote
 
 from pipelines.page.page import Page
 from pipelines.page_types.features import Feature
 from pipelines.page_types.lexicon import Lexicon
+from pipelines.page_types.section import compiled
 from pipelines.sites import site_key
 
 _HEADINGS = "h1,h2,h3,h4"
@@ -39,7 +41,7 @@ def cost(feature: Feature) -> int:
         return {"size": 0, "text_length": 2, "images": 2, "outside_links": 2, "outside_sites": 3}.get(
             feature.subject, 4
         )
-    return {"url": 1, "title": 1, "headings": 2, "css": 3}.get(feature.kind, 0)
+    return {"url": 1, "title": 1, "headings": 2, "pattern": 2, "css": 3}.get(feature.kind, 0)
 
 
 @dataclass(slots=True)
@@ -69,6 +71,9 @@ class Evidence:
         match feature.kind:
             case "url":
                 return re.search(feature.subject, unquote(page.url), re.IGNORECASE) is not None
+            case "pattern":
+                found = compiled(*feature.words.get(self.language, [None])).finditer(page.text)
+                return len(list(islice(found, int(max(feature.up_to, feature.at_least)))))
             case "css":
                 return len(page.dom.css(feature.subject))
             case "measure":

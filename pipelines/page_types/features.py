@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 from pipelines.page_types.section import Section, Words
 
 WORD_KINDS = ("words", "mentions", "title", "headings")
-KINDS = (*WORD_KINDS, "url", "css", "measure", "signal")
+KINDS = (*WORD_KINDS, "pattern", "url", "css", "measure", "signal")
 MEASURES = ("size", "text_length", "images", "inside_links", "outside_links", "outside_sites", "outside_share")
 
 
@@ -29,10 +29,14 @@ class Feature:
     def full_weight(self) -> float:
         return self.weight * (self.up_to or 1)
 
-    def points(self, value: float) -> float:
+    def count(self, value: float) -> float:
+        """How many times its weight is added."""
         if not self.at_least <= value <= self.at_most:
-            return 0.0
-        return self.weight * min(value, self.up_to) if self.up_to else self.weight
+            return 0
+        return min(value, self.up_to) if self.up_to else 1
+
+    def points(self, value: float) -> float:
+        return self.weight * self.count(value)
 
     @property
     def condition(self) -> str:
@@ -48,7 +52,9 @@ def parse_feature(section: Section, type_name: str) -> Feature:
         raise section.fault(f"a feature has exactly one of {', '.join(kinds or KINDS)}")
     kind = kinds[0]
     words = section.words(kind) if kind in WORD_KINDS else {}
-    subject = "" if kind in WORD_KINDS else _subject(section, kind, type_name)
+    if kind == "pattern":
+        words = {language: (pattern,) for language, pattern in section.patterns(kind).items()}
+    subject = "" if kind in (*WORD_KINDS, "pattern") else _subject(section, kind, type_name)
     if not subject and not any(words.values()):
         raise section.fault(f"{kind} is empty")
     at_most = section.number("at_most", math.inf)

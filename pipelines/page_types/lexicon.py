@@ -17,9 +17,12 @@ class Lexicon:
     """A word matches anywhere, in any case. Its spellings are searched for, as normalising a page costs far more."""
 
     def __init__(self, types: Collection[PageType], language: str) -> None:
-        self.words_of = {each: frozenset(each.words.get(language, ())) for kind in types for each in kind.features}
-        lists = [words for kind in types for words in (kind.cues, *(feature.words for feature in kind.features))]
-        listed = {word for words in lists for word in words.get(language, ())}
+        self.words_of = {
+            each: frozenset(() if each.kind == "pattern" else each.words.get(language, ()))
+            for kind in types
+            for each in kind.features
+        }
+        listed = {word for kind in types for word in kind.cues.get(language, ())}.union(*self.words_of.values())
         spellings = sorted((spelling, word) for word in listed for spelling in _spellings(word, language))
         self._words = [word for _, word in spellings]
         self._automaton = BytesAhoCorasick([spelling for spelling, _ in spellings], implementation=Implementation.DFA)

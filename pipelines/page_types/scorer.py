@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from pipelines.items import type_of
+from pipelines.items import kind_of
 from pipelines.page.page import Page
 from pipelines.page.schema_org import declared_kinds
 from pipelines.page_types.definition import PageType
@@ -15,6 +15,8 @@ from pipelines.page_types.features import Feature
 from pipelines.page_types.lexicon import Lexicon
 
 Signals = Mapping[str, Mapping[str, float]]  # by type
+
+GATE_MARGIN = 3.5  # how far a fitted kind's threshold lies below even odds
 
 _ROUNDING = 1e-9
 
@@ -43,22 +45,31 @@ class TypeScorer:
     def __init__(self, types: Mapping[str, PageType]) -> None:
         self.types = types
         self._steps = {name: _plan(kind) for name, kind in types.items()}
-        self._extracted = [kind for kind in types.values() if kind.fields]
         self._lexicons: dict[str, Lexicon] = {}
         self._evidence: WeakKeyDictionary[Page, Evidence] = WeakKeyDictionary()
 
-    def chances(self, page: Page) -> dict[str, float]:
-        """The kinds whose records are worth seeking, each with the probability that the page has some."""
+    def may_hold(self, page: Page, name: str) -> bool:
+        """Whether a kind's records are worth seeking. The gate knows only pages in a locale's language."""
         evidence = self._evidence_of(page)
-        found = dict.fromkeys(map(type_of, declared_kinds(page)), 0.4)
-        for kind in self._extracted:
-            if self._is_cued(kind, page, evidence) and (not kind.is_declared or self._may_match(kind, page, evidence)):
-                found[kind.name] = 0.4
-        return found
+        if kind_of(name) in declared_kinds(page):
+            return True
+        is_cued = bool(self.types[name].fields) and self._is_cued(self.types[name], page, evidence)
+        return is_cued and (not page.locale or page.is_file or self._score(name, page, evidence, None).matched)
+
+    def is_likely(self, page: Page, name: str) -> bool:
+        """For a fitted kind whose records are not sought, and so cannot settle it."""
+        return (
+            self.may_hold(page, name)
+            and sum(each.points for each in self.explain(page, name, {})) >= self.types[name].threshold + GATE_MARGIN
+        )
 
     def score(self, page: Page, signals: Signals) -> dict[str, TypeScore]:
         evidence = self._evidence_of(page)
-        return {name: self._score(name, page, evidence, signals) for name in self.types}
+        # A fitted kind's own score is only a gate. Its records settle whether a page is of it.
+        return {
+            name: TypeScore(0, bool(signals.get(name))) if kind.traits else self._score(name, page, evidence, signals)
+            for name, kind in self.types.items()
+        }
 
     def explain(self, page: Page, name: str, signals: Signals) -> list[FeatureResult]:
         """Every feature of a type, in its file's order."""
@@ -77,9 +88,6 @@ class TypeScorer:
         if kind.name == "places":
             return not page.locale or page.locale.addresses.may_hold_address(page.text)
         return bool(page.locale) and not any(kind.cues.values())
-
-    def _may_match(self, kind: PageType, page: Page, evidence: Evidence) -> bool:
-        return self._score(kind.name, page, evidence, None).matched
 
     def _score(self, name: str, page: Page, evidence: Evidence, signals: Signals | None) -> TypeScore:
         """With no signals yet, each is taken at its best."""

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Collection, Iterator, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from pipelines.errors import TadoruError
@@ -90,3 +92,11 @@ def unknown(what: str, word: str, choices: Collection[str]) -> str:
     close = get_close_matches(word.lower(), choices, n=1)
     hint = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(choices) or 'none'}"
     return f"unknown {what} '{word}': {hint}"
+
+
+@lru_cache(maxsize=1024)
+def compiled(pattern: str | None) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern or "(?!)", re.VERBOSE | re.IGNORECASE | re.MULTILINE)
+    except re.error as error:
+        raise TadoruError(f"a type file's pattern '{pattern}' is not a regular expression ({error})") from None

@@ -49,10 +49,14 @@ def judge(around: Surroundings, names: Ranking, repeated: Mapping[Anchor, int], 
         "rank_in_same_name": same_name.rank(anchor_score),
         "anchors_with_same_name": same_name.size,
         "records_on_page": page.sum(both),
+        "share_of_fields": [anchor.features.get("share_of_fields", 0) for anchor, _ in rows],
         "anchor_on_siblings": [repeated.get(anchor, 0) for anchor, _ in rows],
     }
-    table = Table.of_columns(columns).beside(around.table.take(own), names.table.take(names.best).prefixed("name_"))
-    return Judgement(rows, table, probability(weights.log_odds("accept", table, rows)))
+    table = Table.of_columns(columns).beside(names.table.take(names.best).prefixed("name_"))
+    log_odds = weights.log_odds("accept", table, rows)
+    # The network is fitted on few sites, and the plain product of the two scores steadies it.
+    steadied = (2 * log_odds + np.log((both + 0.001) / (1.001 - both))) / 3 if weights.has("accept") else log_odds
+    return Judgement(rows, table, probability(steadied))
 
 
 def _runners_up(names: Ranking) -> Numbers:

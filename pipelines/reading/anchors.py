@@ -18,7 +18,8 @@ from pipelines.page.layout import heading_level, layout_of
 from pipelines.page.lines import Line, Span, common_ancestor
 from pipelines.page.page import Page
 from pipelines.page_types.definition import PageType
-from pipelines.reading.words import LONGEST, compiled
+from pipelines.page_types.section import compiled
+from pipelines.reading.words import LONGEST
 from pipelines.text import key
 
 _MOST_WEIGHED = 120  # of one template; the path that they agree on is walked from the rest
@@ -127,8 +128,8 @@ def _date_anchor(page: Page, found: PageDate) -> Anchor:
         "has_day": bool(dates),
         "is_ahead": bool(dates and (dates.last or dates.first) > page.captured.date()),
         "is_in_url": bool(dates and f"{dates.first:%Y%m%d}" in re.sub(r"\D", "", page.url)),
-        "has_year": bool(dates and dates.has_year),
-        "has_weekday": bool(dates and dates.has_weekday),
+        "has_year": bool(dates and (dates.has_year or dates.recurrence)),
+        "has_weekday": bool(dates and (dates.has_weekday or dates.recurrence)),
         "has_time": bool(dates and dates.time),
         "is_weekend": bool(dates and dates.first.weekday() >= 5),
         "days": (dates.last - dates.first).days if dates and dates.last else 0,

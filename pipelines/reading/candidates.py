@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from pipelines.page.layout import heading_level, heading_of
 from pipelines.page.lines import Line, Node, Span
+from pipelines.page.page import Page
 from pipelines.page.schema_org import stated_records
 from pipelines.page_types.fields import Field
 from pipelines.paths.parts import parts_beside, parts_of, parts_of_title
@@ -23,6 +24,14 @@ _MOST_IN_VALUE = 6
 _CONTEXT = 12
 _GAP = "…"
 _BORDER = re.compile(r" ?(?:\w\w?|.)")
+LINE_FEATURES = (
+    "line_labelled",
+    "line_labelled_as_stand_in",
+    "line_labelled_as_other",
+    "line_in_title",
+    "line_is_stated",
+    "line_beside_anchors",
+)
 _OWN_FEATURES = (
     *("is_whole", "is_element", "is_shortened", "joined_lines", "text_before", "text_after", "share_of_line"),
     *("elements_spanned", "glues_scripts", "cuts_a_run", "leaves_lines_of_block", "is_whole_value"),
@@ -52,10 +61,10 @@ class Candidate(NamedTuple):
     def line(self) -> Line:
         return self.span.line
 
-    @property
-    def context(self) -> str:
+    def context(self, page: Page) -> str:
         line, start, end = self.span
-        return f"{line.folded[max(start - _CONTEXT, 0) : start]}|{line.folded[end : end + _CONTEXT]}"
+        above = page.lines[line.index - 1].folded[-_CONTEXT:] if line.index > 0 else ""
+        return f"{above}\n{line.folded[max(start - _CONTEXT, 0) : start]}|{line.folded[end : end + _CONTEXT]}"
 
 
 class Candidates:
@@ -104,6 +113,18 @@ class Candidates:
         before, after = span.line.folded[: span.start][::-1], span.line.folded[span.end :]
         borders = (found[0] if (found := _BORDER.match(side)) else "" for side in (before, after))
         return Candidate(span, f"{next(borders)[::-1]}{_GAP}{next(borders)}", span.text, span.folded)
+
+    def line_features(self, line: Line) -> tuple[float, ...]:
+        value, letters = self._anchors.labels.at(line) if line.index >= 0 else None, key(line.text[:_LONGEST_LINE])
+        fields = value.fields if value else frozenset()
+        return (
+            self._own in fields,
+            not self._stand_ins.isdisjoint(fields),
+            bool(value) and self._own not in fields and self._stand_ins.isdisjoint(fields),
+            len(letters) > 2 and line.index >= 0 and letters in self._title[0],
+            letters in self._stated,
+            len(line.text) - sum([anchor.span.end - anchor.span.start for anchor in self._anchors.on(line)]),
+        )
 
     def features(self, candidate: Candidate) -> tuple[float, ...]:
         (line, start, end), part, letters = candidate.span, candidate.part, key(candidate.text)

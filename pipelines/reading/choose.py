@@ -1,4 +1,7 @@
-"""Chooses a field's value for each anchor. The second of two rounds sees how the first rated the whole template."""
+"""Chooses a field's value for each anchor, in three rounds that each leave fewer rivals.
+
+The first picks among lines, before any is cut into candidates. The last sees how the whole template was rated.
+"""
 
 from __future__ import annotations
 
@@ -8,8 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pipelines.page.lines import Line
 from pipelines.reading.anchors import Anchor, Anchors
-from pipelines.reading.candidates import Candidate, Candidates
+from pipelines.reading.candidates import LINE_FEATURES, Candidate, Candidates
+from pipelines.reading.entries import Entry
 from pipelines.reading.looks import Look, looks_of
 from pipelines.reading.reach import Reach, Relation
 from pipelines.reading.table import Groups, Indexes, Numbers, Table
@@ -18,8 +23,10 @@ from pipelines.text import key
 
 Row = tuple[Anchor, Candidate]
 
+_MOST_LINES, _LEAST_LINE_SCORE = 5, 0.004
 _FINALISTS = 8
-_ALMOST = 0.99
+_WIDTH = 80  # of a line's text
+_OWN_SHARE = 0.01  # of a candidate's own score, which orders the places where one text stands
 
 
 class Ranking(NamedTuple):
@@ -30,95 +37,155 @@ class Ranking(NamedTuple):
     table: Table
     scores: Numbers
     best: Indexes
+    any_is_right: Numbers  # for each of `best`
+
+
+class Lines:
+    """The first round."""
+
+    def __init__(
+        self, anchors: Anchors, candidates: Candidates, weights: Weights, of: Mapping[Anchor, Entry | None]
+    ) -> None:
+        self._anchors, self._candidates, self._weights, self._entries = anchors, candidates, weights, of
+        reach = Reach(anchors, candidates.field)
+        found = [(anchor, line, relation) for anchor in of for line, relation in reach.around(anchor).items()]
+        self.rows = [(anchor, line) for anchor, line, _ in found]
+        self._relations = [relation for *_, relation in found]
+        self._by_anchor = Groups(anchor.position for anchor, _ in self.rows)
+        self.by_path = Groups(
+            (anchor.template, anchors.layout.slot(line), each.nth_alike) for anchor, line, each in found
+        )
+
+    @cached_property
+    def kept(self) -> tuple[Indexes, Table]:
+        """The likeliest rows, and their features."""
+        log_odds = self._weights.log_odds(f"{self._candidates.field.name}.lines", self._table, self.rows)
+        scores = self._by_anchor.shares(log_odds)
+        along_path = self.by_path.sum(scores) / self._table.column("anchors_alike")
+        rank = self._by_anchor.rank(scores + along_path)
+        kept = np.flatnonzero((rank < _MOST_LINES) & ((scores + along_path >= _LEAST_LINE_SCORE) | (rank < 2)))
+        rated = {
+            "line_score": scores,
+            "line_behind_best": self._by_anchor.behind(log_odds),
+            "line_score_along_path": along_path,
+        }
+        return kept, self._table.beside(Table.of_columns(rated)).take(kept)
+
+    @cached_property
+    def _described(self) -> Table:
+        looks, unique = looks_of(self._anchors.page), dict[Line, int]()
+        positions = [unique.setdefault(line, len(unique)) for _, line in self.rows]
+        own = [(*looks.of(line), *self._candidates.line_features(line)) for line in unique]
+        table = Table.of_rows((*Look._fields, *LINE_FEATURES), own).take(positions)
+        table = table.beside(Table.of_rows(Relation._fields, self._relations))
+        entries = [(line.index, entry) for anchor, line in self.rows if (entry := self._entries[anchor])]
+        in_entry = {
+            "lines_after_name": [index - entry.name.line.index if entry.name else 0 for index, entry in entries],
+            "is_in_entry": [entry.start <= index < entry.stop for index, entry in entries],
+            "entry_has_label": [self._candidates.field.name in entry.values for _, entry in entries],
+        }
+        return table.beside(Table.of_columns(in_entry)) if entries else table
+
+    @cached_property
+    def _table(self) -> Table:
+        looks, table = looks_of(self._anchors.page), self._described
+        texts = [line.folded[:_WIDTH] for _, line in self.rows]
+        views = {"line": texts, "markup": [looks.markup(line) for _, line in self.rows]}
+        wording = self._weights.text_scores(f"{self._candidates.field.name}.lines", views, self.rows)
+        is_inside = table.column("entries_in_common_element") <= 1
+        pooled = {f"{name}_behind_best": self._by_anchor.behind(scores) for name, scores in wording.items()}
+        pooled |= {
+            "wording_of_lines_along_path": self.by_path.mean(wording["wording_of_line"]),
+            "reach_of_path": self.by_path.size / table.column("anchors_alike"),
+            "variety_of_lines_along_path": self.by_path.variety(Groups(texts)),
+            "prominence_behind_best": self._by_anchor.behind(table.column("prominence") * is_inside),
+            "is_inside_entry": is_inside,
+        }
+        return table.beside(Table.of_columns(wording | pooled))
 
 
 class Choice:
+    """The later rounds. `of` gives the anchors to choose for, each with its entry once it has a name."""
+
     def __init__(
-        self, anchors: Anchors, candidates: Candidates, weights: Weights, of: Mapping[Anchor, Candidate | None]
+        self, anchors: Anchors, candidates: Candidates, weights: Weights, of: Mapping[Anchor, Entry | None]
     ) -> None:
-        """`of` gives the anchors to choose for, each with its name if that has been chosen."""
-        self.candidates, self.rows = candidates, list[Row]()
-        self._anchors, self._field, self._weights, self._names = anchors, candidates.field, weights, of
-        self._relations: list[Relation] = []
-        self._relation_of_row: list[int] = []
-        reach = Reach(anchors, candidates.field)
-        for anchor in of:
-            for line, relation in reach.around(anchor).items():
-                found = self.candidates.on(line)
-                self.rows += [(anchor, candidate) for candidate in found]
-                self._relation_of_row += [len(self._relations)] * len(found)
-                self._relations.append(relation)
+        self._candidates, self._field, self._weights, self._entries = candidates, candidates.field.name, weights, of
+        self._page, self._lines = anchors.page, Lines(anchors, candidates, weights, of)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return [row for _, row in self._taken]
 
     @cached_property
     def first_scores(self) -> Numbers:
         return self._by_anchor.shares(self._first_log_odds)
 
     @cached_property
-    def _first_log_odds(self) -> Numbers:
-        return self._weights.log_odds(f"{self._field.name}.first", self._first_table, self.rows)
-
-    @cached_property
     def finalists(self) -> Indexes:
         return np.flatnonzero(self._by_anchor.rank(self.first_scores) < _FINALISTS)
 
     def rank(self, site_features: Callable[[Sequence[Row]], Table] | None) -> Ranking:
-        model, rows = f"{self._field.name}.second", [self.rows[row] for row in self.finalists]
+        model, rows = f"{self._field}.second", [self.rows[row] for row in self.finalists]
         table = self._second_table.beside(site_features(rows)) if site_features else self._second_table
-        owners = self._by_anchor.of_row[self.finalists]
-        scores = Groups(owners.tolist()).shares(self._weights.log_odds(model, table, rows))
-        # A text that stands in several places has the sum of their scores.
-        scores = Groups(self._by_text.of_row[self.finalists].tolist()).sum(scores) * _ALMOST + scores * (1 - _ALMOST)
-        order = np.lexsort((-scores, owners))
-        best = np.flatnonzero(np.diff(owners[order], prepend=-1))
-        return Ranking(model, [rows[row] for row in order], table.take(order), scores[order], best)
+        owners = Groups(self._by_anchor.of_row[self.finalists].tolist())
+        own = owners.shares(self._weights.log_odds(model, table, rows))
+        scores = Groups(self._by_text.of_row[self.finalists].tolist()).sum(own) * (1 - _OWN_SHARE) + own * _OWN_SHARE
+        order = np.lexsort((-scores, owners.of_row))
+        best = np.flatnonzero(np.diff(owners.of_row[order], prepend=-1))
+        return Ranking(
+            model, [rows[row] for row in order], table.take(order), scores[order], best, owners.sum(own)[order][best]
+        )
+
+    @cached_property
+    def _taken(self) -> list[tuple[int, Row]]:
+        """Each row, with its line's place among those kept."""
+        lines = [self._lines.rows[row] for row in self._lines.kept[0]] if self._lines.rows else []
+        return [(at, (anchor, each)) for at, (anchor, line) in enumerate(lines) for each in self._candidates.on(line)]
 
     @cached_property
     def _described(self) -> Table:
         """A candidate that serves several anchors is described once."""
-        looks, unique = looks_of(self._anchors.page), dict[int, tuple[int, Candidate]]()
-        positions = [unique.setdefault(id(candidate), (len(unique), candidate))[0] for _, candidate in self.rows]
-        own = [(*self.candidates.features(each), *looks.of(each.line)) for _, each in unique.values()]
-        relations = Table.of_rows(Relation._fields, self._relations).take(self._relation_of_row)
-        table = Table.of_rows((*self.candidates.names, *Look._fields), own).take(positions).beside(relations)
-        return table.beside(self._beside_name()) if any(self._names.values()) else table
-
-    def _beside_name(self) -> Table:
-        pairs = [(candidate, self._names[anchor] or candidate) for anchor, candidate in self.rows]
-        return Table.of_columns(
-            {
-                "lines_after_name": [candidate.line.index - name.line.index for candidate, name in pairs],
-                "is_in_name": [candidate.folded in name.folded for candidate, name in pairs],
-                "holds_name": [name.folded in candidate.folded for candidate, name in pairs],
+        unique = dict[int, tuple[int, Candidate]]()
+        positions = [unique.setdefault(id(each), (len(unique), each))[0] for _, each in self.rows]
+        table = Table.of_rows(self._candidates.names, [self._candidates.features(each) for _, each in unique.values()])
+        related = {"shares_anchors_words": [_overlap(each.folded, anchor.span.folded) for anchor, each in self.rows]}
+        if names := [
+            (each.folded, entry.name.folded if entry.name else "")
+            for anchor, each in self.rows
+            if (entry := self._entries[anchor])
+        ]:
+            related |= {
+                "is_in_name": [text in name for text, name in names],
+                "holds_name": [name in text for text, name in names],
             }
+        return table.take(positions).beside(
+            self._lines.kept[1].take([at for at, _ in self._taken]), Table.of_columns(related)
         )
 
     @cached_property
     def _first_table(self) -> Table:
-        looks, lines, table = looks_of(self._anchors.page), self._anchors.page.lines, self._described
-        candidates = [candidate for _, candidate in self.rows]
+        table, candidates = self._described, [candidate for _, candidate in self.rows]
         views = {
             "text": [each.folded for each in candidates],
-            "markup": [looks.markup(each.span.node) if each.line.index >= 0 else "title" for each in candidates],
-            "context": [
-                f"{lines[each.line.index - 1].folded[-12:] if each.line.index > 0 else ''}\n{each.context}"
-                for each in candidates
-            ],
+            "context": [each.context(self._page) for each in candidates],
         }
-        wording = self._weights.text_scores(self._field.name, views, self.rows)
-        text, path = wording["wording_of_text"], self._by_path
-        prominence, is_inside = table.column("prominence"), table.column("entries_in_common_element") <= 1
+        wording = self._weights.text_scores(self._field, views, self.rows)
+        text = wording["wording_of_text"]
         pooled = {f"{name}_behind_best": self._by_anchor.behind(scores) for name, scores in wording.items()}
         pooled |= {
             "wording_behind_best_on_line": self._by_line.behind(text),
-            "wording_along_path": path.mean(text),
-            "reach_of_path": path.size / table.column("anchors_alike"),
-            "variety_along_path": path.variety(Groups(each.text for each in candidates)),
+            "wording_along_path": self._by_path.mean(text),
+            "reach_of_part": self._by_path.size / table.column("anchors_alike"),
+            "variety_along_path": self._by_path.variety(Groups(views["text"])),
             "echoes": self._by_text.size,
-            "prominence_behind_best": self._by_anchor.behind(prominence * is_inside),
-            "is_inside_entry": is_inside,
-            "shares_anchors_words": [_overlap(each.folded, anchor.span.folded) for anchor, each in self.rows],
+            "rivals_on_line": self._by_line.size,
         }
         return table.beside(Table.of_columns(wording | pooled))
+
+    @cached_property
+    def _first_log_odds(self) -> Numbers:
+        return self._weights.log_odds(f"{self._field}.first", self._first_table, self.rows)
 
     @cached_property
     def _second_table(self) -> Table:
@@ -131,7 +198,6 @@ class Choice:
             "first_log_odds": self._first_log_odds,
             "log_odds_behind_best": self._by_anchor.behind(self._first_log_odds),
             "behind_best": self._by_anchor.behind(first),
-            "share_of_scores": first / self._by_anchor.sum(first),
             "behind_best_on_line": self._by_line.behind(first),
             "score_of_line": self._by_line.sum(first),
             "score_of_text": self._by_text.sum(first),
@@ -149,7 +215,7 @@ class Choice:
 
     @cached_property
     def _by_line(self) -> Groups:
-        return Groups(self._relation_of_row)
+        return Groups(at for at, _ in self._taken)
 
     @cached_property
     def _by_text(self) -> Groups:
@@ -157,11 +223,8 @@ class Choice:
 
     @cached_property
     def _by_path(self) -> Groups:
-        slot, relations = self._anchors.layout.slot, map(self._relations.__getitem__, self._relation_of_row)
-        return Groups(
-            (anchor.template, slot(candidate.line), candidate.part, relation.nth_alike)
-            for (anchor, candidate), relation in zip(self.rows, relations, strict=True)
-        )
+        paths = self._lines.by_path.of_row[self._lines.kept[0]].tolist()
+        return Groups((paths[at], candidate.part) for at, (_, candidate) in self._taken)
 
 
 def _overlap(text: str, anchor: str) -> float:

@@ -12,10 +12,11 @@ from pipelines.page.labelled import Labelled
 from pipelines.page.labelled.looks import is_control
 from pipelines.page.lines import Span
 from pipelines.page_types.fields import Field
+from pipelines.page_types.section import compiled
 from pipelines.reading.anchors import Anchor, Anchors
 from pipelines.reading.candidates import Candidate
 from pipelines.reading.looks import looks_of
-from pipelines.reading.words import LONGEST, compiled
+from pipelines.reading.words import LONGEST
 from pipelines.text import key
 
 _FURTHEST_NAME = 40  # lines; a name from further off heads the page, not the entry

@@ -24,8 +24,8 @@ from pipelines.reading.weights import Weights
 
 LEAST_CONFIDENCE = 0.1  # a record below this is not even stored
 
-_LEAST_ANCHOR_SCORE = 0.02
-_LEAST_VALUE_SCORE = 0.35
+_LEAST_ANCHOR_SCORE = 0.04
+_LEAST_VALUE_SCORE = 0.3
 _FEW = 3  # anchors; a template with more is a list, whose own rows say more than siblings could
 _MOST_COMPARED = 8  # anchors
 
@@ -130,14 +130,13 @@ class Finder:
         return Choice(self.anchors, self.candidates[self.name_field.name], self.weights, likely)
 
     def _choose(self, field: Field, entries: Sequence[Entry]) -> dict[Anchor, Candidate]:
-        names = {entry.anchor: entry.name for entry in entries if entry.anchor in self.anchor_scores}
+        names = {entry.anchor: entry for entry in entries if entry.anchor in self.anchor_scores}
         choice = Choice(self.anchors, self.candidates[field.name], self.weights, names)
         if not choice.rows:
             return {}
         ranking = self.rankings[field.name] = choice.rank(None)
-        return self._extended(
-            dict(ranking.rows[row] for row in ranking.best if ranking.scores[row] >= _LEAST_VALUE_SCORE), field
-        )
+        likely = ranking.best[(ranking.any_is_right >= 1 / 2) & (ranking.scores[ranking.best] >= _LEAST_VALUE_SCORE)]
+        return self._extended(dict(ranking.rows[row] for row in likely), field)
 
     def _extended(self, chosen: dict[Anchor, Candidate], field: Field) -> dict[Anchor, Candidate]:
         """With the rest of each long list, read by the paths that its sample took."""

@@ -82,8 +82,9 @@ class Looks:
     def is_footer(self, line: Line) -> bool:
         return bool(self._parts_around(line.block) >> _FOOTER & 1)
 
-    def markup(self, node: Node) -> str:
-        """The tags, classes and ids of a node and its nearest ancestors."""
+    def markup(self, line: Line) -> str:
+        """The tags, classes and ids of the nearest elements around a line's text."""
+        node = line.runs[0].node if len(line.runs) == 1 else max(line.runs, key=lambda run: run.end - run.start).node
         if node not in self._markup:
             levels = islice(node.lineage(), _MARKUP_LEVELS)
             self._markup[node] = " ".join(

@@ -79,18 +79,14 @@ class Reader:
         """One scan of the text, and no walk through the tree."""
         hints = hints_of(page)
         hints.labels, hints.region = self._labels, region_hint
-        reading, chances = Reading(page, keep, known, examples), self.scorer.chances(page)
-        for part in islice(page.parts(), 1, _PARTS_SCORED):
-            chances = self.scorer.chances(part) | chances
-        taught = {example.kind for example in examples}
-        reading.sought = [
-            name for name, kind in self.types.items() if name in keep and (name in chances or kind.kind in taught)
-        ]
-        likely = [name for name, chance in chances.items() if chance >= 1 / 2]
-        reading.scores = self.scorer.score(page, reading.signals) | dict.fromkeys(
-            (*reading.sought, *likely), TypeScore(0, True)
-        )
-        reading.signals = {name: Counter(records=1) for name in likely if name not in keep}
+        reading, taught = Reading(page, keep, known, examples), {example.kind for example in examples}
+        parts = list(islice(page.parts(), _PARTS_SCORED))
+        for name, kind in self.types.items():
+            if name in keep and (kind.kind in taught or any(self.scorer.may_hold(part, name) for part in parts)):
+                reading.sought.append(name)
+            elif name not in keep and kind.traits and self.scorer.is_likely(page, name):
+                reading.signals[name] = Counter(records=1)
+        reading.scores = self.scorer.score(page, reading.signals) | dict.fromkeys(reading.sought, TypeScore(0, True))
         return reading
 
     def learn(self, reading: Reading, memory: PathCache) -> None:

@@ -50,7 +50,7 @@ class Surroundings:
         texts, looks = self._texts, looks_of(self._page)
         views = {name: [each[name] for each in texts] for name in ("title", "headings", "near")}
         views["line"] = [f"{each['label']}\n{each['before']}\n{each['after']}" for each in texts]
-        views["markup"] = [looks.markup(anchor.span.node) for anchor in self.rows]
+        views["markup"] = [looks.markup(anchor.line) for anchor in self.rows]
         wording = self._weights.text_scores("anchor", views, self._subjects)
         pooled = {
             f"{name}_in_list": self.by_template.mean(wording[name]) for name in ("wording_of_near", "wording_of_line")

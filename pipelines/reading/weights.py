@@ -20,14 +20,15 @@ TEXT_STEP = 1 / 16  # text weights are stored as multiples of this
 
 # What stands in for the networks of a kind that has not been fitted: a label decides, and then the nearest heading.
 _CHOOSING = {
-    "labelled": 12,
+    "labelled": 6,
+    "line_labelled": 6,
     "in_group": 9,
     "heads_entry": 8,
     "is_tab": 8,
     "is_title": 4.2,
     "is_emphasised": 4,
     "is_header": 4,
-    "variety_along_path": 3.5,
+    "variety_of_lines_along_path": 3.5,
     "in_force": 1.5,
     "is_whole": 1,
     "is_shortened": -1,

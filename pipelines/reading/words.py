@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
-from pipelines.errors import TadoruError
 from pipelines.page_types.definition import PageType
 from pipelines.page_types.fields import Field
+from pipelines.page_types.section import compiled
 
 LONGEST = 120
 
@@ -120,11 +120,3 @@ class FieldWords:
 
 traits_of = lru_cache(maxsize=256)(Traits)
 words_of = lru_cache(maxsize=64)(FieldWords)
-
-
-@lru_cache(maxsize=1024)
-def compiled(pattern: str | None) -> re.Pattern[str]:
-    try:
-        return re.compile(pattern or "(?!)", re.VERBOSE | re.IGNORECASE | re.MULTILINE)
-    except re.error as error:
-        raise TadoruError(f"a type file's pattern '{pattern}' is not a regular expression ({error})") from None

@@ -1,0 +1,59 @@
+"""Fits the weights of a page type's features, starting from those in its file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from crawler.fitting.corpus import FOLDS, LabelledPage, LabelledSite
+from crawler.fitting.models import Fitted
+from pipelines.page_types.definition import PageType
+from pipelines.page_types.scorer import GATE_MARGIN, TypeScorer
+from pipelines.reading.table import probability
+
+_SPAN = 6  # the log-odds that the file's threshold is taken to stand for
+_TRUST = 0.3  # in the file's weights
+_LEAST_PAGES = 5
+_STEPS = 20
+
+
+def fit_page_type(
+    page_type: PageType, scorer: TypeScorer, sites: Sequence[LabelledSite], seed: int
+) -> Iterator[Fitted]:
+    """For each fold, and then for the whole. The score of a fitted kind is only a gate, and lets all its pages by."""
+    is_gate = bool(page_type.traits)
+    known = [
+        (site.fold(seed), labelled.page, verdict)
+        for site in sites
+        for labelled in site.pages
+        if (verdict := _verdict(page_type, labelled)) is not None
+        and (not is_gate or scorer.is_cued(labelled.page, page_type.name))
+    ]
+    if sum(verdict for *_, verdict in known) < _LEAST_PAGES or (page_type.fields and not is_gate):
+        return
+    counts = np.array(
+        [
+            [*(each.feature.count(each.value) for each in scorer.explain(page, page_type.name, {})), -1]
+            for _, page, _ in known
+        ]
+    )
+    folds, is_of_type = np.array([fold for fold, *_ in known]), np.array([verdict for *_, verdict in known])
+    prior = np.array([*page_type.stated_weights]) * _SPAN / page_type.stated_weights[-1]
+    for fold in range(FOLDS + 1):
+        values, wanted, weights = counts[folds != fold], is_of_type[folds != fold], prior.copy()
+        for _ in range(_STEPS):  # Newton's method, damped
+            chances = probability(values @ weights)
+            curvature = (values.T * (chances * (1 - chances))) @ values + _TRUST * np.eye(len(prior))
+            weights -= np.linalg.solve(curvature, values.T @ (chances - wanted) + _TRUST * (weights - prior)) / 2
+        weights[-1] += min(-GATE_MARGIN, np.percentile((values @ weights)[wanted], 0.3)) if is_gate else -1
+        yield {"type.features": np.array(page_type.features_digest), "type.weights": weights.round(3)}
+
+
+def _verdict(page_type: PageType, labelled: LabelledPage) -> bool | None:
+    if labelled.types is not None:
+        return None if page_type.name in labelled.optional_types else page_type.name in labelled.types
+    texts = (text for label in labelled.records if label["kind"] == page_type.kind for text in label.values())
+    return (
+        True if any(isinstance(text, str) and len(text) > 5 and text in labelled.page.text for text in texts) else None
+    )
