@@ -6,28 +6,33 @@ import logging
 import os
 from collections.abc import Collection, Iterator, Mapping
 from importlib.resources.abc import Traversable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from scrapy.settings import BaseSettings
 
 from crawler.seeds import DEFAULT_SITES, parse_keep, read_pairs, read_sites, starter_pairs, without_logins
+from crawler.seeds.examples import read_examples
 from crawler.seeds.pairs import content_digest
 from pipelines.errors import TadoruError
 from pipelines.harvest.plan import Plan
 from pipelines.known import PairList
 from pipelines.page_types.definition import PageType, load_page_types
-from pipelines.reading.contract import PathOptions
-from pipelines.sites import Seed, group_into_sites
+from pipelines.reading.contract import Example, PathOptions
+from pipelines.sites import Seed, group_into_sites, site_key
 from pipelines.store import imports
 from pipelines.store.database import NoStoreError, Store
 from pipelines.store.leases import LEASE_SECONDS
+from pipelines.text import digest
 
 logger = logging.getLogger(__name__)
 
 DEFAULT_KEEP = "places,job,event"
 DEFAULT_PAIRS = Path("seeds/pairs.csv")
-_ARGUMENTS = {"focused": ("sites", "pairs", "keep", "run"), "saved": ("source", "pairs", "keep", "run")}
+DEFAULT_EXAMPLES = Path("seeds/examples.csv")
+_SHARED_ARGUMENTS = ("pairs", "examples", "keep", "run")
+_ARGUMENTS = {"focused": ("sites", *_SHARED_ARGUMENTS), "saved": ("source", *_SHARED_ARGUMENTS)}
 _IMPORTED = "the imported list"
 _NO_PAIRS = PairList("no pairs", "", tuple)
 _NO_SITES = (
@@ -42,7 +47,7 @@ def plan_run(spider: str, arguments: Mapping[str, str], settings: BaseSettings) 
             raise TadoruError(f"{spider} has no argument '{name}': it takes {', '.join(_ARGUMENTS[spider])}")
     types, paths = page_types(settings), path_options(settings)
     keep = kept_types(arguments.get("keep"), types)
-    pairs = named_pairs(arguments)
+    pairs, examples = named_pairs(arguments), named_examples(arguments, types)
     source, seeds = _listed_seeds(arguments.get("sites"), types) if spider == "focused" else (_archive(arguments), [])
     try:
         store = Store(settings["DATABASE_URL"], create=bool(seeds) or source not in ("", "store"))
@@ -54,7 +59,7 @@ def plan_run(spider: str, arguments: Mapping[str, str], settings: BaseSettings) 
         source, seeds = _IMPORTED, store.read(imports.imported_seeds)
         if not seeds:
             raise TadoruError(_NO_SITES)
-    pairs = pairs or default_pairs(store)
+    pairs, by_site = with_defaults(pairs, examples, store)
     return store, Plan(
         *(spider, source, group_into_sites(seeds), keep, pairs, types, paths),
         run_name=arguments.get("run"),
@@ -63,6 +68,8 @@ def plan_run(spider: str, arguments: Mapping[str, str], settings: BaseSettings) 
         min_confidence=min_confidence(settings),
         unchecked_days=number(settings, "UNCHECKED_DAYS"),
         list_name=_list_name(source, is_live=spider == "focused"),
+        examples=by_site,
+        type_folders=[str(Path(folder).absolute()) for folder in settings.getlist("PAGE_TYPE_FOLDERS")],
     )
 
 
@@ -116,6 +123,29 @@ def named_pairs(arguments: Mapping[str, str]) -> PairList | None:
     if "pairs" not in arguments:
         return None
     return _pair_file(Path(arguments["pairs"])) if arguments["pairs"] else _NO_PAIRS
+
+
+def named_examples(arguments: Mapping[str, str], types: Mapping[str, PageType]) -> list[Example] | None:
+    """Those that `-a examples` names, else the working folder's."""
+    if "examples" not in arguments and not DEFAULT_EXAMPLES.is_file():
+        return None
+    file = arguments.get("examples", DEFAULT_EXAMPLES)
+    return list(read_examples(Path(file).expanduser(), types, _report)) if file else []
+
+
+def with_defaults(
+    pairs: PairList | None, examples: list[Example] | None, store: Store | None
+) -> tuple[PairList, dict[str, list[Example]]]:
+    """The pairs, and each site's examples. An example with no URL is one more pair."""
+    by_site: dict[str, list[Example]] = {}
+    for example in store.read(imports.imported_examples) if examples is None and store else examples or ():
+        by_site.setdefault(example.url and site_key(example.url), []).append(example)
+    listed = pairs or default_pairs(store)
+    if not (more := [(example.fields["name"], example.fields["address"]) for example in by_site.pop("", ())]):
+        return listed, by_site
+    listed = _NO_PAIRS if listed.content == content_digest(starter_pairs()) else listed
+    name = f"{listed.name} and the examples" if listed.content else "the examples"
+    return PairList(name, digest(listed.content, repr(more)), lambda: chain(more, listed.read())), by_site
 
 
 def default_pairs(store: Store | None) -> PairList:

@@ -86,6 +86,11 @@ def record_item(row: Mapping[str, Any]) -> Record:
     return RECORD_CLASSES.get(row["kind"], Record)(row)
 
 
+def name_field(fields: Mapping[str, Any]) -> str:
+    """The field that says what a record is called."""
+    return next((name for name in ("name", "title") if name in fields), next(iter(fields), "name"))
+
+
 def kind_of(page_type: str) -> str:
     return "place" if page_type == "places" else page_type
 

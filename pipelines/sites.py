@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 _DEFAULT_PORTS = (None, 80, 443)
+_INDEX_FILE = re.compile(r"/(?:index\.\w+)?(?=$|\?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,11 @@ def _key_of_origin(origin: str) -> str:
     if ":" in host:
         host = f"[{host}]"
     return host if parts.port in _DEFAULT_PORTS else f"{host}:{parts.port}"
+
+
+def page_key(url: str) -> str:
+    """The same for a page's URL as a crawl met it and as an operator may write it."""
+    return _INDEX_FILE.sub("", unquote(url.partition("//")[2].removeprefix("www.")))
 
 
 def group_into_sites(seeds: Iterable[Seed]) -> list[Site]:

@@ -30,7 +30,7 @@ class Command(TadoruCommand):
             action="append",
             default=[],
             metavar="NAME=VALUE",
-            help="pairs=FILE or keep=TYPES, as for a crawl (may be repeated)",
+            help="pairs=FILE, examples=FILE or keep=TYPES, as for a crawl (may be repeated)",
         )
         parser.add_argument("--stored", action="store_true", help="use the store's copy of the URL; fetch nothing")
         parser.add_argument("--url", help="for a file, the URL that it was saved from, which ties it to its site")

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from contextlib import closing
 from typing import Any
 
 from scrapy.exceptions import UsageError
@@ -12,7 +11,7 @@ from crawler.console.safety import one_line
 from crawler.exports.filters import RECORD_OPTIONS, add_filter_options, parse_filter
 from pipelines.errors import TadoruError
 
-TABLES = ("records", "pages", "sites", "paths")
+TABLES = ("records", "pages", "sites", "paths", "corrections")
 
 
 class Command(TadoruCommand):
@@ -20,12 +19,13 @@ class Command(TadoruCommand):
         return f"{'|'.join(TABLES)} -o FILE [options]"
 
     def short_desc(self) -> str:
-        return "Write records, pages, sites or paths from the store to a file"
+        return "Write records, pages, sites, paths or corrections from the store to a file"
 
     def long_desc(self) -> str:
         return (
             "Write a table from the store: the merged records, every fetched page, the sites as `seeds status` lists "
-            "them, or the learned paths. For example: export records --kind event --region 宮城県 -o events.ics"
+            "them, the learned paths, or the corrections in force. "
+            "For example: export records --kind event --region 宮城県 -o events.ics"
         )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
@@ -45,14 +45,13 @@ class Command(TadoruCommand):
         from crawler.console.listing import tracked
         from crawler.exports.formats import Target, write_rows
         from crawler.exports.tables import read_table
-        from pipelines.store.database import Store
         from pipelines.store.records import event_sequences
 
         if len(args) != 1 or args[0] not in TABLES:
             raise UsageError(f"name one of {', '.join(TABLES)}" + (f", not: {' '.join(args)}" if args else ""))
         table, target = args[0], Target.parse(opts.output)
         _check_options(table, target.format, opts)
-        with closing(Store(self.settings["DATABASE_URL"], create=False)) as store, store.reading() as connection:
+        with self.existing_store() as store, store.reading() as connection:
             wanted = replace(parse_filter(connection, opts, self.settings), merged=True)
             options: dict[str, Any] = {"encoding": self.settings["FEED_EXPORT_ENCODING"]}
             if table == "records":

@@ -13,15 +13,15 @@ ACTIONS = {
     "status": "Show the last run's outcome, and each site's yield, stop reason and a suggestion.",
     "suggest": "Rank the outside sites that crawled pages link to. Piped, or with -o, it gives rows for sites.csv.",
 }
-LISTS = ("sites", "pairs")
+LISTS = ("sites", "pairs", "examples")
 
 
 class Command(TadoruCommand):
     def syntax(self) -> str:
-        return f"{'|'.join(ACTIONS)} [SITES [PAIRS]] [options]"
+        return f"{'|'.join(ACTIONS)} [SITES [PAIRS [EXAMPLES]]] [options]"
 
     def short_desc(self) -> str:
-        return "Check, import and tune the lists of sites and known pairs"
+        return "Check, import and tune the lists of sites, known pairs and examples"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         for action, meaning in ACTIONS.items():
@@ -33,7 +33,7 @@ class Command(TadoruCommand):
             action="append",
             default=[],
             metavar="LIST=FILE",
-            help="sites=FILE or pairs=FILE, as for a crawl",
+            help="sites=FILE, pairs=FILE or examples=FILE, as for a crawl",
         )
         group.add_argument("-o", "-O", "--output", metavar="FILE", help="suggest: write the rows to this CSV file")
         group.add_argument(
@@ -52,7 +52,7 @@ class Command(TadoruCommand):
         lists = dict(zip(LISTS, files, strict=False)) | dict(map(_named_list, opts.lists))
         if opts.output and action != "suggest":
             raise TadoruError("-o is for `seeds suggest`; `scrapy export sites -o FILE` writes the status")
-        actions = SeedActions(self.settings, lists.get("sites"), lists.get("pairs"))
+        actions = SeedActions(self.settings, lists)
         match action:
             case "check":
                 self.exitcode = 0 if actions.check() else 1
@@ -67,5 +67,5 @@ class Command(TadoruCommand):
 def _named_list(argument: str) -> tuple[str, str]:
     name, _, source = argument.partition("=")
     if name not in LISTS or not source:
-        raise TadoruError(f"-a takes sites=FILE or pairs=FILE, not '{name}'")
+        raise TadoruError(f"-a takes sites=FILE, pairs=FILE or examples=FILE, not '{name}'")
     return name, source

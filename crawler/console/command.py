@@ -7,6 +7,8 @@ import os
 import sys
 import traceback
 from abc import abstractmethod
+from contextlib import closing
+from typing import TYPE_CHECKING
 
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
@@ -15,6 +17,9 @@ from scrapy.utils.log import get_scrapy_root_handler
 
 from crawler.console.safety import one_line, printable
 from pipelines.errors import TadoruError
+
+if TYPE_CHECKING:
+    from pipelines.store.database import Store
 
 INTERRUPTED = 130
 
@@ -47,6 +52,11 @@ class TadoruCommand(ScrapyCommand):
         except Exception:
             # A bug, so it keeps its traceback; but that may quote a URL.
             self._report(printable(traceback.format_exc().rstrip()))
+
+    def existing_store(self) -> "closing[Store]":
+        from pipelines.store.database import Store
+
+        return closing(Store(self.settings["DATABASE_URL"], create=False))
 
     def fail(self, cause: object) -> None:
         self._report(f"error: {one_line(cause)}")

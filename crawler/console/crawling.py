@@ -88,7 +88,7 @@ class Crawl:
         plan = self.harvest.plan
         with closing(self.harvest.store) as store:
             result = store.read(summarize_run, self.harvest.run.id, plan.min_confidence)
-            unmatched = summary.unmatched(store, plan) if result.outcome == "finished" else []
+            unmatched = list(summary.unmatched(store, plan, result.visits)) if result.outcome == "finished" else []
         seconds, keeps_expired = time.monotonic() - self._began, not plan.is_live
         lines = summary.closing(result, seconds, keeps_expired=keeps_expired)
         self._screen.say([*lines, *unmatched, *self._log_counts(), *self._outputs(result)])

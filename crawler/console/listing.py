@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 from crawler.console.safety import one_line
 
@@ -41,6 +41,10 @@ def tracked(rows: Iterable[T], doing: str) -> Iterator[T]:
             if count % 1000 == 0:
                 status.update(f"{doing}: {count:,}")
             yield row
+
+
+def say(text: object, stream: TextIO | None = None) -> None:
+    print(one_line(text), file=stream)
 
 
 def counted(count: int, noun: str) -> str:

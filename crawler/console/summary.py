@@ -53,13 +53,18 @@ def closing(summary: RunSummary, seconds: float, *, keeps_expired: bool) -> Iter
     yield from _warnings(summary.visits)
 
 
-def unmatched(store: Store, plan: Plan) -> list[Line]:
+def unmatched(store: Store, plan: Plan, visits: Sequence[AnyRow]) -> Iterator[Line]:
     """Not for the starter pairs, of which most are on no site that is crawled."""
-    if plan.pairs.content == content_digest(starter_pairs()):
-        return []
-    names = store.read(unmatched_pairs, plan.pair_list_id, _MOST_PAIRS + 1)
-    named = ", ".join(names[:_MOST_PAIRS]) + " and more" * (len(names) > _MOST_PAIRS)
-    return [Line("Pairs", f"no page has the name and address of {named}")] if names else []
+    is_own = plan.pairs.content != content_digest(starter_pairs())
+    if is_own and (names := store.read(unmatched_pairs, plan.pair_list_id, _MOST_PAIRS + 1)):
+        yield Line("Pairs", f"no page has the name and address of {_first_of(names)}")
+    if elsewhere := sorted(plan.examples.keys() - {visit.site for visit in visits}):
+        urls = [example.url for site in elsewhere for example in plan.examples[site]]
+        yield Line("Examples", f"these match nothing, since the run did not have their sites: {_first_of(urls)}")
+
+
+def _first_of(names: Sequence[str]) -> str:
+    return ", ".join(names[:_MOST_PAIRS]) + " and more" * (len(names) > _MOST_PAIRS)
 
 
 def stop_cause(visit: AnyRow) -> str:
@@ -78,9 +83,8 @@ def _records(summary: RunSummary, keeps_expired: bool) -> Iterator[Line]:
     yield Line("Records", ", ".join(found) or "none")
     for status, count in (+past).items():
         yield Line(status.capitalize(), f"{count:,} of these" if keeps_expired else f"{count:,} left out")
-    if summary.withheld:
-        see = "see them with `scrapy export records --min-confidence 0`"
-        yield Line("Withheld", f"{counted(summary.withheld, 'doubtful record')}, under MIN_CONFIDENCE: {see}")
+    if summary.waiting:
+        yield Line("Review", f"{counted(summary.waiting, 'record')} withheld or in doubt: run `scrapy review`")
     if gone := sum(visit.gone or 0 for visit in summary.visits):
         yield Line("Gone", f"{gone:,} no longer listed")
 

@@ -25,11 +25,11 @@ from pipelines.page.views import hints_of
 from pipelines.paths.cache import PathCache
 from pipelines.reading.contract import Observation
 from pipelines.reading.reader import Reader, Reading
-from pipelines.sites import Seed, site_key
+from pipelines.sites import Seed, page_key, site_key
 from pipelines.store.database import Store
 from pipelines.store.sites import load_lessons, with_last_seeds
 
-_ARGUMENTS = ("pairs", "keep")
+_ARGUMENTS = ("pairs", "examples", "keep")
 
 
 @dataclass(frozen=True)
@@ -69,9 +69,10 @@ def make_plan(arguments: Mapping[str, str], settings: Settings, store: Store | N
             raise TadoruError(f"explain has no argument '{name}': it takes {', '.join(_ARGUMENTS)}")
     types = planning.page_types(settings)
     keep = planning.kept_types(arguments.get("keep"), types)
-    pairs = planning.named_pairs(arguments) or planning.default_pairs(store)
+    named = planning.named_pairs(arguments), planning.named_examples(arguments, types)
+    pairs, examples = planning.with_defaults(*named, store)
     paths, least = planning.path_options(settings), planning.min_confidence(settings)
-    return Plan("explain", "", (), keep, pairs, types, paths, min_confidence=least)
+    return Plan("explain", "", (), keep, pairs, types, paths, min_confidence=least, examples=examples)
 
 
 def find_subject(target: str, settings: Settings, store: Store | None, *, stored: bool, url: str | None) -> Subject:
@@ -92,7 +93,10 @@ def explain(subject: Subject, plan: Plan, store: Store | None) -> Explanation:
         # A new pair or type file changes what the site's other pages teach this one.
         deque(reread_stale_pages(visit), maxlen=0)  # for what they teach; nothing is saved
     try:
-        reading = visit.survey(page) if visit else reader.score_types(page, plan.keep, ListedPlaces(plan.pairs))
+        own = [each for each in plan.examples.get(site_key(page.url), ()) if page_key(each.url) == page_key(page.url)]
+        reading = (
+            visit.survey(page) if visit else reader.score_types(page, plan.keep, ListedPlaces(plan.pairs), examples=own)
+        )
         reader.complete(reading, memory)
         others = reader.complete(reader.score_types(page, plan.types, reading.known, hints_of(page).region), memory)
     except UnreadablePageError as error:

@@ -7,17 +7,14 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
 
-from sqlalchemy import Connection, select
-
 from pipelines.harvest.plan import Plan
 from pipelines.harvest.visit import Visit
 from pipelines.known import PairList, StoredPlaces, known_place
 from pipelines.reading.contract import KnownPlace
 from pipelines.reading.reader import Reader
 from pipelines.store.database import NoStoreError, Store
-from pipelines.store.pairs import COMMONEST_NAME, PairView
+from pipelines.store.pairs import COMMONEST_NAME, PairView, has_pair_list
 from pipelines.store.runs import Run
-from pipelines.store.schema import pair_lists
 from pipelines.store.sites import with_last_seeds
 
 
@@ -72,14 +69,10 @@ class Preview(Visit):
         super().__init__(
             store, plan, Run("explain", plan.spider, now, now), reader, store.read(with_last_seeds, site_key)
         )
-        self._listed = None if store.read(_has_pair_list, plan.pair_list_id) else ListedPlaces(plan.pairs)
+        self._listed = None if store.read(has_pair_list, plan.pair_list_id) else ListedPlaces(plan.pairs)
 
     def known_places(self) -> StoredPlaces:
         if not self._listed:
             return super().known_places()
         view = PairView(self.plan.pair_list_id, self.site.key, self.run.started_at)
         return _StoredAndListed(self.store, view, self._listed)
-
-
-def _has_pair_list(connection: Connection, list_id: str) -> bool:
-    return connection.scalar(select(pair_lists.c.id).where(pair_lists.c.id == list_id)) is not None

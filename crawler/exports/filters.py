@@ -64,19 +64,19 @@ def parse_filter(
     from pipelines.store.overview import stored_fields, visited_sites
     from pipelines.store.records import STATED, STATUSES, RecordFilter
 
-    statuses = _each("--status", opts.status, lambda word: _one_of(word.lower(), STATUSES))
+    statuses = _each("--status", opts.status, lambda word: one_of(word.lower(), STATUSES))
     least = opts.min_confidence or str(settings["MIN_CONFIDENCE"] if settings else MIN_CONFIDENCE)
     fields = [(name, text) for name, _, text in (field.partition("=") for field in opts.field)]
     if fields:
         stored = sorted({name for _, name in stored_fields(connection)})
-        _each("--field", [name for name, _ in fields], lambda name: _one_of(name, stored))
+        _each("--field", [name for name, _ in fields], lambda name: one_of(name, stored))
     sites = visited_sites(connection) if opts.site else []
     return RecordFilter(
         statuses=statuses or (STATUSES if opts.all else ("current", *STATED, "gone") if opts.since else ("current",)),
         kinds=_each("--kind", opts.kind, lambda word: _kind(word, connection)),
-        regions=_each("--region", opts.region, _region),
+        regions=_each("--region", opts.region, region_code),
         months=_each("--month", opts.month, _month),
-        categories=_each("--category", opts.category, lambda word: _one_of(word.lower(), CATEGORIES)),
+        categories=_each("--category", opts.category, lambda word: one_of(word.lower(), CATEGORIES)),
         sites=_each("--site", opts.site, lambda word: _site(word, sites)),
         fields=fields,
         min_confidence=_confidence(least),
@@ -93,7 +93,7 @@ def _each(option: str, lists: list[str], parse: Callable[[str], str]) -> list[st
         raise TadoruError(f"{option}: {fault}") from None
 
 
-def _one_of(word: str, choices: Collection[str]) -> str:
+def one_of(word: str, choices: Collection[str]) -> str:
     if word not in choices:
         raise ValueError(f"'{word}' is not one of {', '.join(choices)}")
     return word
@@ -105,10 +105,10 @@ def _kind(word: str, connection: Connection) -> str:
 
     spellings = (word, word.lower(), word.lower().removesuffix("s"))
     known = [*KIND_FIELDS] if spellings[-1] in KIND_FIELDS else sorted({*KIND_FIELDS, *stored_kinds(connection)})
-    return _one_of(next((kind for kind in spellings if kind in known), word), known)
+    return one_of(next((kind for kind in spellings if kind in known), word), known)
 
 
-def _region(word: str) -> str:
+def region_code(word: str) -> str:
     from pipelines.locales.regions import find_region
 
     if not (region := find_region(word)):

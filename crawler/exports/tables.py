@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from crawler.seeds.status import SiteStatus, site_statuses
 from pipelines.items import COMMON_FIELDS, KIND_FIELDS
 from pipelines.store import schema
+from pipelines.store.corrections import EXPORTED, export_corrections
 from pipelines.store.merging import LATER_FIELDS
 from pipelines.store.overview import stored_fields
 from pipelines.store.pages import export_pages
@@ -35,6 +36,8 @@ def read_table(connection: Connection, name: str, wanted: RecordFilter) -> tuple
         return _PAGE_COLUMNS, export_pages(connection, wanted.sites)
     if name == "paths":
         return schema.paths.columns.keys(), export_paths(connection, wanted.sites)
+    if name == "corrections":
+        return EXPORTED, export_corrections(connection, wanted.sites)
     if name == "sites":
         return SiteStatus._fields, (status._asdict() for status in site_statuses(connection, wanted.sites))
     columns = record_columns(connection, wanted.kinds, with_change=wanted.since is not None)

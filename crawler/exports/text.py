@@ -15,7 +15,7 @@ from crawler.exports.base import Exporter, Row, TableExporter
 logger = logging.getLogger(__name__)
 
 # Japanese Excel also starts a formula at the full-width signs.
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 _AS_JSON = ScrapyJSONEncoder().default
 
 
@@ -88,7 +88,7 @@ class CsvExporter(TableExporter):
             self._follow_earlier_header()
 
     def write_cells(self, cells: list[Any]) -> None:
-        guarded = (f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell for cell in cells)
+        guarded = (f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell for cell in cells)
         self._writer.writerow(guarded)
 
     def _follow_earlier_header(self) -> None:

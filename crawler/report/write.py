@@ -23,6 +23,7 @@ from pipelines.sites import site_key
 from pipelines.store import overview, schema
 from pipelines.store.database import Store, stream
 from pipelines.store.records import STATED, RecordFilter, count_records, select_records
+from pipelines.store.review import count_waiting
 
 PATHS_PER_SITE = 10
 
@@ -43,7 +44,7 @@ def write_report(
         catalog = Catalog(draft / "data", lists_gone="gone" in wanted.statuses)
         catalog.write_entries(tracked(_entries(connection, wanted), "Writing the report"))
         left_out = count_records(connection, replace(wanted, statuses=())).total() - catalog.kinds.total()
-        waiting = overview.count_waiting(connection, wanted.min_confidence)
+        waiting = count_waiting(connection, wanted.min_confidence)
         report = Report(folder / "index.html", catalog.kinds.total(), left_out, waiting)
         about = {"since": wanted.since, "isPublic": public, "leftOut": left_out, "waiting": waiting}
         catalog.write("summary", catalog.summary() | about)

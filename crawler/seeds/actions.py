@@ -6,6 +6,7 @@ import csv
 import os
 import sys
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,12 +14,12 @@ from shutil import get_terminal_size
 
 from scrapy.settings import BaseSettings
 
-from crawler.console.listing import counted, print_table
-from crawler.console.safety import one_line
+from crawler.console.listing import counted, print_table, say
 from crawler.exports.formats import Target, write_rows
 from crawler.frontier.words import LinkWords
-from crawler.planning import DEFAULT_PAIRS, kept_types, page_types
+from crawler.planning import DEFAULT_EXAMPLES, DEFAULT_PAIRS, kept_types, page_types
 from crawler.seeds.check import check_pairs, check_sites
+from crawler.seeds.examples import read_examples
 from crawler.seeds.pairs import read_pairs
 from crawler.seeds.sites import COLUMNS, DEFAULT_SITES, read_sites
 from crawler.seeds.status import SiteStatus, describe_run, site_statuses
@@ -43,7 +44,7 @@ class _Problems:
     def __call__(self, problem: Problem) -> None:
         self.counts[problem.is_warning] += 1
         if not problem.is_warning or self.counts[True] <= MAX_WARNINGS_SHOWN:
-            _say(problem)
+            say(problem)
 
     def __str__(self) -> str:
         cut = f" (the first {MAX_WARNINGS_SHOWN} are shown)" if self.counts[True] > MAX_WARNINGS_SHOWN else ""
@@ -51,54 +52,60 @@ class _Problems:
 
 
 class SeedActions:
-    def __init__(self, settings: BaseSettings, sites: str | None, pairs: str | None) -> None:
-        """With neither list named, those in `seeds/` are meant."""
-        self._settings = settings
-        self._uses_defaults = not (sites or pairs)
-        if self._uses_defaults:
-            sites, pairs = (str(file) if file.exists() else None for file in (DEFAULT_SITES, DEFAULT_PAIRS))
-        self._sites, self._pairs = sites, Path(pairs).expanduser() if pairs else None
+    def __init__(self, settings: BaseSettings, lists: Mapping[str, str]) -> None:
+        """With no list named, those in `seeds/` are meant."""
+        self._settings, self._uses_defaults = settings, not lists
+        lists = lists or {f.stem: str(f) for f in (DEFAULT_SITES, DEFAULT_PAIRS, DEFAULT_EXAMPLES) if f.exists()}
+        files = {name: Path(file).expanduser() for name, file in lists.items()}
+        self._sites, self._pairs, self._examples = lists.get("sites"), files.get("pairs"), files.get("examples")
 
     def check(self) -> bool:
         """Whether every row can be used."""
         self._require_a_list()
-        in_sites, in_pairs = _Problems(), _Problems()
+        in_sites, in_pairs, in_examples = _Problems(), _Problems(), _Problems()
         if self._sites:
             count = check_sites(self._sites, page_types(self._settings), in_sites)
-            _say(f"{without_logins(self._sites)}: {counted(count, 'seed')}, {in_sites}")
+            say(f"{without_logins(self._sites)}: {counted(count, 'seed')}, {in_sites}")
         if self._pairs:
-            _say(f"{self._pairs}: {counted(check_pairs(self._pairs, in_pairs), 'pair')}, {in_pairs}")
-        return not (in_sites.counts[False] or in_pairs.counts[False])
+            say(f"{self._pairs}: {counted(check_pairs(self._pairs, in_pairs), 'pair')}, {in_pairs}")
+        if self._examples:
+            count = len(list(read_examples(self._examples, page_types(self._settings), in_examples)))
+            say(f"{self._examples}: {counted(count, 'example')}, {in_examples}")
+        return not any(problems.counts[False] for problems in (in_sites, in_pairs, in_examples))
 
     def import_lists(self) -> None:
-        """Replace the store's lists. Both files are known to be readable before either is stored."""
+        """Replace the store's lists. All files are known to be readable before any is stored."""
         self._require_a_list()
         seeds, problems = read_sites(self._sites, page_types(self._settings)) if self._sites else ([], [])
         for problem in problems:
-            _say(problem)
-        if not seeds and not (self._pairs and (self._uses_defaults or not self._sites)):
+            say(problem)
+        if not seeds and not ((self._pairs or self._examples) and (self._uses_defaults or not self._sites)):
             raise TadoruError(f"{without_logins(self._sites or '')} has no usable seed, so nothing was imported")
         if self._pairs:
             read_pairs(self._pairs, lambda problem: None)
+        examples = list(read_examples(self._examples, page_types(self._settings), say)) if self._examples else []
         with closing(Store(self._settings["DATABASE_URL"])) as store:
             if seeds := list(dict.fromkeys(seeds)):
                 if any(seed.login for seed in seeds):
                     store.keep_private()
                 store.write_alone(imports.import_seeds, seeds)
-                _say(f"Imported {counted(len(seeds), 'seed')} into {store.name}")
+                say(f"Imported {counted(len(seeds), 'seed')} into {store.name}")
             if pairs := self._pairs:
-                count = store.write_alone(imports.import_pairs, lambda: read_pairs(pairs, _say))
-                _say(f"Imported {counted(count, 'pair')} into {store.name}")
+                count = store.write_alone(imports.import_pairs, lambda: read_pairs(pairs, say))
+                say(f"Imported {counted(count, 'pair')} into {store.name}")
+            if self._examples:
+                store.write_alone(imports.import_examples, examples)
+                say(f"Imported {counted(len(examples), 'example')} into {store.name}")
 
     def status(self) -> None:
         with closing(self._existing_store()) as store:
             runs, statuses = store.read(overview.recent_runs, 1), store.read(site_statuses)
-        _say(describe_run(runs[0]) if runs else f"No crawl has used {store.name} yet: run `scrapy crawl focused`.")
+        say(describe_run(runs[0]) if runs else f"No crawl has used {store.name} yet: run `scrapy crawl focused`.")
         if statuses:
             print()
             _print_statuses(statuses)
         for warning in (warning for status in statuses for warning in status.warnings):
-            _say(f"warning: {warning}")
+            say(f"warning: {warning}")
 
     def suggest(self, output: str | None, limit: int) -> None:
         """A table on a terminal; rows with the columns of `sites.csv` in a file or a pipe."""
@@ -111,7 +118,7 @@ class SeedActions:
             words = LinkWords(types[name] for name in kept_types(None, types))
             best = suggest_seeds(overview.linking_pages(connection), known, words)[: limit or None]
         if not best:
-            print(one_line(f"Nothing to suggest: no page in {store.name} links to a new site."), file=sys.stderr)
+            say(f"Nothing to suggest: no page in {store.name} links to a new site.", sys.stderr)
             return
         if output or sys.stdout.isatty():
             rows = [
@@ -123,7 +130,7 @@ class SeedActions:
             _print_for_appending([new.url for new in best])
         if output:
             write_rows(Target(output, "csv"), ({"url": new.url} for new in best), COLUMNS)
-            _say(f"Wrote {counted(len(best), 'seed')} to {output}")
+            say(f"Wrote {counted(len(best), 'seed')} to {output}")
 
     def _sites_in(self, source: str) -> set[str]:
         return {site_key(seed.url) for seed in read_sites(source, page_types(self._settings)).seeds}
@@ -132,13 +139,13 @@ class SeedActions:
         return Store(self._settings["DATABASE_URL"], create=False)
 
     def _require_a_list(self) -> None:
-        if not (self._sites or self._pairs):
-            raise TadoruError(f"there is no {DEFAULT_SITES} here: name a list with -a sites=FILE or -a pairs=FILE")
+        if not (self._sites or self._pairs or self._examples):
+            raise TadoruError(f"there is no {DEFAULT_SITES} here: name a list with -a sites=, pairs= or examples=")
 
 
 def _print_statuses(statuses: list[SiteStatus]) -> None:
     """On a narrow terminal the words get a table of their own, or they would wrap to a few letters a line."""
-    figures, words = ("Pages", "Records", "New", "Gone", "Withheld", "Per 100"), ("Stopped", "Suggestion")
+    figures, words = ("Pages", "Records", "New", "Gone", "To review", "Per 100"), ("Stopped", "Suggestion")
     rows = [
         (
             site.site,
@@ -162,7 +169,3 @@ def _print_for_appending(urls: list[str]) -> None:
     writer = csv.DictWriter(sys.stdout, COLUMNS, lineterminator="\n")
     writer.writeheader()
     writer.writerows({"url": url} for url in urls)
-
-
-def _say(text: object) -> None:
-    print(one_line(text))

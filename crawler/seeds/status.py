@@ -12,6 +12,7 @@ from crawler.seeds.advice import Visit, advise, wording
 from pipelines.sites import site_key
 from pipelines.store.imports import imported_seeds
 from pipelines.store.overview import RunState, recent_visits
+from pipelines.store.review import waiting_by_site
 
 RECENT = 10  # visits, or runs
 
@@ -36,7 +37,7 @@ class SiteStatus(NamedTuple):
     language: str | None = None
     last_visit: str | None = None
     suggestion: str = wording("not_crawled")
-    waiting: int = 0  # withheld records
+    waiting: int = 0  # for review
     warnings: Sequence[str] = ()
     page: str | None = None  # the one most worth `scrapy explain`
 
@@ -46,11 +47,14 @@ def site_statuses(connection: Connection, only: Collection[str] = ()) -> list[Si
     histories = recent_visits(connection, RECENT)
     for seed in imported_seeds(connection):
         histories.setdefault(site_key(seed.url), [])
-    statuses = [_status(site, visits) for site, visits in histories.items() if site in only or not only]
+    waiting = waiting_by_site(connection)
+    statuses = [
+        _status(site, visits, waiting.get(site, 0)) for site, visits in histories.items() if site in only or not only
+    ]
     return sorted(statuses, key=lambda status: (-status.records, status.site))
 
 
-def _status(site: str, visits: Sequence[Visit]) -> SiteStatus:
+def _status(site: str, visits: Sequence[Visit], waiting: int) -> SiteStatus:
     if not visits:
         return SiteStatus(site)
     # A replay of saved pages updates the figures, but says nothing of how the live site answers.
@@ -71,7 +75,7 @@ def _status(site: str, visits: Sequence[Visit]) -> SiteStatus:
         language=last.language,
         last_visit=datetime.fromtimestamp(int(last.ended_at), UTC).isoformat(),
         suggestion=advise(crawls, last),
-        waiting=last.withheld or 0,
+        waiting=waiting,
         warnings=crawl.warnings or (),
         page=last.likeliest_page or url,
     )

@@ -48,11 +48,15 @@ Report = Callable[[Problem], object]
 class Table:
     """`columns` maps names to positions, and is empty when there is no header."""
 
-    def __init__(self, file: Traversable, subject: str, required: tuple[str, ...], report: Report) -> None:
+    def __init__(
+        self, file: Traversable, subject: str, required: tuple[str, ...], report: Report, fields: Iterable[str] = ()
+    ) -> None:
+        """`fields` are further columns, each under its own name."""
         self.source = str(file)
         self._report, self._required = report, set(required)
-        self._headers = _known_headers()[subject]
-        self._content = self._first_list(_read(file, subject))
+        self._headers = {name: [key(name)] for name in fields} | _known_headers()[subject]
+        self.encoding, content = _read(file, subject)
+        self._content = self._first_list(content)
         self.columns: dict[str, int] = {}
         self._header: Row = (0, [])
         self.delimiter = max(DELIMITERS, key=lambda mark: sum(len(cells) > 1 for _, cells in self.sample(mark)))
@@ -128,7 +132,7 @@ class Table:
             self.delimiter = max(fits, key=lambda fit: fit[:2])[2]
             header = headers[self.delimiter][0]
             above = (cells for line, cells in self.sample(self.delimiter) if line < header[0])
-            if not any(_STARTS_WITH_URL.match(cells[0]) for cells in above) or "url" not in self._required:
+            if not any(_STARTS_WITH_URL.match(cells[0]) for cells in above) or self._required != {"url"}:
                 self.take_header(header)
 
     def _match(self, cells: list[str]) -> dict[str, int]:
@@ -157,8 +161,8 @@ def _known_headers() -> dict[str, dict[str, list[str]]]:
     }
 
 
-def _read(file: Traversable, subject: str) -> str | list[Cells]:
-    """A text, or the rows of each sheet of a workbook."""
+def _read(file: Traversable, subject: str) -> tuple[str, str | list[Cells]]:
+    """The encoding, with a text or the rows of each sheet of a workbook."""
     try:
         body = file.read_bytes()
     except OSError as error:
@@ -167,9 +171,9 @@ def _read(file: Traversable, subject: str) -> str | list[Cells]:
         from python_calamine import CalamineError
 
         with suppress(CalamineError):
-            return [list(sheet.rows) for sheet in workbook_sheets(body)]
-    elif "\x00" not in (text := decode(body)[1])[:10] and not body.startswith(b"%PDF"):
-        return text
+            return "utf-8", [list(sheet.rows) for sheet in workbook_sheets(body)]
+    elif "\x00" not in (decoded := decode(body))[1][:10] and not body.startswith(b"%PDF"):
+        return decoded
     raise TadoruError(f"The {subject} file {file} is not a text file or a sound workbook: save it as CSV or XLSX")
 
 

@@ -14,7 +14,7 @@ from pipelines.items import kind_of
 from pipelines.known import PairList, known_place
 from pipelines.merge import MIN_CONFIDENCE
 from pipelines.page_types.definition import PageType
-from pipelines.reading.contract import PathOptions
+from pipelines.reading.contract import Example, PathOptions
 from pipelines.sites import Site
 from pipelines.store import pairs
 from pipelines.store.database import Store
@@ -39,6 +39,8 @@ class Plan:
     min_confidence: float = MIN_CONFIDENCE
     unchecked_days: float = 0  # 0 lets what cannot be checked stay for ever
     list_name: str = ""  # the same from night to night; none for URLs, which are another list when they change
+    examples: Mapping[str, Sequence[Example]] = field(default_factory=dict)  # by site
+    type_folders: Sequence[str] = ()  # where `types` came from
 
     @property
     def is_live(self) -> bool:
@@ -65,7 +67,8 @@ class Plan:
 
     @property
     def arguments(self) -> dict[str, Any]:
-        return {"keep": sorted(self.keep), "pairs": self.pairs.content, "paths": asdict(self.paths)}
+        lists = {"pairs": self.pairs.content, "examples": digest(repr(self.examples))}
+        return {"keep": sorted(self.keep), "paths": asdict(self.paths), **lists}
 
     def begin(self, store: Store) -> Run:
         """Start the run, or join it."""
@@ -79,7 +82,8 @@ class Plan:
         return store.write_alone(self._begin_run)
 
     def _begin_run(self, connection: Connection) -> Run:
-        run = begin_run(connection, self.spider, self.sites, self.arguments, self.run_name, self.site_list.id)
+        settings = {"type_folders": self.type_folders, "min_confidence": self.min_confidence}
+        run = begin_run(connection, self.spider, self.sites, self.arguments, self.run_name, self.site_list.id, settings)
         if not run.joined:
             take_up_list(connection, self.site_list, run.id, run.started_at, self.unchecked_before(run.started_at))
         return run

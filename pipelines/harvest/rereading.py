@@ -23,7 +23,7 @@ def reread_stale_pages(visit: Visit) -> Iterator[PageBatch]:
     Each batch is to be saved before the next is asked for.
     """
     read = _read_pages(visit)
-    if outdated := [page.url for page in read if _has_stale_facts(visit, page.basis)]:
+    if outdated := [page.url for page in read if _has_stale_facts(visit, page.url, page.basis)]:
         yield from _reread(visit, outdated)
         read = _read_pages(visit)
     yield from _reread(visit, [page.url for page in read if _has_stale_advice(visit, page)])
@@ -33,8 +33,8 @@ def _read_pages(visit: Visit) -> list[AnyRow]:
     return [page for page in visit.store.read(site_pages, visit.site.key, "url", "facts", "basis") if page.basis]
 
 
-def _has_stale_facts(visit: Visit, basis: dict[str, Any]) -> bool:
-    if basis["rules"] != visit.rules:
+def _has_stale_facts(visit: Visit, url: str, basis: dict[str, Any]) -> bool:
+    if visit.is_outdated(url, basis):
         return True
     if "asked" not in basis or basis["answered_in"] == visit.run.id:
         return False

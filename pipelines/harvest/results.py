@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import fields
 from types import MappingProxyType
 from typing import Any
@@ -13,7 +13,7 @@ from pipelines.known import StoredPlaces
 from pipelines.merge.claim import Claim
 from pipelines.merge.copies import copy_key
 from pipelines.merge.expiry import expires_at, move_to_next_day
-from pipelines.reading.contract import Advice, Observation
+from pipelines.reading.contract import Advice, Example, Observation
 from pipelines.reading.reader import Reading
 from pipelines.store.pages import pack_values, unpack_values
 from pipelines.store.schema import AnyRow
@@ -34,6 +34,9 @@ def reading_columns(reading: Reading, rules: str, run_id: str, min_confidence: f
     if known.local_keys or known.name_keys:
         asked = {"at": sorted(known.local_keys), "named": sorted(known.name_keys)}
         basis |= {"asked": asked, "answers": known.answers, "answered_in": run_id}
+    if reading.examples:
+        unmatched = [[example.fields, missing] for example, missing in reading.unmatched_examples]
+        basis |= {"examples": examples_digest(reading.examples), "unmatched": unmatched}
     if reading.advice:
         basis |= {"advised": list(reading.advice), "advice": advice_digest(reading.advice)}
     stated = ({name: getattr(observation, name) for name in _OBSERVED} for observation in observations)
@@ -50,6 +53,10 @@ def reading_columns(reading: Reading, rules: str, run_id: str, min_confidence: f
         "facts": orjson.dumps(reading.facts).decode() if reading.facts else None,
         "basis": basis,
     }
+
+
+def examples_digest(examples: Collection[Example]) -> str | None:
+    return digest(repr(examples)) if examples else None
 
 
 def advice_digest(advice: Mapping[str, Advice]) -> str:

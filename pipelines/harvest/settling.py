@@ -11,12 +11,13 @@ from sqlalchemy import Connection
 
 from pipelines.harvest.results import CLAIM_COLUMNS, claims_of
 from pipelines.harvest.visit import Visit
-from pipelines.items import kind_of
+from pipelines.items import kind_of, name_field, type_of
 from pipelines.known import is_indexable
 from pipelines.locales.names import name_key
 from pipelines.merge.entries import Circumstances, Entry, SiteChanges, State, update_entries
 from pipelines.reading.contract import KnownPlace
-from pipelines.sites import Ending, StopReason
+from pipelines.sites import Ending, StopReason, page_key
+from pipelines.store.corrections import disputed_ids
 from pipelines.store.lists import Origin, is_listed, list_entries
 from pipelines.store.merging import apply_changes, count_new, site_entries
 from pipelines.store.pages import forget_pages, forget_unchecked_pages, site_pages
@@ -34,9 +35,7 @@ def settle(connection: Connection, visit: Visit, ending: Ending | None) -> None:
     proof = ending if plan.is_live else None
     if proof:
         _forget_pages(connection, visit, proof, now)
-    pages = site_pages(
-        connection, site, "url", "language", "copy_key", "status", "checked_in", "skipped", "types", "rejected"
-    )
+    pages = site_pages(connection, site, *CLAIM_COLUMNS, "status", "checked_in", "skipped", "types", "rejected")
     reached = [page for page in pages if page.checked_in == run.id]
     kinds = {kind_of(name) for name in visit.keep}
     circumstances = Circumstances(
@@ -47,15 +46,16 @@ def settle(connection: Connection, visit: Visit, ending: Ending | None) -> None:
         retirable_kinds=kinds if proof else (),
         was_cut_short=not proof or proof.reason not in _THOROUGH,
         unchecked_before=plan.unchecked_before(now),
+        read={page.url: page.captured for page in pages if page.basis and page.basis["rules"] == visit.rules},
+        kept_kinds=kinds,
     )
     observed = [
-        claim
-        for page in site_pages(connection, site, *CLAIM_COLUMNS)
-        for claim in claims_of(page, plan.min_confidence, now if plan.is_live else None)
+        claim for page in pages for claim in claims_of(page, plan.min_confidence, now if plan.is_live else None)
     ]
     changes = update_entries(site_entries(connection, site), observed, circumstances)
-    apply_changes(connection, site, changes, now, run.started_at)
-    save_harvest(connection, site, _teaching_places(changes.listed))
+    apply_changes(connection, site, changes, now, run.started_at, plan.min_confidence)
+    disputed = disputed_ids(connection, site)
+    save_harvest(connection, site, _teaching_places([e for e in changes.listed if e.record_id not in disputed]))
     save_paths(connection, site, visit.reader.learned_paths(visit.memory))
 
     in_scope = {page.url for page in (pages if plan.is_live else reached)} - (proof.excluded if proof else set())
@@ -65,7 +65,25 @@ def settle(connection: Connection, visit: Visit, ending: Ending | None) -> None:
     if ending:
         result = _result(reached, changes) | {"new": count_new(connection, site, run.baseline, now)}
         counts = Counter(ending.counts) + visit.counts + _drops(reached, visit)
-        end_visit(connection, run.id, visit.site, ending, result | {"counts": dict(counts)})
+        result |= {"counts": dict(counts), "warnings": [*ending.warnings, *_unmatched_examples(visit, pages)]}
+        examples = [list(example) for example in plan.examples.get(site, ())]
+        end_visit(connection, run.id, visit.site, ending, result | {"examples": examples})
+
+
+def _unmatched_examples(visit: Visit, pages: Sequence[AnyRow]) -> Iterator[str]:
+    """Those of the examples file. A corrected name need not stand on its page."""
+    bases = {page_key(page.url): page.basis for page in pages if visit.examples_on(page.url)}
+    for kind, url, fields in visit.plan.examples.get(visit.site.key, ()):
+        named, basis = f"the example {fields.get(name_field(fields))} on {url}", bases.get(page_key(url))
+        if not basis or type_of(kind) not in visit.keep:
+            yield f"{named} matches nothing: " + (f"{type_of(kind)} is not kept" if basis else "that page was not read")
+        elif missing := next((names for stated, names in basis.get("unmatched", ()) if stated == fields), None):
+            is_partial = len(missing) < len(fields)
+            yield (
+                f"{named} has a {' and '.join(missing)} that the page lacks"
+                if is_partial
+                else f"{named} matches nothing"
+            )
 
 
 def _forget_pages(connection: Connection, visit: Visit, ending: Ending, now: float) -> None:

@@ -14,14 +14,16 @@ import orjson
 
 from pipelines.errors import TadoruError, UnreadablePageError
 from pipelines.harvest.plan import Plan
-from pipelines.harvest.results import NOTHING_READ, reading_columns
+from pipelines.harvest.results import NOTHING_READ, examples_digest, reading_columns
 from pipelines.known import StoredPlaces
 from pipelines.page.links import label
 from pipelines.page.page import Page
 from pipelines.page_item import PageItem
 from pipelines.paths.cache import PathCache
+from pipelines.reading.contract import Example
 from pipelines.reading.reader import Reader, Reading
-from pipelines.sites import Site
+from pipelines.sites import Site, page_key
+from pipelines.store.corrections import corrected_names
 from pipelines.store.database import Store
 from pipelines.store.pages import PageBatch, pack, page_id, site_pages, urls_without_body
 from pipelines.store.pairs import PairView
@@ -74,19 +76,31 @@ class Visit:
         self.counts: Counter[str] = Counter()
         self._linked: set[int] = set()
         self.lessons = store.read(load_lessons, site.key)
+        self._examples: dict[str, list[Example]] = {}
+        for example in (*plan.examples.get(site.key, ()), *store.read(corrected_names, site.key)):
+            self._examples.setdefault(page_key(example.url), []).append(example)
         self.history: dict[str, KnownPage] = {}
         columns = ("url", "facts", "basis", "types", "checked_in", "skipped", "captured", "seen", "expires_at")
         without_body = store.read(urls_without_body, site.key)
         for row in store.read(site_pages, site.key, *columns, "content_digest", *_AS_STORED):
             self.history[row.url] = self._known_page(row, has_body=row.url not in without_body)
-            if row.facts and row.basis["rules"] == self.rules:
+            if row.facts and not self.is_outdated(row.url, row.basis):
                 self.memory.learn(row.url, orjson.loads(row.facts))
 
     def known_places(self) -> StoredPlaces:
         return StoredPlaces(self.store, PairView(self.plan.pair_list_id, self.site.key, self.run.started_at))
 
     def survey(self, page: Page) -> Reading:
-        return self.reader.score_types(page, self.keep, self.known_places(), self.site.region)
+        return self.reader.score_types(
+            page, self.keep, self.known_places(), self.site.region, self.examples_on(page.url)
+        )
+
+    def examples_on(self, url: str) -> list[Example]:
+        return self._examples.get(page_key(url), []) if self._examples else []
+
+    def is_outdated(self, url: str, basis: Mapping[str, Any]) -> bool:
+        """Whether a page was read under other rules, or with other examples."""
+        return bool(basis["rules"] != self.rules or basis.get("examples") != examples_digest(self.examples_on(url)))
 
     def survey_if_needed(self, item: PageItem) -> Reading | None:
         if not item.page or item.skipped:
@@ -164,7 +178,7 @@ class Visit:
             captured=row.captured or 0,
             seen=row.seen or 0,
             fetched_in_this_run=row.checked_in == self.run.id and not row.skipped,
-            needs_reading=not row.basis or row.basis["rules"] != self.rules,
+            needs_reading=not row.basis or self.is_outdated(row.url, row.basis),
         )
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from math import inf
 
 from pipelines.merge.claim import Claim, combine, note_corrections
 from pipelines.merge.clusters import cluster_site
@@ -31,6 +32,7 @@ class Entry:
     state: State = State.LISTED
     held_by: str | None = None
     record_id: str | None = None
+    same_as: str | None = None  # the record that the operator has joined its own to
 
     @property
     def block(self) -> str:
@@ -48,6 +50,8 @@ class Circumstances:
     retirable_kinds: Collection[str]  # none for an archive
     was_cut_short: bool
     unchecked_before: float = 0  # what has been missed ever since before this time ends without proof
+    read: Mapping[str, float] = field(default_factory=dict)  # the date of each page that is read by today's rules
+    kept_kinds: Collection[str] = ()
 
 
 @dataclass
@@ -82,7 +86,10 @@ def update_entries(entries: Sequence[Entry], observed: Sequence[Claim], visit: C
     if visit.retirable_kinds:
         _retire(standing, listed, visit, changes)
     else:
-        changes.confirmed += [entry for entry in standing if entry not in listed]
+        for entry in (entry for entry in standing if entry not in listed):
+            if _was_misread(entry.claim, visit):
+                entry.state = State.GONE
+            (changes.changed if entry.state == State.GONE else changes.confirmed).append(entry)
     changes.blocks.update(entry.block for entry in changes.changed)
     return changes
 
@@ -125,6 +132,11 @@ def _retire(standing: list[Entry], listed: set[Entry], visit: Circumstances, cha
         else:
             changes.confirmed.append(entry)
             changes.held += entry in missing and not entry.claim.is_doubtful
+
+
+def _was_misread(claim: Claim, visit: Circumstances) -> bool:
+    """The very pages that it came from no longer give it, so no live visit has to prove that it went."""
+    return claim.kind in visit.kept_kinds and all(visit.read.get(url, inf) <= claim.captured for url in claim.sources)
 
 
 def _has_spoken(url: str, visit: Circumstances) -> bool:

@@ -40,6 +40,10 @@ def _by_details_on_a_page(claim: Claim) -> Iterable[Hashable]:
     return [(key, details) for key in _by_anchor_on_a_page(claim)]
 
 
+def _by_context_on_a_page(claim: Claim) -> Iterable[Hashable]:
+    return [(key, claim.context) for key in _by_anchor_on_a_page(claim) if claim.context]
+
+
 def _read_anew(old: Claim, new: Claim) -> bool:
     """It is the reading that has changed, as after a new known pair or an upgrade, and not a tenant."""
     return old.captured == new.captured or old.read_under != new.read_under
@@ -72,6 +76,7 @@ def find_predecessors(things: Sequence[Claim], listed: Sequence[Claim], gone: Se
         (_by_block, _agreeing, sure, listed),
         (_as_stated, _anything, sure, gone),
         (_by_identity, _one_spot, sure, gone),
+        (_by_context_on_a_page, _read_anew, sure, listed),
         (_by_name_on_a_page, _anything, sure, listed),
         (_by_anchor_on_a_page, _read_alike, sure, listed),
         (_by_details_on_a_page, _read_anew, sure, listed),

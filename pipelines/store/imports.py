@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from pipelines.reading.contract import Example
 from pipelines.sites import Seed
 from pipelines.store.database import chunks, upsert
 from pipelines.store.schema import imported_pairs, imports
@@ -20,6 +21,14 @@ def import_seeds(connection: Connection, seeds: Iterable[Seed]) -> None:
 
 def imported_seeds(connection: Connection) -> list[Seed]:
     return [Seed.from_json(seed) for seed in _imported(connection, "sites") or ()]
+
+
+def import_examples(connection: Connection, examples: Iterable[Example]) -> None:
+    upsert(connection, imports, [{"name": "examples", "value": list(map(list, examples))}])
+
+
+def imported_examples(connection: Connection) -> list[Example]:
+    return [Example(*example) for example in _imported(connection, "examples") or ()]
 
 
 def import_pairs(connection: Connection, read: Callable[[], Iterable[tuple[str, str]]]) -> int:

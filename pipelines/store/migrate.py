@@ -11,6 +11,7 @@ from sqlalchemy import Column, Connection, MetaData, String, Table, inspect, sel
 
 from pipelines.errors import TadoruError
 from pipelines.store.schema import REVISION, metadata
+from pipelines.store.views import create_views
 
 _versions = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
@@ -22,6 +23,8 @@ def migrate(connection: Connection) -> None:
         _create(connection)
     elif revision != REVISION:
         upgrade(connection)
+    if revision != REVISION:
+        create_views(connection)
 
 
 def upgrade(connection: Connection) -> None:

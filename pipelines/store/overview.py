@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, func, select, true
 
-from pipelines.merge import MIN_CONFIDENCE
-from pipelines.store.records import RecordFilter, count_records
 from pipelines.store.runs import NEWEST_FIRST, count_sites, true_outcome
 from pipelines.store.schema import pages, paths, records, runs, visits
 
@@ -41,12 +39,6 @@ def last_changes(connection: Connection) -> float | None:
     """The `since` that gives what the newest run changed. None when no run came before it."""
     newest = connection.scalars(select(runs.c.started_at).order_by(*NEWEST_FIRST).limit(2)).all()
     return newest[0] if len(newest) == 2 else None
-
-
-def count_waiting(connection: Connection, min_confidence: float = MIN_CONFIDENCE) -> int:
-    """The records that would be current, but are withheld."""
-    every, sure = (count_records(connection, RecordFilter(min_confidence=least)) for least in (0, min_confidence))
-    return every.total() - sure.total()
 
 
 def recent_visits(connection: Connection, limit: int) -> dict[str, list[Row[Any]]]:

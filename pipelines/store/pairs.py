@@ -69,6 +69,10 @@ def use_pair_list(connection: Connection, list_id: str, read: Callable[[], Itera
         connection.execute(pairs.insert(), [{"list_id": list_id, **_values(place)} for place in places])
 
 
+def has_pair_list(connection: Connection, list_id: str) -> bool:
+    return connection.scalar(select(pair_lists.c.id).where(pair_lists.c.id == list_id)) is not None
+
+
 def unmatched_pairs(connection: Connection, list_id: str, most: int) -> list[str]:
     """The names of the first pairs of a list that no site states at their address."""
     unmatched: list[str] = []

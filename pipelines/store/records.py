@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Text, case, cast, exists, func, null, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, Text, case, cast, exists, func, null, or_, select
 
 from pipelines.items import KIND_FIELDS
 from pipelines.merge import MIN_CONFIDENCE
@@ -45,8 +45,12 @@ class RecordFilter:
 
 def select_records(connection: Connection, wanted: RecordFilter) -> Iterator[Record]:
     """Flat rows, streamed by kind and page. Each has the fields of its own kind."""
-    query = select(records, *_labels(wanted)).where(*_conditions(wanted)).order_by(*IN_ORDER)
-    return map(flatten, stream(connection, query))
+    return map(flatten, stream(connection, records_query(wanted).order_by(*IN_ORDER)))
+
+
+def records_query(wanted: RecordFilter) -> Select[*tuple[Any, ...]]:
+    """Rows for `flatten`."""
+    return select(records, *_labels(wanted)).where(*_conditions(wanted))
 
 
 def count_records(connection: Connection, wanted: RecordFilter) -> Counter[tuple[str, str, str | None]]:

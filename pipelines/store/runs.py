@@ -41,6 +41,7 @@ def begin_run(
     arguments: Mapping[str, Any],
     name: str | None = None,
     list_id: str = "",
+    settings: Mapping[str, Any] | None = None,
 ) -> Run:
     """Join the named run, or a recent unfinished one with the same sites and arguments; otherwise start one."""
     seeds = {site.key: [asdict(seed) for seed in site.seeds] for site in sites}
@@ -56,7 +57,7 @@ def begin_run(
     number = (connection.scalar(select(func.max(runs.c.number))) or 0) + 1
     values = {"id": run.id, "spider": spider, "started_at": now, "baseline": baseline, "list_id": list_id}
     values |= {"number": number, "signature": signature, "arguments": arguments, "outcome": "running"}
-    connection.execute(runs.insert().values(values))
+    connection.execute(runs.insert().values(settings=settings, **values))
     waiting = [
         {"run_id": run.id, "site": site.key, "host": site.host, "ordinal": ordinal, "seeds": seeds[site.key]}
         for ordinal, site in enumerate(sites)

@@ -33,6 +33,7 @@ runs = Table(
     Column("counts", JSON),
     Column("number", Integer, server_default="0"),  # the order of runs, which no clock can upset
     Column("list_id", Text),
+    Column("settings", JSON),  # with its arguments, all that is needed to read a page as it did
 )
 
 lists = Table(  # a sites file, some URLs or an archive, with the types that are kept of it
@@ -93,6 +94,7 @@ visits = Table(  # one site in one run; the columns from `stop_reason` on are se
     Column("withheld", Integer),
     Column("warnings", JSON),
     Column("likeliest_page", Text),  # the one most worth explaining, when none gave a record
+    Column("examples", JSON),
     Index("ix_visits_waiting", "run_id", "ended_at", "ordinal"),
     Index("ix_visits_site", "site", "ended_at"),
     Index("ix_visits_host", "host", "run_id"),
@@ -155,6 +157,7 @@ entries = Table(  # one thing as one site states it
     Column("held_by", Text),  # the run that first missed it
     Column("missed_since", Double),
     Column("data", JSON),
+    Column("own_id", Text),  # the record that it makes by itself, if the operator joined that to another
 )
 
 records = Table(
@@ -180,8 +183,20 @@ records = Table(
     Column("sequence", Integer, server_default="0"),  # how often it has changed, gone or returned
     Column("withheld_at", Double),  # when it became doubtful; 0 if it always was
     Column("merged_into", Text, index=True),
-    Column("template", Text),
+    Column("template", Text),  # shared with its siblings, on one site
     Column("context", Text),
+    Column("review", Text),  # what verdicts mean for it
+    Column("former", JSON),  # by field: the values that it had, each with the `last_seen` and `method` of that time
+)
+
+corrections = Table(  # as `pipelines.merge.corrections.Correction`
+    "corrections",
+    metadata,
+    _key("id"),
+    *(Column(name, Text, index=True) for name in ("same_as", "site", "template")),
+    *(Column(name, Text) for name in ("verdict", "kind", "url")),
+    *(Column(name, JSON) for name in ("pinned", "was", "stated")),
+    *(Column(name, Double) for name in ("made_at", "confidence")),
 )
 
 paths = Table(
@@ -216,6 +231,6 @@ harvested = Table(  # a run sees the rows that were valid when it began
     Index("ix_harvested_name", "name_key"),
 )
 
-imports = Table("imports", metadata, _key("name"), Column("value", JSON))  # the seed list, and the pairs' digest
+imports = Table("imports", metadata, _key("name"), Column("value", JSON))  # seeds, examples, the pairs' digest
 
 imported_pairs = Table("imported_pairs", metadata, Column("name", Text), Column("address", Text))

@@ -28,6 +28,12 @@ def with_last_seeds(connection: Connection, site: str) -> Site:
     return Site(site, tuple(map(Seed.from_json, seeds)))
 
 
+def last_visit(connection: Connection, site: str) -> AnyRow | None:
+    """With how its run read pages."""
+    ended = select(visits, *runs.c["spider", "arguments", "settings"]).join(runs, runs.c.id == visits.c.run_id)
+    return connection.execute(ended.where(visits.c.site == site, visits.c.ended_at > 0).order_by(*NEWEST_FIRST)).first()
+
+
 def moved_sites(connection: Connection) -> list[str]:
     """The sites whose seed has led elsewhere, and that still have entries."""
     has_entries = select(entries.c.id).where(entries.c.site == visits.c.site, entries.c.state != "gone").exists()
@@ -46,7 +52,7 @@ def ended_visit(connection: Connection, run_id: str, site: str) -> AnyRow | None
 def end_visit(connection: Connection, run_id: str, site: Site, ending: Ending, result: Mapping[str, Any]) -> None:
     visit = {"run_id": run_id, "site": site.key, "host": site.host, "ended_at": time.time()}
     stop = {"stop_reason": str(ending.reason), "detail": ending.detail, "moved_to": ending.moved_to}
-    upsert(connection, visits, [{**visit, **stop, "warnings": ending.warnings, **result}])
+    upsert(connection, visits, [{**visit, **stop, **result}])
     if ending.lessons:
         upsert(connection, sites, [{"site": site.key, "lessons": ending.lessons}])
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select
 
 from pipelines.merge import MIN_CONFIDENCE
 from pipelines.store.records import STATUSES, RecordFilter, count_records
+from pipelines.store.review import count_waiting
 from pipelines.store.runs import load_run, true_outcome
 from pipelines.store.schema import AnyRow, paths, runs, visits
 
@@ -18,7 +19,7 @@ class RunSummary:
     outcome: str  # running, finished, failed (no page was read), interrupted or crashed
     visits: list[AnyRow]  # `ended_at` is None for a site left undone
     records: Counter[tuple[str, str, str | None]]  # by kind, status and change
-    withheld: int  # current, but under MIN_CONFIDENCE
+    waiting: int  # for review
     paths_learned: int
     paths_shared: int  # those that serve more than one page
 
@@ -34,20 +35,16 @@ class RunSummary:
 
 def summarize_run(connection: Connection, run_id: str, min_confidence: float = MIN_CONFIDENCE) -> RunSummary:
     run = load_run(connection, run_id)
-    listed = RecordFilter(min_confidence=0, list_id=run.list_id)
     standing = [name for name in STATUSES if name != "gone"]
-    shown = count_records(
-        connection, replace(listed, statuses=standing, min_confidence=min_confidence, since=run.baseline)
-    )
-    current = sum(count for (_, status, _), count in shown.items() if status == "current")
+    listed = RecordFilter(standing, min_confidence=min_confidence, since=run.baseline, list_id=run.list_id)
     in_run = visits.c.run_id == run_id
     counted = select(func.count(), func.count().filter(paths.c.pages > 1))
     learned, shared = connection.execute(counted.where(paths.c.site.in_(select(visits.c.site).where(in_run)))).one()
     return RunSummary(
         true_outcome(connection, connection.execute(select(runs).where(runs.c.id == run_id)).one()),
         list(connection.execute(select(visits).where(in_run).order_by(visits.c.ordinal, visits.c.site))),
-        shown,
-        count_records(connection, listed).total() - current,
+        count_records(connection, listed),
+        count_waiting(connection, min_confidence, run.list_id),
         learned,
         shared,
     )

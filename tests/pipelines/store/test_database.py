@@ -15,6 +15,8 @@ from tests.support.postgres import free_port
 
 def test_the_migrations_build_the_schema_that_a_new_store_gets(store):
     def rebuild(connection):
+        for view in ("places", "jobs", "events"):
+            connection.execute(text(f"DROP VIEW {view}"))
         metadata.drop_all(connection)
         connection.execute(text("DROP TABLE alembic_version"))
         upgrade(connection)

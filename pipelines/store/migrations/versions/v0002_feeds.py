@@ -1,4 +1,4 @@
-"""Lists, readers and their positions; withheld and merged records."""
+"""Lists, readers and their positions; withheld and merged records; corrections."""
 
 from alembic import op
 from sqlalchemy import JSON, Boolean, Column, Double, Integer, LargeBinary, Text, text
@@ -9,11 +9,12 @@ revision = "0002"
 down_revision = "0001"
 
 _NEW_COLUMNS: dict[str, dict[str, type]] = {
-    "runs": {"list_id": Text},
-    "visits": {"withheld": Integer, "warnings": JSON, "likeliest_page": Text},
+    "runs": {"list_id": Text, "settings": JSON},
+    "visits": {"withheld": Integer, "warnings": JSON, "likeliest_page": Text, "examples": JSON},
     "pages": {"checked_in": Text, "missed_since": Double, "expires_at": Double, "observations": LargeBinary},
-    "entries": {"missed_since": Double},
-    "records": {"withheld_at": Double, "merged_into": Text, "template": Text, "context": Text},
+    "entries": {"missed_since": Double, "own_id": Text},
+    "records": {"withheld_at": Double, "former": JSON}
+    | dict.fromkeys(("merged_into", "template", "context", "review"), Text),
     "paths": {"field": Text, "xpath": Text},
 }
 
@@ -54,6 +55,10 @@ def upgrade() -> None:
     _create("listings", ["site", "list_id", "entry_id"])
     _create("readers", ["id"], list_id=Text, only_changes=Boolean, target=Text, finished_run=Text)
     _create("positions", ["record_id", "reader_id"], version=Text, status=Text, change=Text, run_id=Text)
+    texts: dict[str, type] = dict.fromkeys(("same_as", "site", "template", "verdict", "kind", "url"), Text)
+    _create("corrections", ["id"], **texts, pinned=JSON, was=JSON, stated=JSON, made_at=Double, confidence=Double)
+    for name in ("same_as", "site", "template"):
+        op.create_index(f"ix_corrections_{name}", "corrections", [name])
     for statement in _CARRY_OVER.split(";"):
         op.execute(text(statement))
 

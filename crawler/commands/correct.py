@@ -1,0 +1,35 @@
+"""`scrapy correct`"""
+
+import argparse
+from pathlib import Path
+
+from scrapy.exceptions import UsageError
+
+from crawler.console.command import TadoruCommand
+
+
+class Command(TadoruCommand):
+    def syntax(self) -> str:
+        return "FILE [options]"
+
+    def short_desc(self) -> str:
+        return "Apply the verdicts and edits in a review or an export"
+
+    def long_desc(self) -> str:
+        return (
+            "Read back a CSV or XLSX file that has the column id. A cell that you changed is pinned, and the column "
+            "verdict may say ok, drop, same as ID, or reset. If any row is bad, nothing is applied."
+        )
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
+        super().add_options(parser)
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from crawler.corrections.action import correct
+        from crawler.planning import min_confidence
+
+        if len(args) != 1:
+            raise UsageError("name one file")
+        with self.existing_store() as store:
+            correct(store, Path(args[0]).expanduser(), min_confidence(self.settings), is_dry_run=opts.dry_run)

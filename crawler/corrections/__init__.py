@@ -1,0 +1,1 @@
+"""The operator's file of verdicts and edits, read back as a spreadsheet saved it."""

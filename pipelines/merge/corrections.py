@@ -1,0 +1,143 @@
+"""What the operator's word makes of a merged record, and of its siblings: the records of the same template."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from pipelines.items import name_field
+from pipelines.locales import locale_for
+from pipelines.locales.lone_address import parse_address
+from pipelines.locales.salary import overall
+from pipelines.merge.claim import Claim
+from pipelines.text import digest, fold
+
+OK, DROP = "ok", "drop"
+METHOD = "corrected"
+
+
+class Review(StrEnum):
+    SETTLED = "settled"  # by its own verdict or by a sibling's
+    DROPPED = "dropped"
+    SIBLING_DROPPED = "a sibling was dropped"
+    PAGE_CHANGED = "the page has changed"
+
+
+class Verdict(NamedTuple):
+    is_ok: bool
+    confidence: float  # of the judged record, as it was read
+
+
+@dataclass
+class Correction:
+    """All that the operator has said of one record."""
+
+    id: str
+    made_at: float = 0
+    verdict: str | None = None
+    same_as: str | None = None
+    pinned: dict[str, Any] = field(default_factory=dict)
+    was: dict[str, Any] | None = None  # the fields as the pages stated them then; None until the next merge
+    # The rest is the record as its pages give it now.
+    stated: dict[str, Any] = field(default_factory=dict)
+    confidence: float = 0
+    kind: str = ""
+    site: str = ""
+    url: str = ""
+    template: str | None = None
+
+    @property
+    def pinned_name(self) -> str | None:
+        return self.pinned.get(name_field(self.stated))
+
+    @property
+    def changed(self) -> list[str]:
+        """What the pages state differently now, of the pinned fields and those that say which thing it is."""
+        identity = (name_field(self.stated), "address", *(() if "recurrence" in self.stated else ("start",)))
+        watched = dict.fromkeys((*self.pinned, *(identity if self.verdict else ())))
+        return [name for name in watched if self.was and self.was.get(name) != self.stated.get(name)]
+
+    def observe(self, claim: Claim) -> None:
+        """A page that comes round to the operator's value has not changed under it."""
+        self.stated, self.confidence, self.template = claim.fields, claim.confidence, site_template(claim)
+        self.kind, self.site, self.url = claim.kind, claim.site, claim.url
+        agreed = {name: value for name, value in self.pinned.items() if claim.fields.get(name) == value}
+        self.was = (self.was or claim.fields) | agreed
+
+    def absorb(self, other: Correction) -> None:
+        """Two corrected records have turned out to be one. The later word wins."""
+        first, last = sorted((self, other), key=lambda each: each.made_at)
+        self.verdict, self.same_as = last.verdict or first.verdict, last.same_as or first.same_as
+        self.pinned, self.was, self.made_at = first.pinned | last.pinned, None, last.made_at
+
+    def apply(self, claim: Claim) -> tuple[Claim, Review]:
+        review = Review.PAGE_CHANGED if self.changed else Review.DROPPED if self.verdict == DROP else Review.SETTLED
+        fields = claim.fields | dict(_derived(self.pinned, claim)) | self.pinned
+        fields = {
+            name: value for name, value in fields.items() if value is not None or claim.fields.get(name, 0) is None
+        }
+        corrected = replace(claim, fields=fields, method=METHOD if self.pinned else claim.method)
+        return replace(corrected, confidence=float(self.verdict != DROP), is_doubtful=self.verdict == DROP), review
+
+
+def site_template(claim: Claim) -> str | None:
+    return digest(claim.site, claim.kind, claim.template) if claim.template else None
+
+
+def joined(target: Claim, other: Claim) -> Claim:
+    """The record that the operator named keeps its values, and gains those that it lacks."""
+    return replace(
+        target,
+        fields=other.fields | target.fields,
+        sources=sorted({*target.sources, *other.sources}),
+        confidence=max(target.confidence, other.confidence),
+        is_doubtful=target.is_doubtful and other.is_doubtful,
+        first_seen=min(target.first_seen, other.first_seen),
+        last_seen=max(target.last_seen, other.last_seen),
+    )
+
+
+_ODDS = 9
+
+
+def follow(claim: Claim, verdicts: Sequence[Verdict], min_confidence: float) -> tuple[Claim, Review | None]:
+    """A record with no verdict of its own, after those on its siblings. One that is shown stays shown."""
+    if not (balance := sum(1 if each.is_ok else -1 for each in verdicts if speaks_for(each, claim.confidence))):
+        return claim, None
+    if balance < 0 and not claim.is_doubtful:
+        return claim, Review.SIBLING_DROPPED
+    odds = _ODDS if balance > 0 else 1 / _ODDS
+    confidence = round(claim.confidence * odds / (1 + claim.confidence * (odds - 1)), 2)
+    confidence = max(confidence, min_confidence) if balance > 0 else confidence
+    return replace(claim, confidence=confidence, is_doubtful=balance < 0), Review.SETTLED
+
+
+def speaks_for(verdict: Verdict, confidence: float) -> bool:
+    """`ok` says little of a sibling that is far less likely, and `drop` little of one that is far likelier."""
+    return (verdict.confidence - confidence if verdict.is_ok else confidence - verdict.confidence) <= REACH
+
+
+REACH = 0.3
+
+
+def _derived(pinned: dict[str, Any], claim: Claim) -> Iterator[tuple[str, Any]]:
+    """The fields that follow from pinned ones."""
+    if "start" in pinned and claim.kind == "event":
+        yield "month", (pinned["start"] or "")[:7] or None
+    if pinned.get("address"):
+        address = parse_address(pinned["address"])
+        parts = {"region": address.region, "municipality": address.municipality, "postal_code": address.postal_code}
+        yield from (
+            (name, part) for name, part in parts.items() if part and (claim.kind == "place" or name == "region")
+        )
+        if claim.kind == "place":
+            yield "normalized_address", address.normalized
+    if claim.kind == "job" and (locale := locale_for(claim.language)):
+        if areas := locale.addresses.find_areas(fold(pinned.get("location") or "")):
+            yield "regions", list(dict.fromkeys(area.region for area in areas))
+        if "salary" in pinned:
+            pay = overall(locale.salaries.find_salaries(fold(pinned["salary"] or "")))
+            figures = (pay.minimum, pay.maximum, pay.period, pay.currency) if pay else (None,) * 4
+            yield from zip(("salary_min", "salary_max", "salary_period", "currency"), figures, strict=True)

@@ -1,0 +1,106 @@
+"""The operator's corrections. Every merge applies them anew, so whatever reads records sees them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Column, Connection, select
+
+from pipelines.items import name_field
+from pipelines.merge.corrections import DROP, OK, Correction, Review, Verdict, follow, joined, site_template
+from pipelines.merge.records import RecordChanges
+from pipelines.reading.contract import Example
+from pipelines.store.database import chunks, stream, upsert
+from pipelines.store.schema import corrections
+
+EXPORTED = ("id", "kind", "field", "value", "page_value", "url", "made_at")
+
+
+def load_corrections(
+    connection: Connection, values: Iterable[str], column: Column[str] = corrections.c.id
+) -> dict[str, Correction]:
+    rows = (row for some in chunks(values) for row in connection.execute(select(corrections).where(column.in_(some))))
+    return {row.id: Correction(**row._asdict()) for row in rows}
+
+
+def save_corrections(connection: Connection, saved: Iterable[Correction], removed: Iterable[str]) -> None:
+    for ids in chunks(removed):
+        connection.execute(corrections.delete().where(corrections.c.id.in_(ids)))
+    upsert(connection, corrections, map(vars, saved))
+
+
+def joined_ids(connection: Connection, record_ids: Collection[str]) -> set[str]:
+    """Both sides of every `same as` that one of these records is in."""
+    found = load_corrections(connection, record_ids) | load_corrections(connection, record_ids, corrections.c.same_as)
+    return {id_ for each in found.values() if each.same_as for id_ in (each.id, each.same_as)}
+
+
+def apply_corrections(
+    connection: Connection, merged: RecordChanges, min_confidence: float
+) -> tuple[dict[str, Review | None], dict[str, str]]:
+    """Change `merged` as the operator said. Gives each record's `review`, and the target of each `same as`."""
+    found = load_corrections(connection, [*merged.current, *merged.absorbed])
+    lost = [id_ for id_ in merged.absorbed if id_ in found]
+    for id_ in lost:
+        found.setdefault(merged.absorbed[id_], Correction(merged.absorbed[id_])).absorb(found.pop(id_))
+    for each in found.values():
+        target = merged.absorbed.get(each.same_as or "", each.same_as)
+        target = (target in found and found[target].same_as) or target
+        each.same_as = None if target == each.id else target
+        each.observe(merged.current[each.id])
+    targets = {each.id: each.same_as for each in found.values() if each.same_as}
+    for id_, target in targets.items():
+        claim = merged.current.pop(id_)
+        merged.current[target] = joined(merged.current.get(target, claim), claim)
+        merged.gone.discard(target)
+    merged.absorbed |= targets
+    save_corrections(connection, found.values(), lost)
+
+    verdicts = load_verdicts(connection, set(filter(None, map(site_template, merged.current.values()))))
+    reviews: dict[str, Review | None] = {}
+    for id_, claim in merged.current.items():
+        if id_ in found and (found[id_].verdict or found[id_].pinned):
+            merged.current[id_], reviews[id_] = found[id_].apply(claim)
+        else:
+            merged.current[id_], reviews[id_] = follow(claim, verdicts.get(site_template(claim), ()), min_confidence)
+    return reviews, targets
+
+
+def load_verdicts(connection: Connection, templates: Iterable[str]) -> dict[str | None, list[Verdict]]:
+    """A record whose name was corrected is no witness that the template is read rightly."""
+    verdicts = defaultdict(list)
+    for each in load_corrections(connection, templates, corrections.c.template).values():
+        if each.verdict == DROP or (each.verdict == OK and not each.pinned_name):
+            verdicts[each.template].append(Verdict(each.verdict == OK, each.confidence))
+    return verdicts
+
+
+def corrected_names(connection: Connection, site: str) -> list[Example]:
+    """Each with its address or day, by which its entry is found on the page."""
+    examples = []
+    for _, each in sorted(load_corrections(connection, [site], corrections.c.site).items()):
+        if each.pinned_name and each.verdict != DROP:
+            anchor = "address" if each.kind == "place" else "" if "recurrence" in each.stated else "start"
+            fields = {name_field(each.stated): each.pinned_name, anchor: each.stated.get(anchor, "")}
+            examples.append(Example(each.kind, each.url, {name: text for name, text in fields.items() if text}))
+    return examples
+
+
+def disputed_ids(connection: Connection, site: str) -> set[str]:
+    """The records of a site that other sites must not learn from, as its pages state them."""
+    found = load_corrections(connection, [site], corrections.c.site).values()
+    return {e.id for e in found if e.verdict == DROP or e.pinned_name not in (None, e.stated.get("name"))}
+
+
+def export_corrections(connection: Connection, sites: Collection[str] = ()) -> Iterator[dict[str, Any]]:
+    """A row for each pinned field, and one for a verdict."""
+    query = select(corrections).where(corrections.c.site.in_(sites)) if sites else select(corrections)
+    for row in stream(connection, query.order_by(corrections.c.made_at, corrections.c.id)):
+        verdict = f"same as {row['same_as']}" if row["same_as"] else row["verdict"]
+        made_at = datetime.fromtimestamp(int(row["made_at"]), UTC).isoformat()
+        for name, value in (({"verdict": verdict} if verdict else {}) | row["pinned"]).items():
+            values = row["id"], row["kind"], name, value, row["stated"].get(name), row["url"], made_at
+            yield dict(zip(EXPORTED, values, strict=True))
