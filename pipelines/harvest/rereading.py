@@ -26,7 +26,11 @@ def reread_stale_pages(visit: Visit) -> Iterator[PageBatch]:
     if outdated := [page.url for page in read if _has_stale_facts(visit, page.url, page.basis)]:
         yield from _reread(visit, outdated)
         read = _read_pages(visit)
-    yield from _reread(visit, [page.url for page in read if _has_stale_advice(visit, page)])
+    for _ in range(2):  # a page that turns out to be all frame takes back what it told the others
+        if not (stale := [page.url for page in read if _has_stale_advice(visit, page)]):
+            break
+        yield from _reread(visit, stale)
+        read = _read_pages(visit)
 
 
 def _read_pages(visit: Visit) -> list[AnyRow]:
