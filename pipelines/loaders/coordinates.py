@@ -41,9 +41,9 @@ _PAIR = re.compile(rf"\W*?{_LAT} ?, ?{_LNG}\W*")
 _LATITUDES, _LONGITUDES = ("data-lat", "data-latitude"), ("data-lng", "data-lon", "data-long", "data-longitude")
 _PAIRS = ("data-latlng", "data-lat-lng", "data-coordinates", "data-coords", "data-position", "data-location")
 _URLS = ("href", "src", "data-src")
-_MARKERS = ", ".join(
-    [*(f"[{name}*=map], [{name}^='geo:']" for name in _URLS), *(f"[{name}]" for name in (*_LATITUDES, *_PAIRS))]
-)
+_MARKERS = {"map": "[href*=map], [src*=map], [data-src*=map]", "geo:": "[href^='geo:']"} | {
+    name: f"[{name}]" for name in (*_LATITUDES, *_PAIRS)
+}
 
 
 def find_point(entry: Entry, region: str | None) -> Point | None:
@@ -73,7 +73,8 @@ def _has_one_address(entry: Entry) -> bool:
 @view
 def _points_of(page: Page) -> list[tuple[int, Point]]:
     """Each with the line that it stands in or after."""
-    marked = [(element, point) for element in page.dom.css(_MARKERS) if (point := _point_in(element))]
+    selectors = [selector for sign, selector in _MARKERS.items() if sign in page.html]
+    marked = [(element, point) for each in selectors for element in page.dom.css(each) if (point := _point_in(element))]
     nodes: dict[int, Node] = {}
     for line in page.lines if marked else ():
         for node in (node for run in line.runs for node in run.node.lineage()):

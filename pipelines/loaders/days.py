@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import zip_longest
 
@@ -54,12 +54,8 @@ def days_of(entry: Entry) -> list[Days]:
 def _absorbs(head: Days, days: Days, entry: Entry) -> bool:
     """Whether the later days lie within the earlier, or carry them on at the same place."""
     end = head.last or head.first
-    if head.first <= days.first <= end and (
-        head.last or head.dates.time in (None, days.dates.time) or not days.dates.time
-    ):
-        head.dates = (
-            head.dates if head.dates.time or days.first != head.first else replace(head.dates, time=days.dates.time)
-        )
+    is_second_show = not head.last and head.dates.time and days.dates.time not in (None, head.dates.time)
+    if head.first <= days.first <= end and not is_second_show:
         return True
     is_range = head.after.rstrip().endswith("~") or days.before.strip() == "~"
     is_elsewhere = days.before.rstrip().endswith((":", "】")) and not entry.words.session.search(days.before)

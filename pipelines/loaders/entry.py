@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -49,6 +50,14 @@ class Entry:
     @property
     def lines(self) -> list[Line]:
         return self.page.lines[self.start : min(self.stop, self.start + _MOST_LINES)] if self.stop else []
+
+
+def matching(pattern: re.Pattern[str], lines: list[Line]) -> list[Line]:
+    return [line for line in lines if pattern.search(line.folded)]
+
+
+def links_called(words: re.Pattern[str], lines: Iterable[Line], page: Page) -> Iterator[str]:
+    return (url for line in lines for text, url in links_in(line.span(), page) if words.search(text))
 
 
 def links_in(span: Span, page: Page) -> Iterator[tuple[str, str]]:

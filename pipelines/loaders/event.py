@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from pipelines.loaders.days import Days, days_of
-from pipelines.loaders.entry import Entry
+from pipelines.loaders.entry import Entry, matching
 from pipelines.loaders.readings import dates_in
 from pipelines.loaders.record import Fields, RecordLoader
 from pipelines.loaders.site import Site
@@ -86,9 +86,7 @@ class EventLoader(RecordLoader):
         entry, words = self.entry, self.words
         venue = Venue(entry, self.site, self.days.before if self.days else "")
         text, folded = venue.text, fold(venue.text)
-        is_online = words.online.search(folded or fold(name)) or any(
-            words.says_online.search(line.folded) for line in entry.lines
-        )
+        is_online = words.online.search(folded or fold(name)) or matching(words.says_online, entry.lines)
         online = True if is_online else entry.stated.get("online")
         self.add(online=online)
         if online and not words.beside_online.sub("", words.online.sub("", folded)):

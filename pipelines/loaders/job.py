@@ -6,7 +6,7 @@ import re
 from functools import cache
 from itertools import chain
 
-from pipelines.loaders.entry import links_in
+from pipelines.loaders.entry import links_called, links_in, matching
 from pipelines.loaders.owner import owner_of
 from pipelines.loaders.readings import dates_in, link_of
 from pipelines.loaders.record import RecordLoader
@@ -90,15 +90,12 @@ class JobLoader(RecordLoader):
 
     def _apply_url(self) -> str | None:
         entry, apply = self.entry, self.words.apply
-        links = (
-            link for line in entry.lines if apply.search(line.folded) for link in links_in(line.span(), entry.page)
-        )
         values = labels_of(entry.page).between(entry.start, entry.stop) if entry.stop else []
         labelled = (
             span for value in values if self.words.apply_label.search(value.label.folded) for span in value.spans
         )
         under_label = (url for span in labelled for _, url in links_in(span, entry.page))
-        named = (url for text, url in links if apply.search(text))
+        named = links_called(apply, matching(apply, entry.lines), entry.page)
         return link_of("apply_url", entry) or next(chain(named, under_label), None)
 
     def _category(self, text: str) -> str | None:
@@ -120,8 +117,8 @@ class JobLoader(RecordLoader):
 
     def _unlabelled_pay(self) -> str | None:
         """An amount whose own words call it pay. Of a sentence, only the figures and a word that names the period."""
-        for line in self.entry.lines:
-            for pay in self.locale.salaries.find_salaries(line.folded) if self.words.money.search(line.folded) else ():
+        for line in matching(self.words.money, self.entry.lines):
+            for pay in self.locale.salaries.find_salaries(line.folded):
                 if pay.is_certain and (pay.term or pay.period in ("hour", "year")):
                     before = line.folded[: pay.start].rstrip(" :")
                     is_named = not pay.term.isascii() and before.endswith(pay.term)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from pipelines.locales.patterns import Patterns, patterns_of
+from pipelines.page.layout import layout_of
 from pipelines.page.page import Page
 from pipelines.page.views import view
 from pipelines.text import fold, key, tidy
@@ -24,7 +25,9 @@ def owner_of(page: Page) -> str | None:
     words, meta = patterns_of(page.locale, "values"), page.dom.css_first('meta[property="og:site_name"]')
     declared = list(_names(tidy(meta.attributes.get("content") or ""), words)) if meta else []
     titled, top = list(_names(page.title, words)), page.lines[:_EDGE_LINES]
-    subjects = {key(line.text) for line in page.lines if line.block.tag in ("h1", "h2") and line.index}
+    subjects = {
+        key(page.lines[at].text) for at in layout_of(page).headings if at and page.lines[at].block.tag in ("h1", "h2")
+    }
     frame = [line.text for line in (*top, *page.lines[-_EDGE_LINES:]) if key(line.text) not in subjects]
     echo = key(" ".join([*declared, page.url.split("/")[2], *frame]))
     logos = (name for line in top[:3] if line.is_image or line.block.tag == "h1" for name in _names(line.text, words))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from html import unescape
 from itertools import islice
 
-from pipelines.loaders.entry import is_in_footer, links_in
+from pipelines.loaders.entry import is_in_footer, links_called, matching
 from pipelines.loaders.owner import owner_of
 from pipelines.loaders.readings import link_of
 from pipelines.loaders.record import RecordLoader
@@ -29,7 +29,6 @@ _FAX_ICON = re.compile(r"<(?:img|i|span)\b[^<>]*fax[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
 _NO_WEBSITE = re.compile(r"[/.]maps?[./?]|goo\.gl/")
 _MAX_ICON_LINES = 8
-_MAX_LABEL = 20
 _COMMON_NUMBER = 3  # a number that a page repeats so often is not one place's
 
 
@@ -85,11 +84,11 @@ class PlaceLoader(RecordLoader):
         if "phone" in entry.values and not _has_fax_icons(entry.page):
             yield from (f"tel {text}" for text in fold(entry.values["phone"]).split("\n"))
         at = entry.address.span.line.index if entry.address else 0
-        lines = (line for line in entry.lines if _DIGITS.search(line.folded))
+        lines = matching(_DIGITS, entry.lines)
         for line in sorted(lines, key=lambda line: (line.index < at, abs(line.index - at))):
             if line.index == at or not is_in_footer(line, entry.page) or is_in_footer(entry.page.lines[at], entry.page):
                 yield self._with_label(line)
-        for line in entry.lines if _has_phone_links(entry.page) else ():
+        for line in entry.lines:
             hrefs = (node.get("href") for run in line.runs for node in islice(run.node.lineage(), 3))
             if not _DIGITS.search(line.folded) and not is_in_footer(line, entry.page):
                 yield from (href for href in hrefs if href.startswith("tel:"))
@@ -102,18 +101,13 @@ class PlaceLoader(RecordLoader):
         value = labels_of(page).at(line)
         if value and value.label.line is not line and value.spans[0].line is line:
             return f"{value.label.folded} {line.folded}"
-        above = page.lines[line.index - 1]
-        is_label = line.index > self.entry.start and above.folded.upper().strip(" :.") == "FAX"
-        return f"FAX {line.folded}" if is_label else line.folded
+        return line.folded
 
     def _website(self) -> str | None:
         """A labelled link, or one to another site that calls itself the website or spells out its URL."""
-        entry, own = self.entry, self.entry.page.links.base.folders[0]
-        lines = (line for line in entry.lines if "//" in line.text or self.words.website.search(line.folded))
-        links = (
-            link for line in lines if not is_in_footer(line, entry.page) for link in links_in(line.span(), entry.page)
-        )
-        named = (url for text, url in links if ("//" in text or self.words.website.search(text)) and own not in url)
+        entry, own = self.entry, "/".join(self.entry.page.url.split("/")[:3])
+        lines = (line for line in matching(self.words.website, entry.lines) if not is_in_footer(line, entry.page))
+        named = (url for url in links_called(self.words.website, lines, entry.page) if own not in url)
         url = link_of("website", entry) if "website" in entry.values else next(named, None)
         return None if not url or _NO_WEBSITE.search(url) else url
 
@@ -131,11 +125,6 @@ class PlaceLoader(RecordLoader):
 @view
 def _has_fax_icons(page: Page) -> bool:
     return bool(_FAX_ICON.search(page.html))
-
-
-@view
-def _has_phone_links(page: Page) -> bool:
-    return "tel:" in page.html
 
 
 @view

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from typing import Any, Protocol
+from typing import Any
 from urllib.parse import urlsplit
 
 from pipelines.loaders.entry import is_in_footer
@@ -16,7 +16,7 @@ from pipelines.page.labelled import labels_of
 from pipelines.page.layout import layout_of
 from pipelines.page.lines import Span
 from pipelines.page.page import Page
-from pipelines.page.schema_org import stated_records
+from pipelines.page.schema_org import declared_kinds, stated_records
 from pipelines.page.views import view
 
 Facts = dict[str, dict[str, int]]
@@ -34,18 +34,10 @@ _LINES_ABOVE = 3
 _EDGES = re.compile(r"^[\W_]+|[\W\d_]+$")
 
 
-class NamedPlace(Protocol):
-    @property
-    def region(self) -> str | None: ...
-
-    @property
-    def address(self) -> str: ...
-
-
 class Site:
-    """A site's summed facts, and the known places. `answers` holds what the loaders have asked of the facts."""
+    """A site's summed facts, and the known places by name. `answers` holds what the loaders have asked of the facts."""
 
-    def __init__(self, tallies: Tallies, known: Callable[[Collection[str]], Iterable[NamedPlace]] = lambda _: ()):
+    def __init__(self, tallies: Tallies, known: Callable[[Collection[str]], Iterable[Any]] = lambda _: ()):
         self.answers: dict[str, Any] = {}
         self._tallies, self._known = tallies, known
         self._known_spots: dict[str, list[str] | None] = {}
@@ -98,7 +90,11 @@ def site_facts(page: Page) -> Facts:
     if not page.locale:
         return {}
     employers = [value.spans[0].text for value in labels_of(page).of("job.employer")]
-    employers += [name for record in stated_records(page) if (name := record.fields.get("employer"))]
+    employers += [
+        name
+        for record in (stated_records(page) if "job" in declared_kinds(page) else ())
+        if (name := record.fields.get("employer"))
+    ]
     facts = {
         OWNER: {owner: 1} if (owner := owner_of(page)) else {},
         BOARD: {BOARD: 1} if patterns_of(page.locale, "values").boards.search(f"{page.title} {page.text}") else {},

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
-from pipelines.loaders.entry import Entry, links_in
+from pipelines.loaders.entry import Entry, links_in, matching
 from pipelines.locales import Locale, locale_of
 from pipelines.locales.date import DateContext
 from pipelines.locales.patterns import patterns_of
@@ -38,6 +38,7 @@ def _marks(locale: Locale, states: tuple[str, ...]) -> re.Pattern[str]:
     )
 
 
+@lru_cache(maxsize=1024)
 def without_status(text: str, locale: Locale | None = None) -> str:
     """A name without marks such as 【中止】 or "SOLD OUT:"."""
     locale, kept = locale or locale_of(text, None), text
@@ -54,7 +55,7 @@ def status_of(kind: str, entry: Entry, others: Iterable[Line] = (), own: str = "
     own = "" if own and _is_qualified(own, entry) else _TIMES.sub("", own).strip()
     named = [fold(entry.name), span.line.folded if span else "", own, fold(entry.values.get("status", ""))]
     named = [text for text in named if signs.search(text)]
-    lines = [line for line in entry.lines if signs.search(line.folded) and line not in skipped]
+    lines = [line for line in matching(signs, entry.lines) if line not in skipped]
     for state in _STATES[kind] if named or lines else ():
         is_named = any(_marks(locale, (state,)).search(text) or _says(state, text, entry) for text in named)
         if is_named or any(_shows(state, line, entry) for line in lines):

@@ -40,6 +40,9 @@ class AddressReader(Protocol):
     def may_hold_address(self, text: str) -> bool:
         """A cheap scan of a whole page's raw text."""
 
+    def may_start_address(self, text: str) -> bool:
+        """A cheap test of one line: without it, the line neither holds an address nor runs on into one."""
+
     def find_addresses(self, text: str, near: Sequence[Area] = ()) -> list[Address]:
         """The addresses in one line. `near`, likeliest first, completes those that leave out their front."""
 

@@ -103,6 +103,8 @@ class _Finder:
             yield tuple(passage)
 
     def _runs_on(self, last: Line, text: str, line: Line) -> bool:
+        if not self._reader.may_start_address(text):
+            return False
         if line.block is not last.block:
             depth = common_ancestor(last.block, line.block).depth
             if max(last.block.depth, line.block.depth) - depth > 2 or heading_of(last) or heading_of(line):
@@ -125,7 +127,7 @@ class _Finder:
 
     def _read(self, passage: Sequence[Line], near: Sequence[Area] = ()) -> list[PageAddress]:
         text = " ".join([line.folded for line in passage])
-        if len(text) < _SHORTEST:
+        if len(text) < _SHORTEST or not self._reader.may_start_address(text):
             return []
         return [
             _placed(passage, start, address, self._joint)
@@ -139,8 +141,8 @@ class _Finder:
         value = self._labelled(line)
         start = value.spans[0].start if value and value.spans[0].line is line else None
         is_labelled = start is not None
-        share = slots.get(self._layout.slot(line), 0)
-        if not (is_labelled or share or _DIGIT.search(text)):
+        share = slots.get(self._layout.slot(line), 0) if slots else 0
+        if not (is_labelled or share or (_DIGIT.search(text) and self._reader.may_start_address(text))):
             return []
         near = list(dict.fromkeys([*self._areas_over(line), *common]))
         found = self._read(passage, near) if near else []

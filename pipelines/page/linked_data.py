@@ -33,17 +33,17 @@ _DECODER = json.JSONDecoder(strict=False)  # raw line breaks in strings are comm
 def things_of(page: Page) -> list[Thing]:
     """Every typed object, nested ones too, in the page's order.
 
-    `@type` is a list of bare names. `@role` is the property that holds a nested object, and `@within` lists the
-    types around it. A reference by `@id` is filled in.
+    `@type` is a list of bare names. `@role` is the property that holds a nested object. A reference
+    by `@id` is filled in.
     """
-    objects = list(_objects([*map(_parse_script, page.json_ld), *_microdata(page)], "", (), 0))
+    objects = list(_objects([*map(_parse_script, page.json_ld), *_microdata(page)], "", 0))
     things = [each for each in objects if each["@type"]]
     named = sorted((each for each in objects if isinstance(each.get("@id"), str)), key=len)
     fullest = {each["@id"]: each for each in named}
     for each in named:
         if (defined := fullest[each["@id"]]) is not each and all(name.startswith("@") for name in each):
             defined["@role"] = defined["@role"] or each["@role"]
-            each.update(defined | {"@role": each["@role"], "@within": each["@within"]})
+            each.update(defined | {"@role": each["@role"]})
     return things
 
 
@@ -57,7 +57,9 @@ def text_of(value: Any) -> str:
     first = next(iter(values_of(value)), "")
     if isinstance(first, dict):
         first = next(iter(values_of(first.get("name") or first.get("@value"))), "")
-    text = tidy(_TAG.sub(" ", html.unescape(str(first)))) if isinstance(first, str | int | float) else ""
+    if first == "" or not isinstance(first, str | int | float):
+        return ""
+    text = tidy(_TAG.sub(" ", html.unescape(str(first))))
     return "" if _PLACEHOLDER.fullmatch(text) else text
 
 
@@ -86,19 +88,19 @@ def _parse_script(source: str) -> Any:
     return None
 
 
-def _objects(value: Any, role: str, within: tuple[str, ...], depth: int) -> Iterator[Thing]:
+def _objects(value: Any, role: str, depth: int) -> Iterator[Thing]:
     if depth > _MAX_DEPTH:
         return
     if isinstance(value, list):
         for each in value:
-            yield from _objects(each, role, within, depth + 1)
+            yield from _objects(each, role, depth + 1)
     elif isinstance(value, dict):
         properties = list(value.items())
         types = [re.split("[/:#]", name)[-1] for name in values_of(value.get("@type")) if isinstance(name, str)]
-        value.update({"@type": types, "@role": role, "@within": within})
+        value.update({"@type": types, "@role": role})
         yield value
         for name, each in properties:
-            yield from _objects(each, "" if name == "@graph" else name, (*within, *types), depth + 1)
+            yield from _objects(each, "" if name == "@graph" else name, depth + 1)
 
 
 def _microdata(page: Page) -> list[Thing]:

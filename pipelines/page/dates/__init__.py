@@ -12,7 +12,7 @@ from pipelines.page.dates.calendar import Calendar, PageDate, context_of
 from pipelines.page.dates.split import SplitDates
 from pipelines.page.dates.years import settle_years
 from pipelines.page.labelled import labels_of
-from pipelines.page.lines import Line, Node, Span
+from pipelines.page.lines import Line, Node, Span, common_ancestor
 from pipelines.page.page import Page
 from pipelines.page.views import view
 
@@ -64,7 +64,7 @@ def _in_line(calendar: Calendar, line: Line, context: DateContext) -> list[PageD
     """Numbers in elements that touch, as in `<b>11/7</b><i>18:00</i>`, are read apart, and so is struck text."""
     text, seams = line.folded, {}
     for before, run in pairwise(line.runs):
-        if before.node is not run.node and _is_struck(before.node) and not _is_struck(run.node):
+        if calendar.has_strikes and _is_struck(before.node) and not _is_struck(run.node):
             seams[run.start] = "|"
         elif text[run.start - 1 : run.start + 1].isdecimal():
             seams[run.start] = " "
@@ -101,7 +101,7 @@ def _without_replaced(found: list[PageDate], calendar: Calendar) -> list[PageDat
     words, kept = calendar.words, found[:1]
 
     def is_old(span: Span) -> bool:
-        return is_struck(span) or bool(
+        return (calendar.has_strikes and is_struck(span)) or bool(
             words.before_old.search(span.line.folded, max(span.start - _NEAR, 0), span.start)
         )
 
@@ -112,7 +112,8 @@ def _without_replaced(found: list[PageDate], calendar: Calendar) -> list[PageDat
     for date in found[1:]:
         before = kept[-1]
         one, other = before.span.line, date.span.line
-        if one is other or (other.index == before.stop and other.block in (one.block, *_siblings(one, other))):
+        box = common_ancestor(one.block, other.block) if other.index <= before.stop else None
+        if box and (box is one.block or box.tag in ("td", "dd")):
             if is_old(date.span) and not is_old(before.span):
                 before.is_new = True
                 continue
@@ -122,12 +123,6 @@ def _without_replaced(found: list[PageDate], calendar: Calendar) -> list[PageDat
                 continue
         kept.append(date)
     return kept
-
-
-def _siblings(one: Line, other: Line) -> list[Node]:
-    """The second line's block, if both are paragraphs of one cell."""
-    parent = other.block.parent
-    return [other.block] if parent and parent.tag in ("td", "dd") and parent.holds(one) else []
 
 
 def _without_a_day(page: Page, calendar: Calendar, found: list[PageDate]) -> Iterator[PageDate]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import lru_cache
 
 from pipelines.locales import Locale
-from pipelines.locales.date import DateContext, Dates, Period, infer_year
+from pipelines.locales.date import DateContext, DateReader, Dates, Period, infer_year
 from pipelines.locales.patterns import patterns_of
 from pipelines.page.layout import heading_level, layout_of
 from pipelines.page.lines import Line, Span
@@ -54,6 +55,7 @@ class Calendar:
         self.lines, self.reader, self.words = page.lines, locale.dates, patterns_of(locale, "dates")
         self.captured, _, self._day_first = context_of(page)
         self._today, self._year_in_url = self._page_date(page)
+        self.has_strikes = "line-through" in page.html or page.dom.css_first("s, del, strike") is not None
         self._period = Period()
         self._dateline: tuple[date, int] | None = None  # a full date above, and the line at which it lapses
         self._layout = layout_of(page)
@@ -132,7 +134,8 @@ class Calendar:
         return bool(period and period.month and not period.year)
 
     def _in_month(self, text: str, context: DateContext, month: int | None) -> list[Dates]:
-        return self.reader.find_dates(text, context._replace(period=context.period._replace(month=month)))
+        year, _, fiscal = context.period
+        return _find_dates(self.reader, text, DateContext(context.today, Period(year, month, fiscal), self._day_first))
 
     def _page_date(self, page: Page) -> tuple[date, Period | None]:
         """When it says it was published, else the month in its URL, else when it was fetched; and a URL's lone year."""
@@ -154,6 +157,11 @@ class Calendar:
             if period and period.year and -OLDEST_EDITION <= period.year - self._today.year <= 1:
                 return period
         return self._year_in_url
+
+
+@lru_cache(maxsize=4096)  # a site's frame is on every page
+def _find_dates(reader: DateReader, text: str, context: DateContext) -> list[Dates]:
+    return reader.find_dates(text, context)
 
 
 def is_link(line: Line) -> bool:

@@ -1,7 +1,13 @@
 """US, Canadian and British addresses: this package is the locale's `AddressReader`."""
 
 from pipelines.locales.en.addresses.areas import find_areas, regions, timezone
-from pipelines.locales.en.addresses.finder import continues, find_addresses, may_hold_address, read_address
+from pipelines.locales.en.addresses.finder import (
+    continues,
+    find_addresses,
+    may_hold_address,
+    may_start_address,
+    read_address,
+)
 from pipelines.locales.en.addresses.phones import find_phone
 
 __all__ = [
@@ -10,6 +16,7 @@ __all__ = [
     "find_areas",
     "find_phone",
     "may_hold_address",
+    "may_start_address",
     "read_address",
     "regions",
     "timezone",

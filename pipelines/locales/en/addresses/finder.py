@@ -50,6 +50,10 @@ def may_hold_address(text: str) -> bool:
     return bool(_PAGE_CUE.search(text) or COUNTRY.search(text))
 
 
+def may_start_address(text: str) -> bool:
+    return bool(_LINE_CUE.search(text) or COUNTRY.search(text))
+
+
 def find_addresses(text: str, near: Sequence[Area] = ()) -> list[Address]:
     if not _LINE_CUE.search(text):
         return find_abroad(text)

@@ -1,7 +1,7 @@
 """Japanese addresses: this package is the locale's `AddressReader`."""
 
 from pipelines.locales.ja.addresses.areas import find_areas
-from pipelines.locales.ja.addresses.finder import continues, find_addresses, read_address
+from pipelines.locales.ja.addresses.finder import continues, find_addresses, may_start_address, read_address
 from pipelines.locales.ja.addresses.gazetteer import prefectures as regions
 from pipelines.locales.ja.addresses.phones import find_phone
 from pipelines.locales.ja.addresses.scan import may_hold_address
@@ -12,6 +12,7 @@ __all__ = [
     "find_areas",
     "find_phone",
     "may_hold_address",
+    "may_start_address",
     "read_address",
     "regions",
     "timezone",

@@ -39,6 +39,11 @@ _LONGEST_ADDRESS = 120
 _Placed = tuple[int, Street, str | None]  # where it starts, and the postal code before it
 
 
+@lru_cache(maxsize=4096)
+def may_start_address(text: str) -> bool:
+    return bool(_LINE_CUE.search(text) or _FRONT_END.search(text, len(text) - 8))
+
+
 def find_addresses(text: str, near: Sequence[Area] = ()) -> list[Address]:
     if not _LINE_CUE.search(text):
         return []
@@ -65,7 +70,7 @@ def read_address(text: str, near: Sequence[Area] = ()) -> Address | None:
 
 def continues(text: str, following: str) -> bool:
     text = text[-_LONGEST_ADDRESS:]
-    if not (_LINE_CUE.search(text) or _FRONT_END.search(text, len(text) - 8)):
+    if not may_start_address(text):
         return False
     own = find_addresses(text)
     if own and own[-1].end == len(text) and own[-1].has_number:
