@@ -57,7 +57,7 @@ def _absorbs(head: Days, days: Days, entry: Entry) -> bool:
     is_second_show = not head.last and head.dates.time and days.dates.time not in (None, head.dates.time)
     if head.first <= days.first <= end and not is_second_show:
         return True
-    is_range = head.after.rstrip().endswith("~") or days.before.strip() == "~"
+    is_range = "~" in (head.after.strip(), days.before.strip())
     is_elsewhere = days.before.rstrip().endswith((":", "】")) and not entry.words.session.search(days.before)
     is_marked = any(words.search(head.after + days.after) for words in (entry.words.cancelled, entry.words.postponed))
     if days.first > end and (is_range or (days.first - end == _ONE_DAY and not (is_elsewhere or is_marked))):

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 
 from pipelines.locales import Locale
-from pipelines.locales.date import DateContext, DateReader, Dates, Period, infer_year
+from pipelines.locales.date import DateContext, Dates, Period, infer_year
 from pipelines.locales.patterns import patterns_of
 from pipelines.page.layout import heading_level, layout_of
 from pipelines.page.lines import Line, Span
@@ -58,7 +58,7 @@ class Calendar:
         self.has_strikes = "line-through" in page.html or page.dom.css_first("s, del, strike") is not None
         self._period = Period()
         self._dateline: tuple[date, int] | None = None  # a full date above, and the line at which it lapses
-        self._layout = layout_of(page)
+        self._locale, self._layout = locale, layout_of(page)
         self._named: dict[str, Period | None] = {}
 
     def context_at(self, line: Line) -> DateContext:
@@ -135,7 +135,7 @@ class Calendar:
 
     def _in_month(self, text: str, context: DateContext, month: int | None) -> list[Dates]:
         year, _, fiscal = context.period
-        return _find_dates(self.reader, text, DateContext(context.today, Period(year, month, fiscal), self._day_first))
+        return _find_dates(self._locale, text, DateContext(context.today, Period(year, month, fiscal), self._day_first))
 
     def _page_date(self, page: Page) -> tuple[date, Period | None]:
         """When it says it was published, else the month in its URL, else when it was fetched; and a URL's lone year."""
@@ -160,8 +160,8 @@ class Calendar:
 
 
 @lru_cache(maxsize=4096)  # a site's frame is on every page
-def _find_dates(reader: DateReader, text: str, context: DateContext) -> list[Dates]:
-    return reader.find_dates(text, context)
+def _find_dates(locale: Locale, text: str, context: DateContext) -> list[Dates]:
+    return locale.dates.find_dates(text, context)
 
 
 def is_link(line: Line) -> bool:
