@@ -18,7 +18,7 @@ from pipelines.locales.names import name_key
 from pipelines.locales.salary import overall
 from pipelines.locales.wording import any_of
 from pipelines.page.labelled import labels_of
-from pipelines.page.layout import layout_of
+from pipelines.page.layout import heading_level, layout_of
 from pipelines.text import fold, key
 
 _ASIDE = re.compile(r"\([^()]*\)|【[^【】]*】|\[[^\[\]]*\]|〈[^〈〉]*〉|<[^<>]*>|《[^《》]*》")
@@ -31,11 +31,11 @@ _MAX_PAY_LINE = 40
 class JobLoader(RecordLoader):
     interpreted = frozenset(
         ("title", "employer", "salary", "salary_label", "employment_type", "deadline", "duties", "apply_url", "status")
-    ) | {"latitude", "longitude"}
+    ) | {"location", "latitude", "longitude"}
 
     def fill(self) -> bool:
         title = without_status(self.entry.name, self.locale)
-        location = self.text("location") or self._workplace_in_heading()
+        location = self._location()
         regions = Locator(self.entry, self.site).locate(location).regions
         self.add(title=title, employer=self._employer(title), location=location)
         self.add(regions=list(regions) or None, requirements=self.text("requirements"), hours=self.text("hours"))
@@ -60,8 +60,13 @@ class JobLoader(RecordLoader):
         is_agency = "employer" not in entry.values and name_key(named) == name_key(owner or "")
         return None if is_agency else named  # an agency often declares itself as the employer
 
-    def _workplace_in_heading(self) -> str:
-        span = self.entry.spans.get("title")
+    def _location(self) -> str:
+        """As chosen, unless that is the next posting's heading; else a heading over it that names a workplace."""
+        span, chosen = self.entry.spans.get("title"), self.entry.spans.get("location")
+        if self.text("location") and not (
+            chosen and chosen.line.index >= self.entry.stop and heading_level(chosen.line)
+        ):
+            return self.text("location")
         over = layout_of(self.entry.page).headings_over(span.line)[:1] if span else []
         named = (line.text for line in over if line.block.tag != "h1" and self.words.premises.search(line.folded))
         return next(named, "")
