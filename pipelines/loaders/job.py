@@ -64,7 +64,7 @@ class JobLoader(RecordLoader):
         """As chosen, unless that is the next posting's heading; else a heading over it that names a workplace."""
         span, chosen = self.entry.spans.get("title"), self.entry.spans.get("location")
         if self.text("location") and not (
-            chosen and chosen.line.index >= self.entry.stop and heading_level(chosen.line)
+            chosen and chosen.line.index >= self.entry.stop - 1 and heading_level(chosen.line)
         ):
             return self.text("location")
         over = layout_of(self.entry.page).headings_over(span.line)[:1] if span else []
