@@ -21,7 +21,7 @@ Fitted = dict[str, NDArray[Any]]
 
 _MOST_MASS = 2  # that one text has, however often it is repeated
 _SHARED = 0.6  # how much an n-gram's weight in one kind counts in the others
-_NETWORKS, _UNITS = 2, 48  # several are averaged, which evens out their chance differences
+_NETWORKS, _UNITS = 3, 40  # several are averaged, which evens out their chance differences
 _LEARNING_RATE = 0.004
 _FLAG_SPREAD = 0.3
 

@@ -15,13 +15,14 @@ from pipelines.reading.table import probability
 _SPAN = 6  # the log-odds that the file's threshold is taken to stand for
 _TRUST = 0.3  # in the file's weights
 _LEAST_PAGES = 5
+_PERCENT_LOST = 1  # of the pages with records, which a gate may turn away
 _STEPS = 20
 
 
 def fit_page_type(
     page_type: PageType, scorer: TypeScorer, sites: Sequence[LabelledSite], seed: int
 ) -> Iterator[Fitted]:
-    """For each fold, and then for the whole. The score of a fitted kind is only a gate, and lets all its pages by."""
+    """For each fold, and then for the whole. The score of a fitted kind is only a gate, and lets nearly all its pages by."""
     is_gate = bool(page_type.traits)
     known = [
         (site.fold(seed), labelled.page, verdict)
@@ -46,7 +47,7 @@ def fit_page_type(
             chances = probability(values @ weights)
             curvature = (values.T * (chances * (1 - chances))) @ values + _TRUST * np.eye(len(prior))
             weights -= np.linalg.solve(curvature, values.T @ (chances - wanted) + _TRUST * (weights - prior)) / 2
-        weights[-1] += min(-GATE_MARGIN, np.percentile((values @ weights)[wanted], 0.3)) if is_gate else -1
+        weights[-1] += min(-GATE_MARGIN, np.percentile((values @ weights)[wanted], _PERCENT_LOST)) if is_gate else -1
         yield {"type.features": np.array(page_type.features_digest), "type.weights": weights.round(3)}
 
 

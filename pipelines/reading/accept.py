@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,8 @@ def judge(around: Surroundings, names: Ranking, repeated: Mapping[Anchor, int], 
     positions = {anchor: position for position, anchor in enumerate(around.rows)}
     own = [positions[anchor] for anchor, _ in rows]
     anchor_score, name_score = around.scores[own], names.scores[names.best]
-    both = anchor_score * name_score
+    rivals, variants = _rivals_and_variants(names)
+    both = anchor_score * np.minimum(name_score + variants / 2, 1)
     wording = weights.text_scores("accept", {"name": [name.folded for _, name in rows]}, rows)
     lists, values = Groups(anchor.template for anchor, _ in rows), Groups(anchor.value for anchor, _ in rows)
     same_name, page = Groups(key(name.text) for _, name in rows), Groups(0 for _ in rows)
@@ -37,7 +39,8 @@ def judge(around: Surroundings, names: Ranking, repeated: Mapping[Anchor, int], 
         "both_scores": both,
         "anchor_log_odds": np.log(anchor_score / (1.001 - anchor_score)),
         "name_log_odds": np.log((name_score + 0.001) / (1.001 - name_score)),
-        "lead_over_other_name": name_score - _runners_up(names),
+        "lead_over_other_name": name_score - rivals,
+        "score_of_variants": variants,
         "anchor_score_in_list": around.by_template.mean(around.scores)[own],
         "name_score_in_list": lists.mean(name_score),
         "wording_of_name_in_list": lists.mean(wording["wording_of_name"]),
@@ -50,7 +53,7 @@ def judge(around: Surroundings, names: Ranking, repeated: Mapping[Anchor, int], 
         "anchors_with_same_name": same_name.size,
         "records_on_page": page.sum(both),
         "share_of_fields": [anchor.features.get("share_of_fields", 0) for anchor, _ in rows],
-        "anchor_on_siblings": [repeated.get(anchor, 0) for anchor, _ in rows],
+        "anchor_on_siblings": [min(repeated.get(anchor, 0), 1) for anchor, _ in rows],
     }
     table = Table.of_columns(columns).beside(names.table.take(names.best).prefixed("name_"))
     log_odds = weights.log_odds("accept", table, rows)
@@ -59,17 +62,17 @@ def judge(around: Surroundings, names: Ranking, repeated: Mapping[Anchor, int], 
     return Judgement(rows, table, probability(steadied))
 
 
-def _runners_up(names: Ranking) -> Numbers:
-    """The best score of any name with other words."""
-    stops = [*names.best[1:], len(names.rows)]
-    return np.array(
-        [
-            _runner_up(names.rows[best:stop], names.scores[best:stop])
-            for best, stop in zip(names.best, stops, strict=True)
-        ]
-    )
-
-
-def _runner_up(rows: Sequence[Row], scores: Numbers) -> float:
-    best = key(rows[0][1].text)
-    return next((score for (_, name), score in zip(rows, scores, strict=True) if key(name.text) != best), 0.0)
+def _rivals_and_variants(names: Ranking) -> Numbers:
+    """For each chosen name, the score of its best rival, and that of its longer and shorter forms."""
+    found = []
+    for best, stop in pairwise([*names.best, len(names.rows)]):
+        scores = {key(names.rows[row][1].text): names.scores[row] for row in range(best, stop)}
+        chosen, *others = scores
+        variants = [text for text in others if text in chosen or chosen in text]
+        found.append(
+            (
+                max((scores[text] for text in others if text not in variants), default=0),
+                sum(map(scores.__getitem__, variants)),
+            )
+        )
+    return np.array(found).T

@@ -16,7 +16,7 @@ from pipelines.reading.anchors import Anchor, Anchors
 from pipelines.reading.candidates import Candidate, Candidates
 from pipelines.reading.choose import Choice, Ranking, Row
 from pipelines.reading.entries import Entry, fill_values, set_bounds
-from pipelines.reading.siblings import Answer
+from pipelines.reading.siblings import FRAME, Answer
 from pipelines.reading.surroundings import Surroundings
 from pipelines.reading.table import Table
 from pipelines.reading.teaching import walk
@@ -72,7 +72,7 @@ class Finder:
             }
             return Table.of_columns(
                 {
-                    name: [agreement.get(each.code, 0) if agreement else 0 for each in given]
+                    name: [min(agreement.get(each.code, 0), 1) if agreement else 0 for each in given]
                     for name, given in answers.items()
                 }
             )
@@ -81,6 +81,7 @@ class Finder:
         repeated = {anchor: agreement.get(self._own_text(anchor).code, 0) for anchor in self._compared}
         self.judgement = judge(self.surroundings, names, repeated, self.weights)
         scores = dict(zip((anchor for anchor, _ in self.judgement.rows), self.judgement.scores.tolist(), strict=True))
+        scores |= {anchor: 0 for anchor, verdict in repeated.items() if anchor.address and verdict == FRAME}
         usual = self._usual(scores)
         chosen = self._extended(dict(self.judgement.rows), self.name_field)
         return [

@@ -21,10 +21,12 @@ from pipelines.paths.cache import PageFacts, PathCache
 from pipelines.paths.learned import LearnedPath, learned_paths
 from pipelines.reading.contract import Advice, Example, KnownPlaces, Observation, PathOptions
 from pipelines.reading.extraction import Extraction, advise
+from pipelines.reading.frame import frame_facts, is_all_frame
 from pipelines.reading.long_tables import LongTable
 from pipelines.reading.weights import load_weights
 
 _SITE, _CONSULTED = "site", "consulted"  # the loaders' facts, and which of them a page asked for
+_FRAME = "frame"
 _PARTS_SCORED = 4
 
 
@@ -92,21 +94,35 @@ class Reader:
     def learn(self, reading: Reading, memory: PathCache) -> None:
         """Build the page's paths, and tell the site what the page shows."""
         page = reading.page
+        if (
+            "places" in reading.sought
+            and self.options.sharing
+            and not reading.examples
+            and (frame := frame_facts(page))
+        ):
+            reading.facts[_FRAME] = frame
+            memory.learn(page.url, reading.facts)
+            reading.advice = self.advise([_FRAME], reading.facts, memory)
+            if reading.advice[_FRAME]["is_all"]:
+                reading.sought.remove("places")
+                reading.scores["places"] = TypeScore(0, False)
         reading.extractions = {name: self._extraction(name, page, reading) for name in reading.sought}
-        reading.facts = {name: facts for name, each in reading.extractions.items() if (facts := each.facts)}
+        reading.facts |= {name: facts for name, each in reading.extractions.items() if (facts := each.facts)}
         if page.locale and (reading.sought or loaders.is_about_site(page)) and (facts := loaders.site_facts(page)):
             reading.facts[_SITE] = facts
         memory.learn(page.url, reading.facts)
 
     def advise(self, names: Collection[str], facts: PageFacts, memory: PathCache) -> dict[str, Advice]:
-        advice = {name: advise(facts.get(name, {}), memory.tallies(name)) for name in names if name != _SITE}
-        return advice | (
-            {_SITE: loaders.site_answers(facts[_CONSULTED], memory.tallies(_SITE))} if _CONSULTED in facts else {}
-        )
+        advice = {name: advise(facts.get(name, {}), memory.tallies(name)) for name in names if name in self.types}
+        if _FRAME in names:
+            advice[_FRAME] = {"is_all": is_all_frame(facts[_FRAME], memory.tallies(_FRAME))}
+        if _SITE in names:
+            advice[_SITE] = loaders.site_answers(facts[_CONSULTED], memory.tallies(_SITE))
+        return advice
 
     def extract(self, reading: Reading, memory: PathCache) -> None:
         """Choose and accept the entries, with the site's advice."""
-        reading.advice = self.advise(reading.sought, reading.facts, memory)
+        reading.advice |= self.advise(reading.sought, reading.facts, memory)
         for name, extraction in reading.extractions.items():
             extraction.extract(reading.advice[name])
         reading.site = loaders.Site(memory.tallies(_SITE), reading.known.named)
