@@ -3,8 +3,12 @@
 import hashlib
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable
+from typing import TypeVar
 
+T = TypeVar("T")
+
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 8192, 256
 _INVISIBLE = (
     "\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufe00-\ufe0f\ufeff\ufffe\uffff\U000e0100-\U000e01ef"
@@ -14,6 +18,24 @@ _UNCLEAN = re.compile(f"[{_INVISIBLE}{_HALF_WIDTH_KANA}]+")
 _IS_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
 _MAY_FOLD = re.compile("[^\x00-\x7f、。々「」【】ぁ-ゖァ-ヾ一-鿿]+")  # skipping the rest is quicker than translating it
 _NOT_IN_KEY = re.compile(r"[\W_]+")
+
+
+class _Results(dict[str, T]):
+    def __init__(self, work: Callable[[str], T]) -> None:
+        self._work = work
+
+    def __missing__(self, text: str) -> T:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        result = self._work(text)
+        if len(text) <= _LONGEST_REMEMBERED:
+            self[text] = result
+        return result
+
+
+def remembered(work: Callable[[str], T]) -> Callable[[str], T]:
+    """A site repeats most of its texts. Unlike `lru_cache`, this holds on to no long one."""
+    return _Results(work).__getitem__
 
 
 class _Folds(dict[int, str]):
@@ -41,31 +63,21 @@ def clean(text: str) -> str:
     return _UNCLEAN.sub(lambda run: unicodedata.normalize("NFKC", _IS_INVISIBLE.sub("", run[0])), text)
 
 
-def is_clean(text: str) -> bool:
-    return not _UNCLEAN.search(text)
-
-
+@remembered
 def tidy(text: str) -> str:
     """Clean text on one line, with single spaces."""
     return " ".join(clean(text).split())
 
 
+@remembered
 def fold(text: str) -> str:
     """One width, one dash and one wave dash. Every character keeps its offset."""
-    return text if text.isascii() else _MAY_FOLD.sub(_fold_run, text)
+    return text if text.isascii() else _MAY_FOLD.sub(lambda run: run[0].translate(_FOLDS), text)
 
 
-def _fold_run(run: re.Match[str]) -> str:
-    return run[0].translate(_FOLDS)
-
-
+@remembered
 def key(text: str) -> str:
     """Letters and digits alone, in one width and case."""
-    return _remembered_key(text) if len(text) < 200 else _remembered_key.__wrapped__(text)
-
-
-@lru_cache(maxsize=4096)  # the features of one candidate ask for its key many times
-def _remembered_key(text: str) -> str:
     return _NOT_IN_KEY.sub("", unicodedata.normalize("NFKC", fold(text))).lower()
 
 

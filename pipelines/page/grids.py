@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
+from selectolax.lexbor import LexborNode
+
+from pipelines.page.lines import CELL_TAGS as CELL_TAGS
+from pipelines.page.lines import Line, Node
+from pipelines.page.page import Page
 from pipelines.page.views import view
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from selectolax.lexbor import LexborNode
-
-    from pipelines.page.lines import Line, Node
-    from pipelines.page.page import Page
 
 MAX_COLUMNS = 64  # spans count only this far, so a grid is never much larger than its markup
 MAX_HEADER_ROWS = 4
-CELL_TAGS = ("td", "th")
+
+_CELL_DEPTH = 3  # below its table: section, row, cell
 
 
 @dataclass(slots=True, eq=False)
@@ -30,7 +28,6 @@ class Cell:
     height: int
     width: int
     is_header: bool
-    element_id: int
     node: Node | None
 
     @property
@@ -42,12 +39,12 @@ class Cell:
         return self.node.stop if self.node else 0
 
 
+@dataclass(eq=False)
 class Grid:
     """One table. A table inside one of its cells is another grid."""
 
-    def __init__(self, node: Node, rows: list[list[Cell | None]]) -> None:
-        self.node = node
-        self.rows = rows
+    node: Node
+    rows: list[list[Cell | None]]
 
     def at(self, row: int, column: int) -> Cell | None:
         slots = self.rows[row] if 0 <= row < len(self.rows) else []
@@ -78,38 +75,30 @@ class Grids:
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self._lines = lines
-        self._cell_nodes: dict[Node, Node | None] = {}
         self._placed: dict[Node, tuple[Grid, Cell]] = {}
 
     def locate(self, node: Node) -> tuple[Grid, Cell] | None:
         """The innermost cell around a node. Pass `grid.node` to step out of a nested table."""
-        cell = self.cell_node(node)
-        if cell and cell not in self._placed:
-            table = next((above for above in cell.lineage() if above.tag == "table"), None)
-            if table:
-                self._lay_out(table)
-        return self._placed.get(cell) if cell else None
+        if not (cell := node.cell):
+            return None
+        table = ancestor_at(cell, cell.depth - _CELL_DEPTH)
+        if cell not in self._placed and table.tag == "table":
+            self._lay_out(table)
+        return self._placed.get(cell)
 
     def cell_node(self, node: Node) -> Node | None:
-        """The `<td>` or `<th>` around a node, found without laying out its table."""
-        trail = []
-        above: Node | None = node
-        while above and above.tag not in CELL_TAGS and above not in self._cell_nodes:
-            trail.append(above)
-            above = above.parent
-        found = self._cell_nodes.get(above, above) if above else None
-        self._cell_nodes.update(dict.fromkeys(trail, found))
-        return found
+        return node.cell
 
     def _lay_out(self, table: Node) -> None:
-        rows = _table_rows(table.element, {node.element.mem_id: node for node in self._own_cells(table)})
-        grid = Grid(table, rows)
-        self._placed.update((cell.node, (grid, cell)) for row in rows for cell in row if cell and cell.node)
+        grid, nodes = Grid(table, []), {node.element.mem_id: node for node in self._own_cells(table)}
+        for section in _children(table.element, ("thead", "tbody", "tfoot")):
+            grid.rows += _section_rows(section, len(grid.rows), nodes)
+        self._placed.update((cell.node, (grid, cell)) for row in grid.rows for cell in row if cell and cell.node)
 
     def _own_cells(self, table: Node) -> Iterable[Node]:
         index = table.first
         while index < table.stop:
-            cell = ancestor_at(self._lines[index].block, table.depth + 3)  # section, row, cell
+            cell = ancestor_at(self._lines[index].block, table.depth + _CELL_DEPTH)
             yield cell
             index = max(cell.stop, index + 1) if cell.tag in CELL_TAGS else index + 1
 
@@ -119,23 +108,11 @@ def grids_of(page: Page) -> Grids:
     return Grids(page.lines)
 
 
-def cell_columns(table: LexborNode) -> dict[int, int]:
-    """The column in which each of a table's cells starts, the empty ones too, by the element's id."""
-    return {cell.element_id: cell.column for row in _table_rows(table, {}) for cell in row if cell}
-
-
 def ancestor_at(node: Node, depth: int) -> Node:
     """The ancestor at a depth, or the node itself if it lies no deeper."""
     while node.parent and node.depth > depth:
         node = node.parent
     return node
-
-
-def _table_rows(table: LexborNode, nodes: dict[int, Node]) -> list[list[Cell | None]]:
-    rows: list[list[Cell | None]] = []
-    for section in _children(table, ("thead", "tbody", "tfoot")):
-        rows += _section_rows(section, len(rows), nodes)
-    return rows
 
 
 def _section_rows(section: LexborNode, top: int, nodes: dict[int, Node]) -> list[list[Cell | None]]:
@@ -147,10 +124,11 @@ def _section_rows(section: LexborNode, top: int, nodes: dict[int, Node]) -> list
             while column < len(rows[row]) and rows[row][column]:
                 column += 1
             rows_left = len(rows) - row if column < MAX_COLUMNS else 1
-            height = min(_span(element, "rowspan") or rows_left, rows_left)  # 0 reaches to the section's end
-            width = max(min(_span(element, "colspan"), MAX_COLUMNS - column), 1)
+            attributes = element.attributes
+            height = min(_span(attributes.get("rowspan")) or rows_left, rows_left)  # 0 reaches to the section's end
+            width = max(min(_span(attributes.get("colspan")), MAX_COLUMNS - column), 1)
             is_header = element.tag == "th" or section.tag == "thead"
-            cell = Cell(top + row, column, height, width, is_header, element.mem_id, nodes.get(element.mem_id))
+            cell = Cell(top + row, column, height, width, is_header, nodes.get(element.mem_id))
             for slots in rows[row : row + height]:
                 slots.extend([None] * (column + width - len(slots)))
                 slots[column : column + width] = [cell] * width
@@ -162,8 +140,8 @@ def _children(element: LexborNode, tags: Sequence[str]) -> list[LexborNode]:
     return [child for child in element.iter() if child.tag in tags]
 
 
-def _span(element: LexborNode, attribute: str) -> int:
-    value = (element.attributes.get(attribute) or "").strip()[:6]
+def _span(written: str | None) -> int:
+    value = written.strip()[:6] if written else ""
     return int(value) if value.isdecimal() else 1
 
 

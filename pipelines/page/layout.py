@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 import re
-import sys
 from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from pipelines.page.grids import CELL_TAGS, cell_columns
-from pipelines.page.lines import Line, Node, Run, common_ancestor
+from pipelines.errors import UnreadablePageError
+from pipelines.page.grids import grids_of
+from pipelines.page.lines import CELL_TAGS, HEADINGS, Line, Node, Run, common_ancestor
+from pipelines.page.nesting import TOO_DEEP
 from pipelines.page.page import Page
 from pipelines.page.views import view
-from pipelines.text import fold, key
+from pipelines.text import fold, key, remembered
 
-HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _UNMARKED = (*HEADINGS, *CELL_TAGS, "dt")  # the tag or the column says enough, and classes there often alternate
 _MAX_TITLE = 300
 _MOST_HEADINGS = 60
 _MOST_SUBJECTS = 3
+_MOST_IN_PATHS = 50_000_000  # characters, which grow with the square of the depth
 _NUMBERS = re.compile(r"\d+")
 
 
@@ -37,21 +38,22 @@ TITLE_SLOT = Slot("head/title")
 
 
 class Layout:
-    def __init__(self, lines: list[Line], title: str = "") -> None:
-        self.lines = lines
-        self.by_slot: dict[Slot, list[int]] = defaultdict(list)
-        self._title = title[:_MAX_TITLE]
-        self._positions: dict[Node, tuple[str, int]] = {}
-        self._columns: dict[int, int] = {}
+    def __init__(self, page: Page) -> None:
+        self.lines, self._grids, self._title = page.lines, grids_of(page), page.title[:_MAX_TITLE]
+        self.by_slot: dict[Slot, list[int]] = {}
+        self._tags: dict[Node | None, str] = {None: "html"}
+        self._paths: dict[tuple[str, str], str] = {}
+        self._length_of_paths = 0
         self._slots: list[Slot] = []
         rows: dict[Node, int] = {}
-        for line in lines:
+        for line in self.lines:
             block = line.block
             tags, column = self.position(block)
             row = rows[block] = rows.get(block, -1) + 1
             slot = Slot(tags, "" if block.tag in _UNMARKED else class_of(block), column, row)
-            self._slots.append(slot)
-            self.by_slot[slot].append(line.index)
+            alike = self.by_slot.setdefault(slot, [])
+            self._slots.append(self._slots[alike[0]] if alike else slot)
+            alike.append(line.index)
 
     @cached_property
     def title(self) -> Line | None:
@@ -101,32 +103,33 @@ class Layout:
         """A node's tags from the root, and the column of the innermost table cell around it."""
         unplaced = []
         step: Node | None = node
-        while step and step not in self._positions:
+        while step and step not in self._tags:
             unplaced.append(step)
             step = step.parent
-        tags, column = self._positions[step] if step else ("html", 0)
+        tags = self._tags[step]
         for step in reversed(unplaced):
-            tags = sys.intern(f"{tags}/{step.tag}")
-            if step.tag == "table":
-                self._columns.update(cell_columns(step.element))
-            elif step.tag in CELL_TAGS:
-                column = self._columns.get(step.element.mem_id, 0)
-            self._positions[step] = (tags, column)
-        return tags, column
+            tags = self._tags[step] = self._paths.get((tags, step.tag)) or self._new_path(tags, step.tag)
+        place = self._grids.locate(node)
+        return tags, place[1].column if place else 0
+
+    def _new_path(self, tags: str, tag: str) -> str:
+        path = self._paths[tags, tag] = f"{tags}/{tag}"
+        self._length_of_paths += len(path)
+        if self._length_of_paths > _MOST_IN_PATHS:
+            raise UnreadablePageError(TOO_DEEP)
+        return path
 
     @cached_property
     def _outlines(self) -> list[list[Line]]:
         outlines: list[list[Line]] = []
         for line in map(self.lines.__getitem__, self.headings):
-            heading, earlier = heading_of(line), outlines[-1] if outlines else []
+            heading, level, earlier = heading_of(line), heading_level(line), outlines[-1] if outlines else []
             same = [over for over in earlier if heading_of(over) is heading][:2]
-            outlines.append([line, *same, *(over for over in earlier if heading_level(over) < heading_level(line))])
+            outlines.append([line, *same, *(over for over in earlier if heading_level(over) < level)])
         return outlines
 
 
-@view
-def layout_of(page: Page) -> Layout:
-    return Layout(page.lines, page.title)
+layout_of = view(Layout)
 
 
 def heading_of(line: Line) -> Node | None:
@@ -148,5 +151,10 @@ def heading_level(line: Line) -> int:
 
 def class_of(node: Node) -> str:
     """The element's first class, less any numbers, which differ from entry to entry."""
-    names = node.get("class").split(None, 1)
+    return _first_class(node.get("class"))
+
+
+@remembered
+def _first_class(classes: str) -> str:
+    names = classes.split(None, 1)
     return _NUMBERS.sub("", names[0]) if names else ""

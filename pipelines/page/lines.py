@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import sys
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from operator import attrgetter
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
 
 from pipelines.errors import UnreadablePageError
 from pipelines.page.nesting import MAX_DEPTH, TOO_DEEP
 from pipelines.text import fold, tidy
 
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+CELL_TAGS = ("td", "th")
+HEADINGS = {f"h{level}": level for level in range(1, 7)}
 
-    from selectolax.lexbor import LexborNode
-
-INLINE_TAGS = frozenset(
+_INLINE_TAGS = frozenset(
     "a abbr acronym b bdi bdo big blink cite code data del dfn em font i img ins kbd label mark nobr picture "
     "q rb ruby s samp small source span strike strong sub sup time tt u var wbr".split()
 )
@@ -24,15 +28,21 @@ _RAW_MARKUP_TAGS = ("iframe", "noframes")
 class Node:
     """An element. `first` and `stop` bound the indexes of the lines that have text inside it."""
 
-    __slots__ = ("_attributes", "depth", "element", "first", "parent", "stop", "tag")
+    __slots__ = ("_attributes", "_cell_above", "depth", "element", "first", "parent", "stop", "tag")
 
     def __init__(self, element: LexborNode, parent: Node | None) -> None:
         self.element = element
-        self.tag = element.tag or ""
+        self.tag = sys.intern(element.tag or "")
         self._attributes: dict[str, str | None] | None = None
         self.parent = parent
         self.depth: int = parent.depth + 1 if parent else 0
         self.first = self.stop = 0
+        self._cell_above: Node | None = parent and (parent if parent.tag in CELL_TAGS else parent._cell_above)
+
+    @property
+    def cell(self) -> Node | None:
+        """The innermost `<td>` or `<th>` that it is, or is in."""
+        return self if self.tag in CELL_TAGS else self._cell_above
 
     def get(self, attribute: str) -> str:
         if self._attributes is None:
@@ -98,8 +108,9 @@ class Span(NamedTuple):
         runs = self.line.runs
         if len(runs) == 1:
             return runs[0].node
-        touched = [run.node for run in runs if run.start < self.end and run.end > self.start]
-        return common_ancestor(touched[0], touched[-1]) if touched else self.line.block
+        first = bisect_right(runs, self.start, key=attrgetter("end"))
+        last = bisect_left(runs, self.end, key=attrgetter("start")) - 1
+        return common_ancestor(runs[first].node, runs[last].node) if first <= last else self.line.block
 
 
 def common_ancestor(one: Node, other: Node) -> Node:
@@ -113,74 +124,60 @@ def common_ancestor(one: Node, other: Node) -> Node:
 
 def read_lines(root: LexborNode) -> list[Line]:
     """Walk the tree once. Nodes point only upward, so a page is freed without the cycle collector."""
-    writer = _LineWriter(root)
-    element = root.first_child
-    while writer.blocks:
+    node, element = Node(root, None), root.first_child
+    writer = _LineWriter(node)
+    lines, blocks = writer.lines, writer.blocks
+    while blocks:
         if element is None:
-            element = writer.node.element.next
-            writer.leave()
+            if node is blocks[-1]:
+                writer.end_line()
+                blocks.pop()
+            node.stop = len(lines) + bool(writer.runs or writer.image)
+            node, element = node.parent or node, node.element.next
         elif element.is_element_node:
-            writer.enter(element)
-            element = element.first_child
+            node, element = Node(element, node), element.first_child
+            if node.depth > MAX_DEPTH:
+                raise UnreadablePageError(TOO_DEEP)
+            if node.tag not in _INLINE_TAGS:
+                writer.end_line()
+                blocks.append(node)
+            elif node.tag == "img" and not writer.image and node.get("alt").strip():
+                writer.image = node
+            node.first = len(lines)
         else:
-            if text := element.text_content:
-                writer.write(text)
-            element = element.next
-    return writer.lines
+            text, element = element.text_content, element.next
+            if text and text.isspace() and blocks[-1].tag != "pre":
+                writer.space_is_due = True
+            elif text and node.tag not in _RAW_MARKUP_TAGS:
+                writer.write(text, node)
+    return lines
 
 
 class _LineWriter:
-    def __init__(self, root: LexborNode) -> None:
+    def __init__(self, root: Node) -> None:
         self.lines: list[Line] = []
-        self.node = Node(root, None)
-        self.blocks = [self.node]
+        self.blocks = [root]
         self.pieces: list[str] = []
         self.runs: list[Run] = []
-        self.length = 0
         self.space_is_due = False
         self.image: Node | None = None
 
-    def enter(self, element: LexborNode) -> None:
-        node = self.node = Node(element, self.node)
-        if node.depth > MAX_DEPTH:
-            raise UnreadablePageError(TOO_DEEP)
-        if node.tag not in INLINE_TAGS:
-            self.end_line()
-            self.blocks.append(node)
-        elif node.tag == "img" and not self.image and node.get("alt").strip():
-            self.image = node
-        node.first = node.stop = len(self.lines)
-
-    def leave(self) -> None:
-        node = self.node
-        if node is self.blocks[-1]:
-            self.end_line()
-            self.blocks.pop()
-        node.stop = len(self.lines) + bool(self.runs or self.image)
-        self.node = node.parent or node
-
-    def write(self, text: str) -> None:
-        if text.isspace() and self.blocks[-1].tag != "pre":
-            self.space_is_due = True
-            return
-        if self.node.tag in _RAW_MARKUP_TAGS:
-            return
-        if self.blocks[-1].tag == "pre" and "\n" in text:
+    def write(self, text: str, node: Node) -> None:
+        if self.blocks[-1].tag == "pre":
             *rows, text = text.split("\n")
             for row in rows:
-                self.add_run(row, self.node)
+                self.add_run(row, node)
                 self.end_line()
-        self.add_run(text, self.node)
+        self.add_run(text, node)
 
     def add_run(self, text: str, node: Node) -> None:
-        words = tidy(text)
-        if words:
-            if self.runs and (self.space_is_due or text[0].isspace()):
+        if words := tidy(text):
+            start = self.runs[-1].end if self.runs else 0
+            if start and (self.space_is_due or text[0].isspace()):
                 self.pieces.append(" ")
-                self.length += 1
+                start += 1
             self.pieces.append(words)
-            self.runs.append(Run(self.length, self.length + len(words), node))
-            self.length += len(words)
+            self.runs.append(Run(start, start + len(words), node))
         if text:
             self.space_is_due = text[-1].isspace()
 
@@ -192,4 +189,4 @@ class _LineWriter:
         if self.runs:
             text = "".join(self.pieces)
             self.lines.append(Line(len(self.lines), text, fold(text), self.blocks[-1], self.runs))
-            self.pieces, self.runs, self.length = [], [], 0
+            self.pieces, self.runs = [], []

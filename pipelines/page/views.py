@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import wraps
 from typing import TypeVar
 
 from pipelines.page.page import Page
@@ -30,9 +29,8 @@ class Hints:
 def view(make: Callable[[Page], T]) -> Callable[[Page], T]:
     name = f"{make.__module__}.{make.__name__}"
 
-    @wraps(make)
     def of(page: Page) -> T:
-        if name not in (made := vars(page)):
+        if name not in (made := page.__dict__):
             made[name] = make(page)
         found: T = made[name]
         return found

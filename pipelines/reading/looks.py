@@ -6,14 +6,15 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import islice
 from typing import NamedTuple
 
-from pipelines.page.labelled.looks import is_emphasised
+from pipelines.page.labelled.looks import is_emphasised, opened_nodes
 from pipelines.page.layout import Slot, heading_level, layout_of
 from pipelines.page.lines import Line, Node
 from pipelines.page.page import Page
 from pipelines.page.views import view
+from pipelines.text import remembered
 
 # The parts of a page, as its tags, classes and ids name them.
 _PARTS = (
@@ -24,10 +25,11 @@ _PARTS = (
     "main|article|entry|content",
 )
 _PART = re.compile("|".join(f"({words})" for words in _PARTS))
-_FOOTER = 2
+_FOOTER = 1
 _NAMING = re.compile("tit|ttl|name|head|midashi|subject|summary", re.IGNORECASE)
 _SIZE = re.compile(
-    r"(<big|<font (?:\+|[4-7])|font-size: ?(?:1[1-9]\d%|(?:1\.[1-9]|[23])[\d.]*r?em|(?:1[89]|[2-4]\d)p|[x-]*large)|bold|text-(?:lg|\d?xl))"
+    r"(<big|<font (?:\+|[4-7])|font-size: ?(?:1[1-9]\d%|(?:1\.[1-9]|[23])[\d.]*r?em|(?:1[89]|[2-4]\d)p|[x-]*large)"
+    r"|bold|text-(?:lg|\d?xl))"
     r"|(<small|<font (?:-|[12];)|font-size: ?(?:[5-9]\d%|0?\.|x*-?small)|text-(?:xs|muted))"
 )
 _HEADER_TAGS = ("th", "dt", "caption", "summary", "legend", "figcaption", "button", "label")
@@ -70,9 +72,9 @@ class Looks:
     def __init__(self, page: Page) -> None:
         self._lines, self._layout = page.lines, layout_of(page)
         self._looks: dict[int, Look] = {}
-        self._parts: dict[Node, int] = {}
+        self._parts: dict[Node | None, int] = {None: 0}
         self._varieties: dict[Slot, float] = {}
-        self._markup: dict[Node, str] = {}
+        self._markup: dict[Line, str] = {}
 
     def of(self, line: Line) -> Look:
         if line.index not in self._looks:
@@ -84,22 +86,19 @@ class Looks:
 
     def markup(self, line: Line) -> str:
         """The tags, classes and ids of the nearest elements around a line's text."""
-        node = line.runs[0].node if len(line.runs) == 1 else max(line.runs, key=lambda run: run.end - run.start).node
-        if node not in self._markup:
-            levels = islice(node.lineage(), _MARKUP_LEVELS)
-            self._markup[node] = " ".join(
+        if line not in self._markup:
+            levels = islice(max(line.runs, key=lambda run: run.end - run.start).node.lineage(), _MARKUP_LEVELS)
+            self._markup[line] = " ".join(
                 [f"<{each.tag} {each.get('class')[:30]} {each.get('id')[:20]}" for each in levels]
             )
-        return self._markup[node]
+        return self._markup[line]
 
     def _look(self, line: Line) -> Look:
-        block, node, slot = line.block, line.runs[0].node, self._layout.slot(line)
-        own = list(takewhile(lambda each: each.first == line.index, node.lineage()))
+        block, node, slot, own = line.block, line.runs[0].node, self._layout.slot(line), opened_nodes(line)
         level, is_bold, parts = heading_level(line), is_emphasised(line), self._parts_around(block)
-        styles = " ".join(
-            [f"<{each.tag} {each.get('size')};{each.get('style')} {each.get('class')}" for each in own[:3]]
+        size = _size(
+            " ".join([f"<{each.tag} {each.get('size')};{each.get('style')} {each.get('class')}" for each in own[:3]])
         )
-        size = found.lastindex if (found := _SIZE.search(styles)) else 0
         return Look(
             1 - level / 12 if level else 0.4 * is_bold + 0.4 * (size == 1),
             bool(level),
@@ -107,12 +106,12 @@ class Looks:
             size == 2,
             line.index < 0,
             is_bold,
-            any(each.tag == "a" for each in islice(node.lineage(), _MARKUP_LEVELS)),
+            "a" in [each.tag for each in islice(node.lineage(), _MARKUP_LEVELS)],
             line.is_image,
             block.tag in _HEADER_TAGS or (block.parent or block).tag in _HEADER_TAGS,
             block.tag in ("td", "dd"),
             block.tag == "li",
-            any(_NAMING.search(each.get("class")) for each in (node, block, *own[:3])),
+            _is_naming(" ".join([each.get("class") for each in (node, block, *own[1:3])])),
             slot.row,
             block.stop - block.first,
             own[-1].stop - line.index if own else 0,
@@ -123,17 +122,20 @@ class Looks:
             self._copies[line.text],
             line.index / len(self._lines),
             bisect_left(self._layout.headings, line.index),
-            *(bool(parts >> bit & 1) for bit in range(1, len(_PARTS) + 1)),
+            *[bool(parts >> bit & 1) for bit in range(len(_PARTS))],
         )
 
     def _parts_around(self, block: Node) -> int:
         """A bit for each of _PARTS. A wrapper around most of the page is no part of it, whatever its class."""
-        unknown = list(takewhile(lambda node: node not in self._parts, block.lineage()))
-        parts = self._parts[known] if (known := unknown[-1].parent if unknown else block) else 0
+        unknown = []
+        node: Node | None = block
+        while node and node not in self._parts:
+            unknown.append(node)
+            node = node.parent
+        parts = self._parts[node]
         for node in reversed(unknown):
             if node.stop - node.first < _MOST_OF_THE_PAGE * len(self._lines):
-                for found in _PART.finditer(f"{node.tag} {node.get('class')} {node.get('id')}".lower()):
-                    parts |= 1 << (found.lastindex or 0)
+                parts |= _parts_named(f"{node.tag} {node.get('class')} {node.get('id')}")
             self._parts[node] = parts
         return parts
 
@@ -148,6 +150,20 @@ class Looks:
         return Counter([line.text for line in self._lines])
 
 
-@view
-def looks_of(page: Page) -> Looks:
-    return Looks(page)
+looks_of = view(Looks)
+
+
+@remembered
+def _size(styles: str) -> int | None:
+    """1 for large, and 2 for small."""
+    return found.lastindex if (found := _SIZE.search(styles)) else None
+
+
+@remembered
+def _is_naming(classes: str) -> bool:
+    return _NAMING.search(classes) is not None
+
+
+@remembered
+def _parts_named(markup: str) -> int:
+    return sum({1 << (found.lastindex or 0) - 1 for found in _PART.finditer(markup.lower())})

@@ -16,19 +16,16 @@ _MIXER = np.uint32(0x9E3779B1)
 def hashed_ngrams(texts: Sequence[str], sizes: range) -> tuple[Indexes, Indexes, Numbers]:
     """Each n-gram's text and bucket, and for each text the share that one of its n-grams has in its score."""
     marked = [f"^{text}$".lower() for text in texts]
-    codes = np.frombuffer("".join(marked).encode("utf-32-le", "replace"), np.uint32)
-    codes = np.where((codes >= ord("0")) & (codes <= ord("9")), np.uint32(ord("0")), codes)
-    lengths = np.array([len(text) for text in marked])
-    owners = np.repeat(np.arange(len(marked)), lengths)
-    hashes, rows, buckets = np.zeros_like(codes), [], []
-    for size in range(1, min(sizes.stop, len(codes) + 1)):
-        count = len(codes) - size + 1
-        hashes = (hashes[:count] ^ codes[size - 1 :]) * _MIXER + np.uint32(size)
-        if size in sizes:
-            is_inside = owners[:count] == owners[size - 1 :]
-            rows.append(owners[:count][is_inside])
-            buckets.append(hashes[is_inside] * _MIXER >> np.uint32(32 - BITS))
-    return np.concatenate(rows), np.concatenate(buckets).astype(np.intp), (lengths * len(sizes)) ** -0.5
+    lengths = np.fromiter(map(len, marked), np.intp)
+    owners = np.arange(len(marked)).repeat(lengths)
+    codes = np.frombuffer(bytearray("".join([*marked, " " * sizes.stop]), "utf-32-le", "replace"), np.uint32)
+    codes[codes - ord("0") < 10] = ord("0")
+    hashes = np.zeros((sizes.stop, len(owners)), np.uint32)  # by size and start
+    for size in range(1, sizes.stop):
+        hashes[size] = (hashes[size - 1] ^ codes[size - 1 : size - 1 + len(owners)]) * _MIXER + size
+    is_inside = np.arange(len(owners)) + np.array(sizes)[:, None] <= lengths.cumsum()[owners]
+    buckets = hashes[sizes.start :][is_inside] * _MIXER >> (32 - BITS)
+    return (owners * is_inside)[is_inside], buckets.astype(np.intp), (lengths * len(sizes)) ** -0.5
 
 
 def sizes_for(view: str) -> range:

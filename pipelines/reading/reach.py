@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from pipelines.page.layout import heading_level
@@ -54,19 +53,16 @@ class Relation(NamedTuple):
 
 class Reach:
     def __init__(self, anchors: Anchors, field: Field) -> None:
-        self._anchors, self._layout, self._labels, self._lines = (
-            anchors,
-            anchors.layout,
-            anchors.labels,
-            anchors.page.lines,
-        )
+        self._anchors, self._layout, self._labels = anchors, anchors.layout, anchors.labels
+        self._lines = anchors.page.lines
+        self._lines_of_template: dict[str, list[int]] = {}
         self._fields = {f"{anchors.kind.name}.{name}" for name in (field.name, *field.stand_ins)}
 
     def around(self, anchor: Anchor) -> dict[Line, Relation]:
         over, tabs = self._layout.headings_over(anchor.line), list(self._tabs(anchor))
         lines = dict.fromkeys([*self._labelled(anchor), *over, *tabs, *self._layout.subjects], _BEFORE)
         lines.update(self._near(anchor))
-        return {line: self._relation(anchor, line, over, line in tabs, nth) for line, nth in lines.items()}
+        return dict(zip(lines, self._relations(anchor, lines, over, tabs), strict=True))
 
     def _near(self, anchor: Anchor) -> Iterator[tuple[Line, int]]:
         """Each with the number of lines that are no label's between it and the anchor."""
@@ -81,16 +77,16 @@ class Reach:
             (range(at - 1, max(min(start, at - 4), at - _FURTHEST, -1), -1), _BEFORE),
             (range(at + 1, min(max(stop, at + 3), at + _FURTHEST, len(self._lines))), _AFTER),
         ):
-            nth = 0
-            for line in islice(filter(self._is_free, map(self._lines.__getitem__, indexes)), most):
+            nth = taken = 0
+            for line in map(self._lines.__getitem__, indexes):
+                value, is_label = self._labels.at(line), self._labels.is_label(line)
+                is_far_down_a_cell = value and line.index > value.spans[0].line.index + 2 and value.is_boxed
+                if is_far_down_a_cell or (is_label and not heading_level(line)):
+                    continue
                 yield line, nth
-                nth += not (self._labels.at(line) or self._labels.is_label(line) or line.is_image)
-
-    def _is_free(self, line: Line) -> bool:
-        """Whether a line is neither a label nor far down a cell that has one."""
-        value = self._labels.at(line)
-        is_deep = value and value.is_boxed and line.index > value.spans[0].line.index + 2
-        return not is_deep and not (self._labels.is_label(line) and not heading_level(line))
+                nth, taken = nth + (not (value or is_label or line.is_image)), taken + 1
+                if taken == most:
+                    break
 
     def _labelled(self, anchor: Anchor) -> Iterator[Line]:
         """The values nearest to the anchor that have the field's own label."""
@@ -123,51 +119,59 @@ class Reach:
                 pointers.setdefault(name.lstrip("#"), []).append(line)
         return pointers
 
-    def _relation(self, anchor: Anchor, line: Line, over: list[Line], is_tab: bool, nth_free: int) -> Relation:
-        at, index, count = anchor.line.index, line.index, self._anchors.count
-        top = common_ancestor(anchor.line.block, line.block)
-        low, high = min(at, index), max(at, index)
-        slot, alike = self._layout.slot(line), self._anchors.templates[anchor.template]
-        peers, headings = self._layout.by_slot.get(slot, []), self._layout.headings
-        nth, group = bisect_left(peers, index), anchor.group or anchor.row
-        rival = self._anchors.neighbours(anchor)[index > at]
-        in_force = 1 / (over.index(line) + 1) if line in over else 0
-        return Relation(
-            index - at,
-            high - low,
-            index == at - 1,
-            index == anchor.stop,
-            at <= index < anchor.stop and not anchor.group,
-            nth_free,
-            anchor.line.block.depth - top.depth,
-            line.block.depth - top.depth,
-            nth - bisect_left(peers, at + (index > at)) + (index > at),
-            nth - bisect_left(peers, top.first),
-            top.stop - top.first,
-            count(top.first, top.stop),
-            bisect_left(alike, top.stop, key=_index) - bisect_left(alike, top.first, key=_index),
-            count(low + 1, high),
-            bisect_left(alike, high, key=_index) - bisect_left(alike, min(low + 1, high), key=_index),
-            top.depth - common_ancestor(rival.line.block, line.block).depth if rival else _BEFORE,
-            bisect_left(headings, high) - bisect_left(headings, min(low + 1, high)),
-            in_force,
-            bool(in_force) and self._is_beyond(anchor, line),
-            slot.column - self._layout.column(anchor.line),
-            len(peers) / len(alike),
-            len(peers) == len(alike) and nth == anchor.ordinal,
-            is_tab,
-            bool(anchor.label) and index >= 0 and self._labels.at(line) is anchor.label,
-            bool(group and any(value.spans[0].line.index <= index < value.stop for value in group.values)),
-            bool(anchor.row and anchor.row.heading and anchor.row.heading.line is line),
-            index >= 0 and self._labels.is_label(line),
-            len(alike),
-        )
+    def _relations(
+        self, anchor: Anchor, lines: dict[Line, int], over: list[Line], tabs: list[Line]
+    ) -> Iterator[Relation]:
+        layout, labels, count = self._layout, self._labels, self._anchors.count
+        at, block, column = anchor.line.index, anchor.line.block, layout.column(anchor.line)
+        alike, headings = self._lines_alike(anchor), layout.headings
+        rivals = [each and each.line.block for each in self._anchors.neighbours(anchor)]
+        values = group.values if (group := anchor.group or anchor.row) else ()
+        in_group = {index for value in values for index in range(value.spans[0].line.index, value.stop)}
+        head = anchor.row and anchor.row.heading and anchor.row.heading.line
+        for line, nth_free in lines.items():
+            index, top, slot = line.index, common_ancestor(block, line.block), layout.slot(line)
+            is_after, peers = index > at, layout.by_slot.get(slot, ())
+            low, high = (at, index) if is_after else (index, at)
+            nth, rival = bisect_left(peers, index), rivals[is_after]
+            in_force = 1 / (over.index(line) + 1) if line in over else 0
+            yield Relation(
+                index - at,
+                high - low,
+                index == at - 1,
+                index == anchor.stop,
+                at <= index < anchor.stop and not anchor.group,
+                nth_free,
+                block.depth - top.depth,
+                line.block.depth - top.depth,
+                nth - bisect_left(peers, at + is_after) + is_after,
+                nth - bisect_left(peers, top.first),
+                top.stop - top.first,
+                count(top.first, top.stop),
+                bisect_left(alike, top.stop) - bisect_left(alike, top.first),
+                count(low + 1, high),
+                bisect_left(alike, high) - bisect_left(alike, low + 1) if low < high else 0,
+                top.depth - common_ancestor(rival, line.block).depth if rival else _BEFORE,
+                bisect_left(headings, high) - bisect_left(headings, low + 1) if low < high else 0,
+                in_force,
+                bool(in_force) and self._is_beyond(anchor, line),
+                slot.column - column,
+                len(peers) / len(alike),
+                len(peers) == len(alike) and nth == anchor.ordinal,
+                line in tabs,
+                anchor.label is not None and labels.at(line) is anchor.label,
+                index in in_group,
+                line is head,
+                labels.is_label(line),
+                len(alike),
+            )
+
+    def _lines_alike(self, anchor: Anchor) -> list[int]:
+        if (name := anchor.template) not in self._lines_of_template:
+            self._lines_of_template[name] = [each.line.index for each in self._anchors.templates[name]]
+        return self._lines_of_template[name]
 
     def _is_beyond(self, anchor: Anchor, heading: Line) -> bool:
         """A heading in one entry's card says nothing of the next card."""
         first = self._anchors.all[self._anchors.count(0, heading.index)]
         return not common_ancestor(heading.block, first.line.block).holds(anchor.line)
-
-
-def _index(anchor: Anchor) -> int:
-    return anchor.line.index

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import count, starmap
+from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +24,8 @@ class Table(NamedTuple):
     @classmethod
     def of_rows(cls, names: Iterable[str], rows: Sequence[Sequence[float]]) -> Table:
         names = tuple(names)
-        return cls(names, np.array(rows, np.float32).reshape(len(rows), len(names)))
+        packed = bytearray().join(starmap(Struct(f"{len(names)}f").pack, rows))  # far quicker than np.array
+        return cls(names, np.frombuffer(packed, np.float32).reshape(len(rows), len(names)))
 
     @classmethod
     def of_columns(cls, columns: Mapping[str, ArrayLike]) -> Table:
@@ -34,19 +38,19 @@ class Table(NamedTuple):
         return Table(self.names, self.values[rows])
 
     def prefixed(self, prefix: str) -> Table:
-        return Table(tuple(prefix + name for name in self.names), self.values)
+        return Table(tuple([prefix + name for name in self.names]), self.values)
 
     def beside(self, *others: Table) -> Table:
-        tables = (self, *others)
-        return Table(sum((table.names for table in tables), ()), np.hstack([table.values for table in tables]))
+        names, values = zip(self, *others, strict=True)
+        return Table(sum(names, ()), np.concatenate(values, axis=1))
 
 
 class Groups:
     """Rows grouped by a key. Each method gives every row the figure of its group."""
 
     def __init__(self, keys: Iterable[Hashable]) -> None:
-        numbers: dict[Hashable, int] = {}
-        self.of_row: Indexes = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
+        numbers: dict[Hashable, int] = defaultdict(count().__next__)
+        self.of_row: Indexes = np.fromiter(map(numbers.__getitem__, keys), np.intp)
         self.size: Indexes = np.bincount(self.of_row)[self.of_row]
         self._count = len(numbers)
 
@@ -59,8 +63,9 @@ class Groups:
     def behind(self, values: Numbers) -> Numbers:
         """How far each value is below the highest of its group."""
         highest = np.full(self._count, -np.inf)
-        np.maximum.at(highest, self.of_row, values)
-        return highest[self.of_row] - values
+        np.maximum.at(highest, self.of_row, values.astype(float))  # with mixed types it is many times slower
+        distances: Numbers = highest[self.of_row] - values
+        return distances
 
     def shares(self, log_odds: Numbers) -> Numbers:
         """The probability that each row is the one of its group. What is left is that of none."""
@@ -69,16 +74,17 @@ class Groups:
 
     def variety(self, others: Groups) -> Numbers:
         """The share of different values in each group, where `others` groups the same rows by value."""
-        pairs = np.unique(self.of_row * len(self.of_row) + others.of_row)
+        pairs = np.fromiter(set((self.of_row * len(self.of_row) + others.of_row).tolist()), np.intp)
         return np.bincount(pairs // len(self.of_row))[self.of_row] / self.size
 
     def rank(self, values: Numbers) -> Indexes:
         """0 for the highest of its group."""
         order = np.lexsort((-values, self.of_row))
-        ranks = np.empty_like(order)
-        ranks[order] = np.arange(len(order)) - np.searchsorted(self.of_row[order], self.of_row[order])
+        ranks, groups = np.empty_like(order), self.of_row[order]
+        ranks[order] = np.arange(len(order)) - groups.searchsorted(groups)
         return ranks
 
 
 def probability(log_odds: Numbers) -> Numbers:
-    return 1 / (1 + np.exp(np.minimum(-log_odds, _SUREST)))
+    against: Numbers = np.exp(np.minimum(-log_odds, _SUREST))
+    return 1 / (1 + against)

@@ -18,6 +18,8 @@ Subjects = Sequence[tuple[Any, Any]]  # each row's anchor and candidate, by whic
 
 TEXT_STEP = 1 / 16  # text weights are stored as multiples of this
 
+_MOST_REMEMBERED = 20_000  # scores of texts
+
 # What stands in for the networks of a kind that has not been fitted: a label decides, and then the nearest heading.
 _CHOOSING = {
     "labelled": 6,
@@ -52,16 +54,18 @@ class Network:
         self._columns = cache(self._columns_in)
 
     def log_odds(self, table: Table) -> Numbers:
-        columns = self._columns(table.names)
-        values = np.clip(table.values[:, columns] * (columns >= 0), self._lowest, self._highest)
+        columns, lowest, highest = self._columns(table.names)
+        values = np.minimum(np.maximum(table.values[:, columns], lowest), highest)
         sums = squashed(values) @ self._weights + self._biases
         total: Numbers = np.maximum(sums[:, :-1], 0) @ self._output + sums[:, -1]
         return total
 
-    def _columns_in(self, names: tuple[str, ...]) -> Indexes:
-        """A feature that the kind's file no longer has is 0."""
+    def _columns_in(self, names: tuple[str, ...]) -> tuple[Indexes, Numbers, Numbers]:
+        """Each feature's column and range. One that the kind's file no longer has is held at 0."""
         positions = {name: position for position, name in enumerate(names)}
-        return np.array([positions.get(name, -1) for name in self.names])
+        columns = np.array([positions.get(name, -1) for name in self.names])
+        zero = np.clip(np.float32(0), self._lowest, self._highest)
+        return columns, np.where(columns < 0, zero, self._lowest), np.where(columns < 0, zero, self._highest)
 
 
 def squashed(values: Numbers) -> Numbers:
@@ -74,6 +78,7 @@ class Weights:
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
         self._networks: dict[str, Network] = {}
+        self._scores: dict[tuple[str, str], dict[str, float]] = {}  # a site repeats most of its texts
 
     def has(self, model: str) -> bool:
         return f"{model}.output" in self.arrays
@@ -92,16 +97,19 @@ class Weights:
 
     def text_scores(self, model: str, views: Mapping[str, Sequence[str]], subjects: Subjects) -> dict[str, Numbers]:
         """Each view has a text for every row, and a model of its own."""
+        if sum(map(len, self._scores.values())) > _MOST_REMEMBERED:
+            self._scores.clear()
         return {f"wording_of_{view}": self._text_score(model, view, texts) for view, texts in views.items()}
 
     def _text_score(self, model: str, view: str, texts: Sequence[str]) -> Numbers:
         if (weights := self.arrays.get(f"{model}.{view}")) is None:
             return np.zeros(len(texts))
-        unique: dict[str, int] = {}
-        positions = [unique.setdefault(text, len(unique)) for text in texts]
-        rows, buckets, shares = hashed_ngrams(list(unique), sizes_for(view))
-        scores: Numbers = np.bincount(rows, weights[buckets], len(unique)) * shares * TEXT_STEP
-        return scores[positions]
+        known = self._scores.setdefault((model, view), {})
+        if new := list(set(texts).difference(known)):
+            rows, buckets, shares = hashed_ngrams(new, sizes_for(view))
+            scores = np.bincount(rows, weights[buckets], len(new)) * shares * TEXT_STEP
+            known.update(zip(new, scores.tolist(), strict=True))
+        return np.fromiter(map(known.__getitem__, texts), float)
 
 
 @lru_cache(maxsize=32)

@@ -11,13 +11,15 @@ from typing import NamedTuple
 from pipelines.page_types.definition import PageType
 from pipelines.page_types.fields import Field
 from pipelines.page_types.section import compiled
+from pipelines.text import remembered
 
 LONGEST = 120
 
 _OPENING, _CLOSING = "(【[<〈《≪〔「『“", ")】]>〉》≫〕」』”"
-_ORNAMENT = rf"(?:[^\w{re.escape(_OPENING)}#@&'\"㈱㈲]|[①-⑳❶-❿㉑-㉟_])+"
+_OPENERS, _CLOSERS = re.escape(_OPENING), re.escape(_CLOSING)
+_ORNAMENT = rf"(?:[^\w{_OPENERS}#@&'\"㈱㈲]|[①-⑳❶-❿㉑-㉟_])+"
 _LEAD = re.compile(rf"{_ORNAMENT}|(?:No\.? ?\d{{1,3}}[.: ]|\d{{1,3}}[.):、](?!\d)|[(\[【]\d{{1,3}}[)\]】]|0\d ) ?")
-_TAIL = re.compile(rf"(?:[^\w{re.escape(_CLOSING)}.!?'\"+。㈱㈲~-]|[①-⑳_]| [~-])+$")
+_TAIL = re.compile(rf"(?:[^\w{_CLOSERS}.!?'\"+。㈱㈲~-]|[①-⑳_]| [~-])+$")
 _JOINT = r"(?: ?[/|│] ?| ?: | - |(?<![A-Z]):(?=\D)|(?<=\S) ?@)"
 # Where any text may be cut. The first group of each is a candidate.
 _CUTS = {
@@ -43,8 +45,8 @@ _SCRIPTS = {
 }
 _RUNS = [re.compile(letters).findall for letters in _SCRIPTS.values()]
 _SHAPES = {
-    "is_unbalanced": rf"^[^{re.escape(_OPENING)}]*[{re.escape(_CLOSING)}]|[{re.escape(_OPENING)}][^{re.escape(_CLOSING)}]*$",
-    "starts_with_bracket": rf"^[{re.escape(_OPENING)}]",
+    "is_unbalanced": rf"^[^{_OPENERS}]*[{_CLOSERS}]|[{_OPENERS}][^{_CLOSERS}]*$",
+    "starts_with_bracket": rf"^[{_OPENERS}]",
     "ends_with_bracket": r"[)】\]]$",
     "ends_with_hiragana": "[ぁ-ゖ]$",
     "has_joint": _JOINT,
@@ -68,7 +70,7 @@ class Traits:
         self.names = (*(trait.name for trait in traits), "traits_for", "traits_against") if traits else ()
         self._signs = [trait.sign for trait in traits]
         self._searches = [compiled(trait.pattern.get(language)).search for trait in traits]
-        self.of = lru_cache(maxsize=4096)(self._of)
+        self.of = remembered(self._of)
 
     def _of(self, text: str) -> tuple[int, ...]:
         """The two sums mean the same in every kind, so what one kind teaches of them serves the others."""
@@ -86,26 +88,26 @@ class FieldWords:
         self._lead, self._tail = compiled(field.lead.get(language)), compiled(field.tail.get(language))
         self._cuts = [*_CUTS.items(), *(("pattern", compiled(cut)) for cut in field.cuts.get(language, ()))]
         self.names = ("length", *_SCRIPTS, *_SHAPES, *self._traits.names)
-        self.cuts = lru_cache(maxsize=8192)(lambda text: tuple(self._cuts_of(text)))
-        self.features = lru_cache(maxsize=8192)(self._features_of)
+        self.whole = remembered(lambda text: Cut("", *self._trimmed(text, 0, len(text))))
+        self.cuts = remembered(lambda text: tuple(self._cuts_of(text)))
+        self.features = remembered(self._features_of)
 
     def _cuts_of(self, text: str) -> Iterator[Cut]:
         """The whole text, trimmed, and the stretches of it that may be a value."""
-        start, end = self._trimmed(text, 0, len(text))
-        yield Cut("", start, end)
+        yield self.whole(text)
+        _, start, end = self.whole(text)
+        whole = text[start:end]
         for name, cut in self._cuts:
-            offset, found = (0, cut.search(text)) if name == "pattern" else (start, cut.search(text[start:end]))
+            offset, found = (0, cut.search(text)) if name == "pattern" else (start, cut.search(whole))
             if found and found.lastindex:
                 yield Cut(name, *self._trimmed(text, offset + found.start(1), offset + found.end(1)))
 
     def _trimmed(self, text: str, start: int, end: int) -> tuple[int, int]:
         while start < end:
             rest = text[start:end]
-            if cut := next(
-                (found.end() for lead in (self._lead, _LEAD) if (found := lead.match(rest)) and found[0]), 0
-            ):
-                start += cut
-            elif (found := self._tail.search(rest) or _TAIL.search(rest)) and found[0]:
+            if ((found := self._lead.match(rest)) and found[0]) or (found := _LEAD.match(rest)):
+                start += found.end()
+            elif (found := self._tail.search(rest) or _ornament_at_end(rest)) and found[0]:
                 end = start + found.start()
             elif rest[0] in _OPENING and rest.find(_CLOSING[_OPENING.index(rest[0])]) == len(rest) - 1:
                 start, end = start + 1, end - 1
@@ -116,6 +118,10 @@ class FieldWords:
     def _features_of(self, text: str) -> tuple[float, ...]:
         shares = [len(find(text)) / len(text) for find in _RUNS]
         return len(text), *shares, *[search(text) is not None for search in _SHAPE_SEARCHES], *self._traits.of(text)
+
+
+def _ornament_at_end(text: str) -> re.Match[str] | None:
+    return None if text[-1].isalpha() else _TAIL.search(text)
 
 
 traits_of = lru_cache(maxsize=256)(Traits)

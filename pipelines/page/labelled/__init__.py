@@ -3,43 +3,44 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import zip_longest
-from operator import attrgetter
-from typing import TYPE_CHECKING
 
 from pipelines.page.grids import Grids, grids_of
 from pipelines.page.labelled.columns import read_columns
 from pipelines.page.labelled.flow import Flow
 from pipelines.page.labelled.groups import group_values
-from pipelines.page.labelled.looks import HEADING_LEVELS, is_choice
+from pipelines.page.labelled.looks import is_choice
 from pipelines.page.labelled.marks import find_marks
 from pipelines.page.labelled.tables import read_tables
 from pipelines.page.labelled.value import Group, Labelled, Mark
-from pipelines.page.labelled.vocabulary import Vocabulary, vocabulary_for
+from pipelines.page.labelled.vocabulary import vocabulary_for
+from pipelines.page.lines import HEADINGS, Line, Span
+from pipelines.page.page import Page
 from pipelines.page.views import hints_of, view
 from pipelines.text import key
 
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from pipelines.page.lines import Line, Span
-    from pipelines.page.page import Page
-
 __all__ = ["Group", "Labelled", "Labels", "labels_of"]
+
+_STRETCH = 256  # characters; a line that holds thousands of values is not searched whole
 
 
 class Labels:
-    """A page's labelled values, in page order."""
+    """A page's labelled values, in page order. A page in a language with no locale has none."""
 
-    def __init__(self, lines: Sequence[Line], vocabulary: Vocabulary | None, grids: Grids) -> None:
-        self._marks = find_marks(lines, vocabulary) if vocabulary else {}
+    def __init__(self, page: Page) -> None:
+        lines, has_inputs = page.lines, page.dom.css_first("input") is not None
+        self._marks = find_marks(lines, vocabulary_for(page.locale, hints_of(page).labels)) if page.locale else {}
         self._entries: list[Group] = []
-        loose = list(self._read(lines, grids))
-        is_in_form = cache(is_choice)  # one line may hold many values
-        kept = (value for value in loose if not is_in_form(value.spans[0].line) and not self._is_section(value))
+        loose = [value for value in self._read(lines, grids_of(page)) if not self._is_section(value)]
+        is_in_form = cache(is_choice)  # one block may hold many values
+        kept = (value for value in loose if not (has_inputs and is_in_form(value.spans[0].line.block)))
         self._loose = sorted(kept, key=_position)
         self.values = sorted([*self._loose, *(v for entry in self._entries for v in entry.values)], key=_position)
+        self._firsts = [value.first for value in self.values]
+        self._last_on_line = {span.line.index: value for value in self.values for span in value.spans}
+        self._alone = {index for index, marks in self._marks.items() if marks[0].is_alone and not marks[0].is_phrase}
         _nest(self.values)
 
     def of(self, field: str) -> list[Labelled]:
@@ -48,29 +49,20 @@ class Labels:
 
     def between(self, start: int, stop: int) -> list[Labelled]:
         """The values that start on these lines."""
-        first, last = (bisect_left(self.values, index, key=attrgetter("first")) for index in (start, stop))
-        return self.values[first:last]
+        return self.values[bisect_left(self._firsts, start) : bisect_left(self._firsts, stop)]
 
     def at(self, line: Line, offset: int | None = None) -> Labelled | None:
         """The innermost value that covers an offset of a line; with no offset, the last on the line."""
-        covering = reversed(self._by_line.get(line.index, ()))
-        return next((value for span, value in covering if offset is None or span.start <= offset < span.end), None)
+        if offset is None:
+            return self._last_on_line.get(line.index)
+        for span, value in reversed(self._by_stretch.get((line.index, offset // _STRETCH), ())):
+            if span.start <= offset < span.end:
+                return value
+        return None
 
     def is_label(self, line: Line) -> bool:
         """Whether a line is a known label and nothing else."""
-        return self.fields_of_label(line) is not None
-
-    def fields_of_label(self, line: Line) -> frozenset[str] | None:
-        marks = self._marks.get(line.index)
-        return marks[0].fields if marks and marks[0].is_alone and not marks[0].is_phrase else None
-
-    def lead(self, value: Labelled) -> list[Span]:
-        """A value up to the first line inside it that starts with a known label."""
-        for position, span in enumerate(value.spans):
-            mark = self._marks[span.line.index][0] if span.line.index in self._marks else None
-            if mark and mark.fields is not None and mark.start == span.start:
-                return value.spans[:position]
-        return value.spans
+        return line.index in self._alone
 
     def row_of(self, value: Labelled) -> Group | None:
         """The row of a header-row table, or the column of a transposed one, that a value is in."""
@@ -100,16 +92,17 @@ class Labels:
         return sorted([*group_values(loose), *entries], key=lambda group: group.first)
 
     @cached_property
-    def _by_line(self) -> dict[int, list[tuple[Span, Labelled]]]:
-        covering: dict[int, list[tuple[Span, Labelled]]] = {}
+    def _by_stretch(self) -> dict[tuple[int, int], list[tuple[Span, Labelled]]]:
+        covering: dict[tuple[int, int], list[tuple[Span, Labelled]]] = {}
         for value in self.values:
             for span in value.spans:
-                covering.setdefault(span.line.index, []).append((span, value))
+                for stretch in range(span.start // _STRETCH, span.end // _STRETCH + 1):
+                    covering.setdefault((span.line.index, stretch), []).append((span, value))
         return covering
 
     def _is_section(self, value: Labelled) -> bool:
         """A heading such as 給与・待遇 only introduces the labels 給与 and 待遇 below it."""
-        if value.form != "block" or value.label.line.block.tag not in HEADING_LEVELS:
+        if value.form != "block" or value.label.line.block.tag not in HEADINGS:
             return False
         heading = key(value.label.text)
         inner = (mark for span in value.spans for mark in self._marks.get(span.line.index, ()))
@@ -144,11 +137,7 @@ class Labels:
                         yield Labelled(mark.label, mark.fields, spans, mark.form)
 
 
-@view
-def labels_of(page: Page) -> Labels:
-    """A page in a language with no locale has none."""
-    vocabulary = vocabulary_for(page.locale, hints_of(page).labels) if page.locale else None
-    return Labels(page.lines, vocabulary, grids_of(page))
+labels_of = view(Labels)
 
 
 def _position(value: Labelled) -> tuple[int, int]:

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
 
 from pipelines.page.grids import MAX_COLUMNS, ancestor_at
 from pipelines.page.labelled.value import MAX_VALUE_LINES, Group, Labelled, Mark
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
-
-    from pipelines.page.lines import Line, Node
+from pipelines.page.lines import Line, Node
 
 _MIN_LABELS = 2
 

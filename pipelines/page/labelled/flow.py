@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from pipelines.page.grids import ancestor_at
-from pipelines.page.labelled.looks import HEADING_LEVELS, bullet, is_control, is_emphasised, look
+from pipelines.page.labelled.looks import bullet, is_control, is_emphasised, look, opened_nodes
 from pipelines.page.labelled.value import MAX_VALUE_LINES, Mark
 from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-
-    from pipelines.page.lines import Line, Node, Span
+from pipelines.page.lines import HEADINGS, Line, Node, Span
 
 _NUMBER = re.compile(r"(\(?)(\d{1,2})([.)、 ])(?!\d)")
 _NOTE_SIGNS = ("※", "(", "*")
@@ -55,7 +52,7 @@ class Flow:
         if not container:
             return []
         first = self._lines[mark.stop]
-        if any(node.tag in ("dl", "form") and not node.holds(first) for node in line.block.lineage()):
+        if any(node.tag in ("dl", "form") for node in islice(line.block.lineage(), line.block.depth - container.depth)):
             return []  # its value is empty, or a form's field
         box = ancestor_at(first.block, container.depth + 1)
         if box.tag == "dd":
@@ -123,7 +120,7 @@ def _trimmed(line: Line, start: int, end: int) -> Span:
 
 def _is_heading_after(label: Line, line: Line, has_text: bool) -> bool:
     """A heading ends a value, unless it is of a lower level than the label or is itself the value."""
-    level, own_level = HEADING_LEVELS.get(line.block.tag), HEADING_LEVELS.get(label.block.tag)
+    level, own_level = HEADINGS.get(line.block.tag), HEADINGS.get(label.block.tag)
     if not level:
         return False
     return level <= own_level if own_level else has_text
@@ -131,12 +128,10 @@ def _is_heading_after(label: Line, line: Line, has_text: bool) -> bool:
 
 def _is_afterword(previous: Line, line: Line, first: Line) -> bool:
     """A value that nothing else ends stops at a button or a footer, or at a paragraph below its list."""
-    if line.block is previous.block or look(line) == look(first):
-        return False
-    if _is_listed(line):
+    if line.block is previous.block or look(line) == look(first) or _is_listed(line):
         return False
     is_paragraph = len(line.text) >= _MIN_PARAGRAPH or line.text.endswith(".")
-    is_footer = any(node.tag == "footer" and node.first == line.index for node in line.block.lineage())
+    is_footer = any(node.tag == "footer" for node in opened_nodes(line))
     return is_footer or is_control(line) or (is_paragraph and _is_listed(previous))
 
 
@@ -157,7 +152,7 @@ def _types(fields: frozenset[str]) -> set[str]:
 def _rank(mark: Mark) -> int:
     """How prominent a label is. One that is less so may stand inside another's value."""
     line = mark.label.line
-    if level := HEADING_LEVELS.get(line.block.tag):
+    if level := HEADINGS.get(line.block.tag):
         return 10 - level
     if line.block.tag in ("dt", "th") or mark.form == "markup" or is_emphasised(line):
         return _BULLETED + 1

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 from pipelines.page.labelled.value import Group, Labelled
 from pipelines.page.lines import common_ancestor
 from pipelines.text import key
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable
 
 
 def group_values(values: Iterable[Labelled]) -> list[Group]:

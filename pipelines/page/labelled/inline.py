@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
-from pipelines.page.labelled.looks import BULLET, CLOSING, EMPHASIS_TAGS, HEADING_LEVELS, OPENING
+from pipelines.page.labelled.looks import BULLET, CLOSING, EMPHASIS_TAGS, OPENING
 from pipelines.page.labelled.value import Form, Mark
 from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH, Vocabulary
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from pipelines.page.lines import Line, Node, Run
+from pipelines.page.lines import HEADINGS, Line, Node, Run
 
 _BRACKETED = rf"[{OPENING}](?P<bracket>[^{OPENING}{CLOSING}]{{1,32}})[{CLOSING}] ?:?"
 _AT_START = re.compile(rf"{BULLET}(?:{_BRACKETED}|(?P<colon>[^:。]{{1,40}}?) ?(?:(?<!\d):|:(?!\d\d))(?!//)) ?")
@@ -40,6 +36,11 @@ def inline_marks(line: Line, vocabulary: Vocabulary) -> list[Mark]:
             marks.append(mark)
             position = mark.rest
     return marks
+
+
+def may_be_inline(folded: str, vocabulary: Vocabulary) -> bool:
+    """False for a text in which only markup could set a label apart."""
+    return bool(_LABEL_SIGN.search(folded) or _AT_START.match(folded) or _spaced_word(folded, vocabulary))
 
 
 def has_value(line: Line, vocabulary: Vocabulary, is_label_tag: bool) -> bool:
@@ -76,18 +77,23 @@ def _marked_up(line: Line, vocabulary: Vocabulary) -> Mark | None:
         is_own = run.node.tag != "a" and (run.node is not line.block or line.runs[-1].node is not line.block)
         if is_own and (fields := vocabulary.match(line.folded[run.start : run.end])) is not None:
             is_in_sentence = line.runs[-1].node is line.block and line.folded.startswith(vocabulary.particles, run.end)
-            is_gloss = vocabulary.borrows and line.block.tag in HEADING_LEVELS and line.folded[: run.end].isascii()
+            is_gloss = vocabulary.borrows and line.block.tag in HEADINGS and line.folded[: run.end].isascii()
             return None if is_in_sentence or is_gloss else _in_run(line, run, fields, 0)
     return None
 
 
 def _spaced(line: Line, vocabulary: Vocabulary) -> Mark | None:
-    found = _WORD_AT_START.match(line.folded) if vocabulary.spaces_end_labels else None
+    if not (found := _spaced_word(line.folded, vocabulary)):
+        return None
+    label = line.span(*found.span("word"))
+    return Mark(label, vocabulary.match(label.folded), "space", 0, found.end(), line.index + 1)
+
+
+def _spaced_word(folded: str, vocabulary: Vocabulary) -> re.Match[str] | None:
+    found = _WORD_AT_START.match(folded) if vocabulary.spaces_end_labels else None
     if not found or found["word"].isascii():
         return None
-    if not (fields := vocabulary.match(found["word"])) and vocabulary.exactly(found["word"]) is None:
-        return None
-    return Mark(line.span(*found.span("word")), fields, "space", 0, found.end(), line.index + 1)
+    return found if vocabulary.match(found["word"]) or vocabulary.exactly(found["word"]) is not None else None
 
 
 def _styled_like(first: Mark, vocabulary: Vocabulary) -> Iterator[Mark]:

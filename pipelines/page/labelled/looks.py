@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+from pipelines.page.lines import HEADINGS, Line, Node, Run
 
-    from pipelines.page.lines import Line, Node, Run
-
-HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 EMPHASIS_TAGS = ("b", "strong", "u")
 OPENING, CLOSING = r"【\[〔<〈《≪〖", r"】\]〕>〉》≫〗"
 BULLET = rf"[^\w{OPENING}(「『\"$¥]{{0,4}}"
@@ -34,7 +30,7 @@ def look(line: Line) -> tuple[str, ...]:
 
 def is_emphasised(line: Line) -> bool:
     """Whether a line is a heading, or all in bold."""
-    return line.block.tag in HEADING_LEVELS or all(map(_is_bold, line.runs))
+    return line.block.tag in HEADINGS or all(map(_is_bold, line.runs))
 
 
 def is_control(line: Line) -> bool:
@@ -43,9 +39,8 @@ def is_control(line: Line) -> bool:
     return any(node.tag == "button" or node.get("href") or node.get("for") for node in nodes)
 
 
-def is_choice(line: Line) -> bool:
-    """Whether a line stands by a form's field. A search form has labels too, but its values are choices."""
-    block = line.block
+def is_choice(block: Node) -> bool:
+    """Whether a block stands by a form's field. A search form has labels too, but its values are choices."""
     if block.stop - block.first > _MAX_FIELD_LINES:
         return False
     inputs = sum(field.attributes.get("type") not in _NOT_FILLED_IN for field in block.element.css("input"))
@@ -58,6 +53,16 @@ def own_nodes(line: Line) -> Iterator[Node]:
         if node.stop - node.first > 1:
             return
         yield node
+
+
+def opened_nodes(line: Line) -> list[Node]:
+    """The elements that start with this line, innermost first."""
+    opened = []
+    node: Node | None = line.runs[0].node
+    while node and node.first == line.index:
+        opened.append(node)
+        node = node.parent
+    return opened
 
 
 def _is_bold(run: Run) -> bool:

@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
-from pipelines.page.labelled.inline import has_value, inline_marks
-from pipelines.page.labelled.looks import HEADING_LEVELS, is_control, is_emphasised, look, own_nodes
+from pipelines.page.labelled.inline import has_value, inline_marks, may_be_inline
+from pipelines.page.labelled.looks import is_control, is_emphasised, look, own_nodes
 from pipelines.page.labelled.value import Mark
 from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH, Vocabulary
-from pipelines.page.lines import common_ancestor
+from pipelines.page.lines import HEADINGS, Line, common_ancestor
+from pipelines.text import remembered
 
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from pipelines.page.lines import Line
-
-_LABEL_TAGS = frozenset({"th", "dt", *HEADING_LEVELS})
+_LABEL_TAGS = frozenset({"th", "dt", *HEADINGS})
 _MAX_LABEL_LINES = 3
 _MAX_PHRASE = 80
 _GLOSS_CLASS = re.compile(r"(?<![a-z])(?:en|eng|english)(?![a-z])")
@@ -27,9 +24,9 @@ def find_marks(lines: Sequence[Line], vocabulary: Vocabulary) -> dict[int, list[
     """The labels of each line that has any."""
     marks: dict[int, list[Mark]] = {}
     unlisted: list[Mark] = []
-    stop = 0
+    stop, may_hold_label = 0, _test_of_wording(vocabulary)
     for line in lines:
-        if line.index < stop:
+        if line.index < stop or not (len(line.runs) > 1 or may_hold_label(line.folded) or _may_be_broken(line)):
             continue
         if mark := _alone(line, lines, vocabulary):
             marks[line.index], stop = [mark], mark.stop
@@ -38,6 +35,27 @@ def find_marks(lines: Sequence[Line], vocabulary: Vocabulary) -> dict[int, list[
         elif (fields := vocabulary.by_ending(line.folded)) is not None and _stands_out(line, lines):
             unlisted.append(Mark(line.span(), fields, "block", 0, len(line.text), line.index + 1))
     return _with_peers(marks, unlisted) if unlisted else marks
+
+
+@lru_cache(maxsize=8)
+def _test_of_wording(vocabulary: Vocabulary) -> Callable[[str], bool]:
+    """Most lines are ruled out by their text alone."""
+
+    @remembered
+    def may_hold_label(folded: str) -> bool:
+        return (
+            may_be_inline(folded, vocabulary)
+            or (len(folded) <= MAX_LABEL_LENGTH and vocabulary.match(folded) is not None)
+            or (len(folded) <= _MAX_PHRASE and vocabulary.mentioned(folded) is not None)
+            or vocabulary.by_ending(folded) is not None
+        )
+
+    return may_hold_label
+
+
+def _may_be_broken(line: Line) -> bool:
+    """Whether a line opens a block of so few lines that they may be one label."""
+    return line.block.first == line.index and 1 < line.block.stop - line.index <= _MAX_LABEL_LINES
 
 
 def _with_peers(marks: dict[int, list[Mark]], unlisted: list[Mark]) -> dict[int, list[Mark]]:
@@ -77,7 +95,7 @@ def _whole_label(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> t
     """The fields of a line that is a label, and the line after it. A label may be broken over the lines of its cell."""
     fields = vocabulary.match(line.folded) if len(line.text) <= MAX_LABEL_LENGTH else None
     block, stop = line.block, line.index + 1
-    if block.first == line.index and stop < block.stop <= line.index + _MAX_LABEL_LINES:
+    if _may_be_broken(line):
         others = [other.folded for other in lines[stop : block.stop]]
         joined = "".join([line.folded, *others])
         if block.tag in _LABEL_TAGS and len(joined) <= MAX_LABEL_LENGTH:
@@ -107,9 +125,9 @@ def _is_ornament(line: Line, lines: Sequence[Line], fields: frozenset[str], voca
     if _is_gloss(after, line, fields, vocabulary):
         return False
     is_over_label = len(after.text) <= MAX_LABEL_LENGTH and vocabulary.match(after.folded) is not None
-    if is_over_label or line.block.tag in ("h1", "h2") or after.block.tag in HEADING_LEVELS:
+    if is_over_label or line.block.tag in ("h1", "h2") or after.block.tag in HEADINGS:
         return True
-    return before.block.tag in HEADING_LEVELS and not common_ancestor(before.block, line.block).holds(after)
+    return before.block.tag in HEADINGS and not common_ancestor(before.block, line.block).holds(after)
 
 
 def _is_menu_item(line: Line) -> bool:

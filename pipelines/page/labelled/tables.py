@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
 
 from pipelines.page.grids import MAX_COLUMNS, Cell, Grid, Grids
 from pipelines.page.labelled.value import MAX_VALUE_LINES, Form, Group, Labelled, Mark
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from pipelines.page.lines import Line, Span
+from pipelines.page.lines import Line, Span
 
 _MAX_SHORT_CELL = 20
 _NAMING_FIELDS = (".name", ".title")
@@ -22,7 +18,7 @@ def read_tables(lines: Sequence[Line], marks: Iterable[Mark], grids: Grids) -> l
     labels: dict[Grid, dict[Cell, Mark]] = defaultdict(dict)
     for mark in marks:
         line = mark.label.line
-        node = grids.cell_node(line.block) if mark.is_alone else None
+        node = line.block.cell
         if node and (node.first, node.stop) == (line.index, mark.stop) and (place := grids.locate(node)):
             labels[place[0]][place[1]] = mark
     return [Table(lines, grid, found) for grid, found in labels.items()]

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-if TYPE_CHECKING:
-    from pipelines.page.lines import Span
+from pipelines.page.lines import Span
 
 MAX_VALUE_LINES = 60
 
@@ -76,9 +75,3 @@ class Group:
     @property
     def stop(self) -> int:
         return max(value.stop for value in self.values)
-
-    def all(self, field: str) -> list[Labelled]:
-        return [value for value in self.values if field in value.fields]
-
-    def get(self, field: str) -> Labelled | None:
-        return next((value for value in self.values if field in value.fields), None)

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from pipelines.locales import Locale, locale_for
 from pipelines.locales.wording import any_of
-from pipelines.text import fold, key
-
-if TYPE_CHECKING:
-    from pipelines.page.views import FieldLabels
+from pipelines.page.views import FieldLabels
+from pipelines.text import fold, key, remembered
 
 MAX_LABEL_LENGTH = 48
 GENERAL: frozenset[str] = frozenset()
@@ -45,7 +42,7 @@ class Vocabulary:
         self.particles = tuple(words["particles"])
         self.borrows = bool(words["borrows"])
         self.spaces_end_labels: bool = words["spaces_end_labels"]
-        self.match = lru_cache(maxsize=16384)(self._match)
+        self.match = remembered(self._match)
 
     def exactly(self, text: str) -> frozenset[str] | None:
         """As `match`, for a place where only a listed label will do."""
@@ -90,10 +87,10 @@ class Vocabulary:
             return None
         if not bare.isascii():
             bare = _GLOSS.sub("", bare)
-        fields = self._match_word(key(bare))
-        if fields is None and not key(bare).endswith(self._statements):
+        fields = self._match_word(word := key(bare))
+        if fields is None and not word.endswith(self._statements):
             fields = self._match_compound(bare)
-        if fields is None and len(word := key(bare)) <= self._longest_general and word.endswith(self._endings):
+        if fields is None and len(word) <= self._longest_general and word.endswith(self._endings):
             return GENERAL
         return fields
 

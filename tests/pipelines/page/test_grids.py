@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipelines.page.grids import MAX_COLUMNS, Grids, cell_columns
+from pipelines.page.grids import MAX_COLUMNS, Grids
 from tests.support.pages import make_page
 
 
@@ -23,7 +23,7 @@ def test_a_cell_below_spans_is_in_its_true_column():
     assert texts(grid.row(3)) == ["north", "2 Oak St"]
     assert texts(grid.column_headers(cell)) == ["shop", "street"]
     assert texts(grid.row_headers(cell)) == ["north"]
-    assert list(cell_columns(grid.node.element).values()) == [0, 1, 1, 2, 0, 1, 2, 1, 2]
+    assert [each.column for each in grid.row(1)] == [0, 1, 2]
 
 
 def test_a_nested_table_is_a_grid_of_its_own():

@@ -6,7 +6,6 @@ from pipelines.page.labelled import labels_of
 from pipelines.page.views import FieldLabels, hints_of
 from tests.support.pages import LABELS, make_page
 
-
 # An operator's own type, which the reader knows only by its labels.
 OUTING = {
     "outing.meet": {"ja": ["集合場所"], "en": ["meeting point"]},
@@ -24,9 +23,8 @@ def read(body, language="ja"):
 
 def outings(body, language="ja"):
     groups = read(body, language).groups("outing")
-    return [
-        tuple((value := group.get(f"outing.{name}")) and value.text for name in ("meet", "fare")) for group in groups
-    ]
+    texts = [{field: value.text for value in group.values[::-1] for field in value.fields} for group in groups]
+    return [(each.get("outing.meet"), each.get("outing.fare")) for each in texts]
 
 
 FORMS = {
@@ -138,9 +136,16 @@ def test_a_label_inside_a_value():
     labels = read("<table><tr><th>集合場所</th><td>北口<br>電話：022-000-0000</td></tr></table>")
     meet, phone = labels.values
     assert phone.parent is meet
-    assert [span.text for span in labels.lead(meet)] == ["北口"]
     assert labels.at(phone.label.line) is phone
     assert labels.at(phone.label.line, 0) is meet
+
+
+def test_each_offset_of_a_long_line_has_its_own_value():
+    labels = read("<p>" + "".join(f"【運賃】{fare}円 " for fare in range(300)))
+    assert len(labels.values) == 300
+    for value in labels.values:
+        line, start, end = value.spans[0]
+        assert [labels.at(line, offset) for offset in (start - 1, start, end - 1)] == [None, value, value]
 
 
 def test_english_and_phrases():

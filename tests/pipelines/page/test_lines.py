@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipelines.errors import UnreadablePageError
-from pipelines.text import fold
+from pipelines.page.layout import layout_of
+from pipelines.text import fold, remembered
 from tests.support.pages import make_page
 
 
@@ -53,6 +54,23 @@ def test_nesting_that_would_stall_the_parser_is_refused_before_it(html):
 def test_a_long_list_without_end_tags_is_not_deep(row):
     html = "<table>" * row.startswith("<tr>") + "".join(map(row.format, range(12_000)))
     assert make_page(html).text.count("甲") == 12_000
+
+
+def test_a_page_of_many_deep_and_different_branches_is_refused():
+    branches = (
+        f"<branch-{n}>" + "<blockquote>" * 1900 + "底" + "</blockquote>" * 1900 + f"</branch-{n}>" for n in range(3)
+    )
+    with pytest.raises(UnreadablePageError, match="nested"):
+        layout_of(make_page("".join(branches)))
+
+
+def test_only_short_and_recent_texts_are_remembered():
+    asked = []
+    ask = remembered(asked.append)
+    for text in ["short", "long" * 100] * 2 + [*map(str, range(10_000)), "short"]:
+        ask(text)
+    assert asked[:4] == ["short", "long" * 100, "long" * 100, "0"]
+    assert asked[-1] == "short"
 
 
 def test_folding_keeps_offsets_and_circled_numbers():
