@@ -20,7 +20,6 @@ import zlib
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
-from statistics import mean
 from urllib.parse import urlsplit
 
 from benchmarks.score import (
@@ -82,6 +81,20 @@ def answer(got: Record, want: Record | None, unclaimed: list[Record]) -> dict[st
     return {name: choices(want[name])[0]} if want else {"verdict": "drop"}
 
 
+def whole_drops(
+    rows: list[Record], records: list[Record], said: dict[str, dict[str, str]]
+) -> dict[str, dict[str, str]]:
+    """The rows whose record and listed siblings are all false. The operator sees no more of a template than that."""
+    real = (each for each in records if said[each["id"]].get("verdict") != "drop")
+    names = {(urlsplit(each["url"]).netloc, each.get("name") or each["title"]) for each in real}
+    return {
+        row["id"]: {"verdict": "drop all"}
+        for row in rows
+        if said[row["id"]].get("verdict") == "drop"
+        and names.isdisjoint((urlsplit(row["url"]).netloc, name) for name in row["siblings"].split(" | "))
+    }
+
+
 def is_shown(record: Record) -> bool:
     return bool(record["confidence"] >= MIN_CONFIDENCE)
 
@@ -94,20 +107,20 @@ def faults(sites: list[Record], store: Path) -> Counter[str]:
         waiting = {id_ for (id_,) in database.execute("SELECT id FROM records WHERE review IS NULL")}
     count: Counter[str] = Counter()
     for record in records:
-        is_right = said[record["id"]].get("verdict") == "ok"
-        count["shown and wrong"] += is_shown(record) and not is_right
-        count["withheld and right"] += not is_shown(record) and is_right
-        count["withheld, wrong and waiting"] += not is_shown(record) and not is_right and record["id"] in waiting
+        verdict = said[record["id"]].get("verdict")
+        count["shown and wrong"] += is_shown(record) and verdict != "ok"
+        count["withheld and real"] += not is_shown(record) and verdict != "drop"
+        count["withheld, false and waiting"] += not is_shown(record) and verdict == "drop" and record["id"] in waiting
     return count
 
 
-def after_answering(sites: list[Record], store: Path, said: dict[str, dict[str, str]], ids: list[str]) -> Counter[str]:
+def after_answering(sites: list[Record], store: Path, given: dict[str, dict[str, str]]) -> Counter[str]:
     copy, file = store.with_name("copy.db"), store.with_name("answers.csv")
     shutil.copy(store, copy)
     with file.open("w", encoding="utf-8", newline="") as rows:
         writer = csv.DictWriter(rows, ("id", "verdict", "name", "title"))
         writer.writeheader()
-        writer.writerows({"id": id_} | said[id_] for id_ in ids)
+        writer.writerows({"id": id_} | cells for id_, cells in given.items())
     scrapy(copy, "correct", str(file))
     return faults(sites, copy)
 
@@ -126,17 +139,17 @@ def main() -> None:
         store = (args.keep or Path(folder)).absolute() / "review.db"
         if not store.exists():
             crawl(args.corpus, sites, args.folds, store)
-        said, before = answers(sites, stored_records(store)), faults(sites, store)
-        listed = [json.loads(line)["id"] for line in scrapy(store, "review", "-o", "-").splitlines()]
-        print(f"{len(said):,} records, {len(listed):,} rows to review; before: {dict(before)}")
-        samples = {f"random {n}": random.Random(n).sample(sorted(said), args.rows) for n in range(args.samples)}
-        settled = {}
-        for name, ids in ({"review": listed[: args.rows]} | samples).items():
-            after = after_answering(sites, store, said, ids)
-            settled[name] = before.total() - after.total()
-            print(f"{name}: settled {settled[name]} of {before.total()}; after: {dict(after)}")
-    if samples:
-        print(f"review settles {settled['review'] / mean(map(settled.__getitem__, samples)):.1f} times as many")
+        records = stored_records(store)
+        said, before = answers(sites, records), faults(sites, store)
+        rows = list(map(json.loads, scrapy(store, "review", "-o", "-").splitlines()))
+        print(f"{len(said):,} records, {len(rows):,} rows to review; before: {dict(before)}")
+        first = {row["id"]: said[row["id"]] for row in rows[: args.rows]}
+        trials = {"review": first, "review, with drop all": first | whole_drops(rows[: args.rows], records, said)}
+        for seed in range(args.samples):
+            trials[f"random {seed}"] = dict(random.Random(seed).sample(sorted(said.items()), args.rows))
+        for name, given in trials.items():
+            after = after_answering(sites, store, given)
+            print(f"{name}: settled {before.total() - after.total()} of {before.total()}; after: {dict(after)}")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,8 @@ class Command(TadoruCommand):
     def long_desc(self) -> str:
         return (
             "Read back a CSV or XLSX file that has the column id. A cell that you changed is pinned, and the column "
-            "verdict may say ok, drop, same as ID, or reset. If any row is bad, nothing is applied."
+            "verdict may say ok, drop, drop all (with its siblings), same as ID, or reset. "
+            "If any row is bad, nothing is applied."
         )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,20 @@ from crawler.console.command import TadoruCommand
 from crawler.console.listing import counted, print_table, say
 from crawler.exports.filters import add_filter_options, parse_filter
 
-_FIRST = ("id", "kind", "verdict", "reason", "settles", "name", "title", "address", "start", "venue", "context", "url")
+_FIRST = (
+    "id",
+    "kind",
+    "verdict",
+    "reason",
+    "settles",
+    "name",
+    "title",
+    "address",
+    "start",
+    "context",
+    "siblings",
+    "url",
+)
 _MOST_PRINTED = 20
 
 
@@ -23,7 +36,7 @@ class Command(TadoruCommand):
     def long_desc(self) -> str:
         return (
             "List withheld and unsure records, one row for each template and the most useful first. Fill in the "
-            "column verdict (ok, drop, same as ID) or correct a cell, and give the file to `scrapy correct`."
+            "column verdict (ok, drop, drop all, same as ID) or correct a cell, and give the file to `scrapy correct`."
         )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:

@@ -16,14 +16,14 @@ from crawler.seeds.table import Problem, Table
 from pipelines.errors import TadoruError
 from pipelines.harvest.correcting import RESET, Edit
 from pipelines.items import KIND_FIELDS, name_field
-from pipelines.merge.corrections import DROP, OK
+from pipelines.merge.corrections import DROP, DROP_ALL, OK
 from pipelines.store.corrections import load_corrections
 from pipelines.store.database import chunks
 from pipelines.store.overview import stored_fields
 from pipelines.store.schema import AnyRow, records
 from pipelines.text import fold
 
-_VERDICT = re.compile(rf"({OK}|{DROP}|{RESET})|same[ _]?as:? ?(\S+)")
+_VERDICT = re.compile(rf"({OK}|{DROP}|{DROP_ALL}|{RESET})|same[ _]?as:? ?(\S+)")
 _DERIVED_STATUSES = ("", "expired", "gone")
 _NOT_FIELDS = ("last_seen", "method", "url", "sources", "reason", "settles")  # known, so not taken for misspellings
 _COLUMNS = records.c["id", "kind", "fields", "former", "method", "merged_into", "gone_at", "review"]
@@ -74,7 +74,7 @@ class EditedFile:
         if "verdict" not in row:
             return None, None
         if not (verdict := _VERDICT.fullmatch(fold(row["verdict"]).lower())):
-            raise ValueError(f"the verdict '{row['verdict']}' is not ok, drop, same as ID or reset")
+            raise ValueError(f"the verdict '{row['verdict']}' is not ok, drop, drop all, same as ID or reset")
         if not verdict[2]:
             return verdict[1], None
         if (

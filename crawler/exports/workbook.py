@@ -8,7 +8,7 @@ from crawler.exports.base import TableExporter
 
 MAX_ROWS = 1_048_576  # of one sheet, its header included
 _WIDE_COLUMNS = {"name", "title", "address", "normalized_address", "venue", "employer", "url", "sources", "suggestion"}
-_WIDE_COLUMNS |= {"reason", "context"}
+_WIDE_COLUMNS |= {"reason", "context", "siblings"}
 
 
 class XlsxExporter(TableExporter):

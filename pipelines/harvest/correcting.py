@@ -44,7 +44,7 @@ class Edit:
 def store_edits(connection: Connection, edits: Mapping[str, Edit], min_confidence: float) -> set[str]:
     """Gives the sites whose examples have changed."""
     now, found = time.time(), load_corrections(connection, edits)
-    before = {id_: (each.site, each.pinned_name, each.verdict) for id_, each in found.items() if each.pinned_name}
+    before = _examples(found)
     touched = {*edits, *(each.same_as for each in found.values() if each.same_as)}
     for id_, edit in edits.items():
         each = found.setdefault(id_, Correction(id_))
@@ -61,9 +61,11 @@ def store_edits(connection: Connection, edits: Mapping[str, Edit], min_confidenc
     # All verdicts must know their templates before any sibling follows them.
     for ids in (touched.intersection(edits), touched):
         merge_again(connection, sorted(ids), now, min_confidence)
-    stored = load_corrections(connection, edits).items()
-    after = {id_: (each.site, each.pinned_name, each.verdict) for id_, each in stored if each.pinned_name}
-    return {site for _, (site, _, _) in before.items() ^ after.items()}
+    return {site for site, _, _ in before ^ _examples(load_corrections(connection, edits))}
+
+
+def _examples(found: Mapping[str, Correction]) -> set[tuple[str, str, str]]:
+    return {(each.site, each.id, each.pinned_name) for each in found.values() if each.pinned_name}
 
 
 def teach(store: Store, site: str) -> bool:

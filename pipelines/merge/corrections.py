@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -14,8 +14,10 @@ from pipelines.locales.salary import overall
 from pipelines.merge.claim import Claim
 from pipelines.text import digest, fold
 
-OK, DROP = "ok", "drop"
+OK, DROP, DROP_ALL = "ok", "drop", "drop all"
 METHOD = "corrected"
+
+_ODDS = 9  # by which a verdict moves its siblings
 
 
 class Review(StrEnum):
@@ -26,8 +28,12 @@ class Review(StrEnum):
 
 
 class Verdict(NamedTuple):
-    is_ok: bool
+    word: str
     confidence: float  # of the judged record, as it was read
+
+    def vote_on(self, sibling: float) -> int:
+        """`ok` says little of a sibling that is far less likely, and `drop` little of one that is far likelier."""
+        return int(sibling >= self.confidence / 3) if self.word == OK else -(sibling <= self.confidence + 1 / 2)
 
 
 @dataclass
@@ -49,8 +55,12 @@ class Correction:
     template: str | None = None
 
     @property
+    def is_dropped(self) -> bool:
+        return self.verdict in (DROP, DROP_ALL)
+
+    @property
     def pinned_name(self) -> str | None:
-        return self.pinned.get(name_field(self.stated))
+        return None if self.is_dropped else self.pinned.get(name_field(self.stated))
 
     @property
     def changed(self) -> list[str]:
@@ -73,13 +83,13 @@ class Correction:
         self.pinned, self.was, self.made_at = first.pinned | last.pinned, None, last.made_at
 
     def apply(self, claim: Claim) -> tuple[Claim, Review]:
-        review = Review.PAGE_CHANGED if self.changed else Review.DROPPED if self.verdict == DROP else Review.SETTLED
+        review = Review.PAGE_CHANGED if self.changed else Review.DROPPED if self.is_dropped else Review.SETTLED
         fields = claim.fields | dict(_derived(self.pinned, claim)) | self.pinned
         fields = {
             name: value for name, value in fields.items() if value is not None or claim.fields.get(name, 0) is None
         }
         corrected = replace(claim, fields=fields, method=METHOD if self.pinned else claim.method)
-        return replace(corrected, confidence=float(self.verdict != DROP), is_doubtful=self.verdict == DROP), review
+        return replace(corrected, confidence=float(not self.is_dropped), is_doubtful=self.is_dropped), review
 
 
 def site_template(claim: Claim) -> str | None:
@@ -99,12 +109,11 @@ def joined(target: Claim, other: Claim) -> Claim:
     )
 
 
-_ODDS = 9
-
-
-def follow(claim: Claim, verdicts: Sequence[Verdict], min_confidence: float) -> tuple[Claim, Review | None]:
-    """A record with no verdict of its own, after those on its siblings. One that is shown stays shown."""
-    if not (balance := sum(1 if each.is_ok else -1 for each in verdicts if speaks_for(each, claim.confidence))):
+def follow(claim: Claim, verdicts: Mapping[Verdict, int], min_confidence: float) -> tuple[Claim, Review | None]:
+    """A record with no verdict of its own, after those on its siblings. One that is shown stays shown, unless asked."""
+    if any(each.word == DROP_ALL for each in verdicts):
+        return replace(claim, confidence=0, is_doubtful=True), Review.DROPPED
+    if not (balance := sum(each.vote_on(claim.confidence) * count for each, count in verdicts.items())):
         return claim, None
     if balance < 0 and not claim.is_doubtful:
         return claim, Review.SIBLING_DROPPED
@@ -112,14 +121,6 @@ def follow(claim: Claim, verdicts: Sequence[Verdict], min_confidence: float) -> 
     confidence = round(claim.confidence * odds / (1 + claim.confidence * (odds - 1)), 2)
     confidence = max(confidence, min_confidence) if balance > 0 else confidence
     return replace(claim, confidence=confidence, is_doubtful=balance < 0), Review.SETTLED
-
-
-def speaks_for(verdict: Verdict, confidence: float) -> bool:
-    """`ok` says little of a sibling that is far less likely, and `drop` little of one that is far likelier."""
-    return (verdict.confidence - confidence if verdict.is_ok else confidence - verdict.confidence) <= REACH
-
-
-REACH = 0.3
 
 
 def _derived(pinned: dict[str, Any], claim: Claim) -> Iterator[tuple[str, Any]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import Column, Connection, select
 
 from pipelines.items import name_field
-from pipelines.merge.corrections import DROP, OK, Correction, Review, Verdict, follow, joined, site_template
+from pipelines.merge.corrections import Correction, Review, Verdict, follow, joined, site_template
 from pipelines.merge.records import RecordChanges
 from pipelines.reading.contract import Example
 from pipelines.store.database import chunks, stream, upsert
@@ -65,16 +65,16 @@ def apply_corrections(
         if id_ in found and (found[id_].verdict or found[id_].pinned):
             merged.current[id_], reviews[id_] = found[id_].apply(claim)
         else:
-            merged.current[id_], reviews[id_] = follow(claim, verdicts.get(site_template(claim), ()), min_confidence)
+            merged.current[id_], reviews[id_] = follow(claim, verdicts[site_template(claim)], min_confidence)
     return reviews, targets
 
 
-def load_verdicts(connection: Connection, templates: Iterable[str]) -> dict[str | None, list[Verdict]]:
-    """A record whose name was corrected is no witness that the template is read rightly."""
-    verdicts = defaultdict(list)
+def load_verdicts(connection: Connection, templates: Iterable[str]) -> dict[str | None, Counter[Verdict]]:
+    """A record whose name was corrected does not show that the template is read rightly."""
+    verdicts: dict[str | None, Counter[Verdict]] = defaultdict(Counter)
     for each in load_corrections(connection, templates, corrections.c.template).values():
-        if each.verdict == DROP or (each.verdict == OK and not each.pinned_name):
-            verdicts[each.template].append(Verdict(each.verdict == OK, each.confidence))
+        if each.verdict and not each.pinned_name:
+            verdicts[each.template][Verdict(each.verdict, each.confidence)] += 1
     return verdicts
 
 
@@ -82,7 +82,7 @@ def corrected_names(connection: Connection, site: str) -> list[Example]:
     """Each with its address or day, by which its entry is found on the page."""
     examples = []
     for _, each in sorted(load_corrections(connection, [site], corrections.c.site).items()):
-        if each.pinned_name and each.verdict != DROP:
+        if each.pinned_name:
             anchor = "address" if each.kind == "place" else "" if "recurrence" in each.stated else "start"
             fields = {name_field(each.stated): each.pinned_name, anchor: each.stated.get(anchor, "")}
             examples.append(Example(each.kind, each.url, {name: text for name, text in fields.items() if text}))
@@ -92,7 +92,7 @@ def corrected_names(connection: Connection, site: str) -> list[Example]:
 def disputed_ids(connection: Connection, site: str) -> set[str]:
     """The records of a site that other sites must not learn from, as its pages state them."""
     found = load_corrections(connection, [site], corrections.c.site).values()
-    return {e.id for e in found if e.verdict == DROP or e.pinned_name not in (None, e.stated.get("name"))}
+    return {e.id for e in found if e.is_dropped or e.pinned_name not in (None, e.stated.get("name"))}
 
 
 def export_corrections(connection: Connection, sites: Collection[str] = ()) -> Iterator[dict[str, Any]]:

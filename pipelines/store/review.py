@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from pipelines.items import name_field
 from pipelines.merge import MIN_CONFIDENCE
-from pipelines.merge.corrections import REACH, Review
+from pipelines.merge.corrections import OK, Review, Verdict
 from pipelines.store.corrections import load_corrections
 from pipelines.store.database import chunks, stream
 from pipelines.store.records import STATED, Record, RecordFilter, flatten, records_query
-from pipelines.store.schema import entries, records, runs
+from pipelines.store.schema import AnyRow, entries, records, runs
 
 _SURE = 0.9  # a record that is shown, but less sure than this, is worth a look too
+_MOST_SIBLINGS = 5
 
 
 class _Look(NamedTuple):
     worth: float
     id: str
     settles: int
+    siblings: list[str]
 
 
 def reviewed_statuses(connection: Connection) -> tuple[str, ...]:
@@ -46,27 +49,25 @@ def waiting_by_site(connection: Connection) -> dict[str, int]:
 
 
 def review_rows(connection: Connection, wanted: RecordFilter) -> Iterator[Record]:
-    """Flat records, with why each is listed and how many records a verdict on it settles."""
-    query = records_query(replace(wanted, min_confidence=0))
-    open_ = query.where(_waits(max(wanted.min_confidence, _SURE)))
-    templates, looks = defaultdict(list), []
-    columns = records.c["id", "template", "confidence", "review"]
-    for id_, template, confidence, review in connection.execute(open_.with_only_columns(*columns)):
-        if review:
-            looks.append(_Look(float("inf") if review == Review.PAGE_CHANGED else 1, id_, 1))
-        else:
-            templates[template or id_].append((confidence, id_))
-    looks += (_best_look(sorted(siblings), wanted.min_confidence) for siblings in templates.values())
+    """Flat records, with why each is listed, how many records a verdict on it settles, and some of their names."""
+    query, least = records_query(replace(wanted, min_confidence=0)), wanted.min_confidence
+    unsettled = query.where(records.c.review.is_distinct_from(Review.SETTLED))
+    templates = defaultdict(list)
+    for row in connection.execute(unsettled.with_only_columns(*records.c["confidence", "id", "review", "template"])):
+        templates[row.template or row.id].append(row)
+    looks = [look for siblings in templates.values() for look in _looks(sorted(siblings), least)]
     for some in chunks(sorted(looks, key=lambda look: (-look.worth, look.id))):
-        ids = [look.id for look in some]
+        ids = {id_ for look in some for id_ in (look.id, *look.siblings)}
         rows = {row["id"]: row for row in stream(connection, query.where(records.c.id.in_(ids)))}
         corrected = load_corrections(connection, ids)
         for look in (look for look in some if look.id in rows):  # a crawl may be running
-            row = rows[look.id]
-            reason = row["review"] or ("withheld" if row["confidence"] < wanted.min_confidence else "shown, but unsure")
+            own, others = rows[look.id], (rows[id_]["fields"] for id_ in look.siblings if id_ in rows)
+            reason = own["review"] or ("withheld" if own["confidence"] < least else "shown, but unsure")
             if correction := corrected.get(look.id):
                 reason += "".join(f"; its {name} is now {correction.stated.get(name)}" for name in correction.changed)
-            yield flatten(row) | {"verdict": None, "reason": reason, "settles": look.settles, "context": row["context"]}
+            siblings = " | ".join(str(fields.get(name_field(fields))) for fields in others)
+            advice = {"reason": reason, "settles": look.settles, "context": own["context"], "siblings": siblings}
+            yield flatten(own) | {"verdict": None} | advice
 
 
 def _waits(min_confidence: float | None) -> ColumnElement[bool]:
@@ -78,12 +79,21 @@ def _waits(min_confidence: float | None) -> ColumnElement[bool]:
     )
 
 
-def _best_look(siblings: list[tuple[float, str]], min_confidence: float) -> _Look:
-    """The middle one of a template's withheld records stands for them all."""
-    withheld = [each for each in siblings if each[0] < min_confidence]
-    if not withheld:
-        return _Look(1 - siblings[0][0], siblings[0][1], 1)
-    confidence, id_ = withheld[len(withheld) // 2]
-    chances = [each for each, _ in withheld]
-    near = bisect_right(chances, confidence + REACH) - bisect_left(chances, confidence - REACH)
-    return _Look(near, id_, near)
+def _looks(template: list[AnyRow], min_confidence: float) -> Iterator[_Look]:
+    """The middle one of the withheld stands for them all, or else the least sure. `template` is sorted that way.
+
+    A look is worth the withheld records, and the wrong ones to be expected among the rest.
+    """
+    sample = [row.id for row in template[:: -max(len(template) // _MOST_SIBLINGS, 1)][: _MOST_SIBLINGS + 1]]
+
+    def look(worth: float, row: AnyRow, settles: int) -> _Look:
+        return _Look(worth, row.id, settles, [id_ for id_ in sample if id_ != row.id])
+
+    for count, row in enumerate((row for row in template if row.review), 1):
+        yield look(inf if row.review == Review.PAGE_CHANGED else len(template) / count**2, row, 1)
+    open_ = [row for row in template if not row.review]
+    withheld = [row for row in open_ if row.confidence < min_confidence]
+    if doubted := withheld or [row for row in open_ if row.confidence < _SURE]:
+        row = doubted[len(withheld) // 2]
+        settles = sum(Verdict(OK, row.confidence).vote_on(each.confidence) for each in doubted)
+        yield look(len(withheld) + sum(1 - each.confidence for each in open_[len(withheld) :]), row, settles)

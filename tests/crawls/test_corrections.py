@@ -111,6 +111,8 @@ def test_drop_removes_one_sure_record_and_brings_up_its_siblings(on_both, serve)
     assert [row["reason"] for row in table(nights, "review")] == ["a sibling was dropped"] * 4
     correct(nights, [{"id": second["id"], "verdict": "OK"}])
     assert table(nights, "review") == []
+    correct(nights, [{"id": first["id"], "verdict": "drop all"}])
+    assert [row["id"] for row in nights.crawl()] == [second["id"]]
 
 
 def test_one_verdict_settles_a_doubtful_template(nights, serve):
@@ -120,6 +122,7 @@ def test_one_verdict_settles_a_doubtful_template(nights, serve):
     [row] = table(nights, "review", **strict)
     assert (row["verdict"], row["reason"], row["settles"]) == ("", "withheld", "3")
     assert "あおば文化会館" in row["context"]
+    assert len({row["name"], *row["siblings"].split(" | ")}) == 3
     assert "Shown: 0 -> 0. Waiting for review: 3 -> 0" in correct(nights, [row | {"verdict": "drop"}], **strict)
     assert "Waiting for review: 0 -> 3" in correct(nights, [row | {"verdict": "reset"}], **strict)
     assert "Shown: 0 -> 3" in correct(nights, [row | {"verdict": "ok"}], **strict)
