@@ -56,7 +56,7 @@ class Cells:
             return _time(cell) == time
         if len(cell) > MAX_CELL_LENGTH // 3 and cell.endswith("…"):
             return shown.startswith(_unguarded(cell)[:-1])
-        cell = _unguarded(cell)
+        cell, shown = _unguarded(cell), _unguarded(shown)
         return _is_same_number(cell, shown) or _was_taken_for_a_date(cell, shown) or self._lost_letters(cell, shown)
 
     def value(self, field: str, cell: str, exported: Any = None) -> Any:
@@ -159,9 +159,11 @@ def _is_same_number(cell: str, shown: str) -> bool:
     for number in _numbers(cell):
         _, digits, exponent = number.as_tuple()
         is_rounded = "e" in cell.lower() or (len(digits) >= _LEAST_DIGITS_SHOWN and int(exponent) < 0)
-        if any(abs(number - exact) <= is_rounded * Decimal(10) ** int(exponent) / 2 for exact in _numbers(shown)[:1]):
+        unit = Decimal(10) ** int(exponent)
+        if any(number == exact or (is_rounded and abs(number - exact) < unit) for exact in _numbers(shown)[:1]):
             return True
-    return False
+    # Where a full stop groups thousands, 135.472 is read as 135472.
+    return bool(re.fullmatch(r"-?\d{1,3}\.\d{3}", shown)) and cell == shown.replace(".", "")
 
 
 def _was_taken_for_a_date(cell: str, shown: str) -> bool:

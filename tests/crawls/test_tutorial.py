@@ -26,13 +26,25 @@ def test_the_tutorial_works_as_written(serve, tmp_path):
         assert done.returncode == 0, done.stderr
         return done.stdout + done.stderr
 
-    crawl, explain, replay, export = steps
-    assert "exhausted" in run(crawl)
-    assert "to the pairs file" in run(explain)
-    run(replay)
+    def rows_of(file):
+        with (tmp_path / file).open(encoding="utf-8-sig", newline="") as rows:
+            return list(csv.DictReader(rows))
+
+    crawl, review, explain, correct, publish, query = steps
+    names = dict(re.findall(r"\| (仙台市\S+) \| (\S+) \|", tutorial))
+    assert "scrapy review" in run(crawl)
+    run(review)
+    first, *_ = rows = rows_of("review.csv")
+    assert first["name"] != names[first["address"]]
+    assert names[first["address"]] in first["context"]
+    assert first["address"] in run(explain)
+
+    first["name"] = names[first["address"]]
+    with (tmp_path / "review.csv").open("w", encoding="cp932", newline="") as file:
+        csv.writer(file).writerows([first, *(row.values() for row in rows)])
+    run(correct)
     assert site.hits == []
-    run(export)
-    with (tmp_path / "places.csv").open(encoding="utf-8-sig") as file:
-        names = {row["name"] for row in csv.DictReader(file)}
-    assert names == {"また、あした。", "ねこと、ひるね。", "きょうも、いい日。"}
+    run(publish)
+    assert {row["address"]: row["name"] for row in rows_of("places.csv")} == names
     assert (tmp_path / "report/index.html").is_file()
+    assert all(map(run(query).__contains__, names.values()))

@@ -23,6 +23,8 @@ REWRITTEN = {
     "true": ["TRUE"],
     200000.0: ["200000", "200,000", "2E+05"],
     38.2682153912: ["38.26821539", "38,2682153912"],
+    34.259674114122646: ["34.2596741141227"],
+    135.472: ["135472"],
     True: ["TRUE", "1"],
 }
 EDITED = {
@@ -50,6 +52,7 @@ def test_letters_that_the_encoding_lacks_are_no_edit():
     assert cells.is_same("??田 Caf? 10時～", name)
     assert cells.is_same("?田 Cafe 10時?", name)
     assert not cells.is_same("??川 Caf? 10時～", name)
+    assert cells.is_same("'@LIVE ～夏～", "'@LIVE 〜夏〜")
 
 
 def test_the_order_of_day_and_month_is_that_of_the_other_cells():
