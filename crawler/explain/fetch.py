@@ -12,9 +12,9 @@ from scrapy.core.engine import ExecutionEngine
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.http import Response
 from scrapy.settings import Settings
-from w3lib.http import basic_auth_header
 
 from crawler.explain.subject import Subject
+from crawler.frontier.crawl import login_for
 from crawler.network.notes import SiteNotes
 from crawler.network.subrequests import download_for
 from crawler.render.policy import RenderPolicy
@@ -64,9 +64,8 @@ async def _download(engine: ExecutionEngine, seed: Seed, lessons: dict[str, Any]
     notes = SiteNotes(Site(site_key(seed.url), (seed,)), lessons)
     policy = RenderPolicy(notes, seed.render or "auto")
     sender = Request(seed.url, meta={"notes": notes})
-    if seed.login:
-        user, _, password = seed.login.partition(":")
-        sender.headers["Authorization"] = basic_auth_header(user, password, "utf-8")
+    if login := login_for(notes.site, seed.url):
+        sender.headers["Authorization"] = login
 
     async def get(address: str, *, render: bool) -> Subject:
         request = Request(address, meta={"render": policy if render else None})

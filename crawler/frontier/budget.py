@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from crawler.frontier.stand_ins import BLOCK_PAGE
+from crawler.frontier.soft_errors import BLOCK_PAGE
 from crawler.network.notes import Refused
 from crawler.render.policy import NO_BROWSER
 from pipelines.page_item import PageItem

@@ -14,7 +14,7 @@ from pipelines.page.links import label
 from pipelines.page.page import Page
 from pipelines.text import tidy
 
-_URL = re.compile(r"(?:https?://|\.{0,2}/|\?\w)\S*|\S+(?:/|\.(?:s?html?|php|aspx?|jsp|cgi)(?:\?\S*)?)")
+_URL = re.compile(r"(?=\S++\Z)(?:(?:https?://|\.{0,2}/|\?\w).*|.+(?:/|\.(?:s?html?|php|aspx?|jsp|cgi)(?:\?.*)?))")
 _JUMP = re.compile(
     r"""(?:(['"])([^'"]*+)\1\s*+\+\s*+)?this\.(?:options\[.{0,30}\]\.)?value(?:\s*+\+\s*+['"]([^'"]*+))?"""
 )
@@ -126,7 +126,7 @@ def next_hrefs(json: str) -> list[str]:
 
 
 def _attribute(node: LexborNode, name: str) -> str:
-    return node.attributes.get(name) or ""
+    return node.attrs.get(name) or ""
 
 
 def _value(field: LexborNode) -> str:

@@ -7,29 +7,28 @@ from base64 import b64encode
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
-from string import punctuation
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawler.frontier import redirects
 from crawler.frontier.budget import Budget, Stop
 from crawler.frontier.link import Link, Role
 from crawler.frontier.lists import Lists
 from crawler.frontier.navigator import Navigator
 from crawler.frontier.options import Options
+from crawler.frontier.redirects import TO_NO_PAGE
 from crawler.frontier.responses import Fetched, ResponseReader
 from crawler.frontier.sitemaps import FEED_START, FEED_URL
-from crawler.frontier.stand_ins import EMPTY_PAGE
+from crawler.frontier.soft_errors import EMPTY_PAGE
 from crawler.frontier.words import link_words
 from crawler.network.notes import Refused, SiteNotes
+from crawler.network.subrequests import is_redirect, redirect_target
 from crawler.render.policy import NO_BROWSER, RenderPolicy
 from pipelines.harvest.harvest import Harvest
 from pipelines.harvest.visit import PageResult, Visit, describe_fault
-from pipelines.page.urls import Base
 from pipelines.page_item import Capture, PageItem
 from pipelines.sites import Ending, Site, StopReason, site_key
 
@@ -110,8 +109,8 @@ class SiteCrawl:
         try:
             if link.role is Role.PROBE:
                 self._budget.note_probe(is_answered=response.status < 400)
-            elif response.status in redirects.STATUSES and (location := response.headers.get(b"Location")):
-                await self._redirect(link, response.status, Base(link.url).resolve(quote(location, safe=punctuation)))
+            elif is_redirect(response):
+                await self._redirect(link, response.status, redirect_target(response))
             elif link.role is Role.SITEMAP or FEED_START.match(response.body, 0, 2000):
                 self._navigator.read_sitemap(link, response.body if response.status == 200 else b"")
             else:
@@ -214,7 +213,7 @@ class SiteCrawl:
         outcomes = list(self._navigator.redirects.outcomes())
         for url, status, is_vacated in outcomes:
             if (known := self._visit.history.get(url)) and known.content_digest:
-                self._store_without_page(url, status, known.position, None if is_vacated else redirects.TO_NO_PAGE)
+                self._store_without_page(url, status, known.position, None if is_vacated else TO_NO_PAGE)
         for url, position in self._render.replaced_by_json():
             self._store_without_page(url, 200, position)
         ending = self._navigator.ending(self._stop())

@@ -11,7 +11,7 @@ from crawler.frontier.frontier import Frontier
 from crawler.frontier.link import Link, Role
 from crawler.frontier.options import Options
 from crawler.frontier.scope import Outside, Scope
-from crawler.frontier.shapes import SESSION_ID, identity, without_noise
+from crawler.frontier.shapes import SESSION_ID, Seen, identity, without_noise
 from crawler.frontier.sitemaps import FEED_URL, read_sitemap
 from crawler.frontier.words import LinkWords, address_words, is_paging, is_vague, phrases
 from crawler.render.shell import is_shell
@@ -21,7 +21,7 @@ from pipelines.page.urls import Base
 from pipelines.sources.formats import format_of_url
 
 MAX_EXAMPLES = 3
-MAX_FAMILIAR = 5000
+MAX_HANDLED = 5000
 MAX_SITEMAPS = 25  # for each site, with its feeds
 MAX_LISTED = 50_000  # pages from one site's sitemaps
 
@@ -42,8 +42,8 @@ class Discovery:
         self._scope, self._frontier, self._words, self._options, self._counts = scope, frontier, words, options, counts
         self._listed = 0
         self._sitemaps: set[str] = set()
-        self._refused: set[int] = set()
-        self._familiar: set[int] = set()  # a short cut past the menu that every page repeats
+        self._refused = Seen()
+        self._handled = Seen()  # a short cut past the menu that every page repeats
         self._sessions_select_pages = False
 
     def links_on(self, source: Link, page: Page, subject: str, *, is_rendered: bool = False) -> list[Link]:
@@ -120,21 +120,20 @@ class Discovery:
 
     def _refuse(self, url: str, reason: str) -> None:
         """A URL is counted once. Another page may still offer it at a lesser depth, or with better words."""
-        if hash(url) not in self._refused:
-            self._refused.add(hash(url))
+        if self._refused.is_first(url):
             self._counts[reason] += 1
 
     def _anchors(self, source: Link, page: Page) -> Iterator[Mention]:
-        base, familiar, surroundings = page.links.base, self._familiar, Surroundings()
-        if len(familiar) > MAX_FAMILIAR:
-            familiar.clear()
+        base, handled, surroundings = page.links.base, self._handled, Surroundings()
+        if len(handled) > MAX_HANDLED:
+            handled.clear()
         for href, nodes in page.links.anchors.items():
-            if (key := hash((base.scope_of(href), href))) in familiar:
+            if (key := hash((base.scope_of(href), href))) in handled:
                 continue
             url = self._clean(base.resolve(href.replace("webcal:", "", 1)) or "", page)
             is_settled = not url or (self._frontier.knows(url) and not self._frontier.unnamed(url))
             if is_settled or not self._scope.has_site_of(url):
-                familiar.add(key)
+                handled.add(key)
             elif "nofollow" in (rel := relations(nodes)):
                 self._refuse(url, "nofollow link")
             elif FEED_URL.search(url):
@@ -143,7 +142,7 @@ class Discovery:
                 text = label(nodes)
                 # Or another page may yet offer it at a lesser depth, or with better words.
                 if source.depth < self._options.max_depth and not is_vague(text) and not format_of_url(url):
-                    familiar.add(key)
+                    handled.add(key)
                 continues = nodes[0].tag in ("frame", "iframe") or is_paging(text)
                 yield Mention(url, text, surroundings.of(nodes[0], text), continues, is_data="next" in rel)
 
@@ -156,17 +155,15 @@ class Discovery:
 
     def _controls(self, page: Page) -> Iterator[Mention]:
         for markup in page.forms:
-            if self._is_first(page.links.base.folders[-1], markup):
+            if self._handled.is_first((page.links.base.folders[-1], markup)):
                 yield from self._mentions(page.links.base, controls.choices(markup, page.encoding) or {})
         hrefs = dict.fromkeys(filter(None, controls.more_buttons(page)), page.title)
         yield from self._mentions(page.links.base, hrefs, is_data=True)
 
     def _scripts(self, source: Link, page: Page, subject: str) -> Iterator[Mention]:
         """The data that a page's scripts fetch, and the script files that may hold or fetch some."""
-        is_promising = self._words.promises(f"{subject} {source.label}")
-        scripts = [
-            script for script in page.scripts if self._is_first(is_promising, page.links.base.folders[-1], script)
-        ]
+        is_promising, folder = self._words.promises(f"{subject} {source.label}"), page.links.base.folders[-1]
+        scripts = [script for script in page.scripts if self._handled.is_first((is_promising, folder, script))]
         hrefs = [href for script in scripts for href in controls.data_hrefs(script)]
         for mention in self._mentions(page.links.base, dict.fromkeys(hrefs, page.title), is_data=True):
             address = address_words(mention.url)
@@ -177,11 +174,6 @@ class Discovery:
             is_new = self._scope.has_site_of(mention.url) and not self._frontier.knows(mention.url)
             if is_new and (self._words.promises(address_words(mention.url).rpartition("/")[2]) or is_shell(page)):
                 yield mention
-
-    def _is_first(self, *key: object) -> bool:
-        known = len(self._familiar)
-        self._familiar.add(hash(key))
-        return len(self._familiar) > known
 
     def _mentions(self, base: Base, labels: Mapping[str, str], *, is_data: bool = False) -> list[Mention]:
         urls = ((base.resolve(href), text) for href, text in labels.items())

@@ -1,16 +1,85 @@
-"""The links of one site that are still to be fetched."""
+"""The links of one site that are still to be fetched, and the two orders that they can be in."""
 
 from __future__ import annotations
 
-from collections import Counter, deque
+import heapq
+from collections import Counter, OrderedDict, deque
+from itertools import count, islice
 
 from crawler.frontier.link import Link, Role
-from crawler.frontier.order import BreadthOrder
-from crawler.frontier.shapes import identity, without_index_file
+from crawler.frontier.ranking import Ranking
+from crawler.frontier.shapes import Seen, identity, without_index_file
 from crawler.frontier.traps import Traps
 from crawler.frontier.words import is_vague
 
+EXPLORE_EVERY = 16  # pages
+SLACK = 0.4  # a link stays first until its log-odds fall this far below the next one's
+RANKED_PER_PAGE = 200  # the most links that are ranked again for each page fetched, on average
+
 MIN_ROOM = 2000  # links
+
+
+class BreadthOrder:
+    """First found, first fetched."""
+
+    def __init__(self) -> None:
+        self.waiting: OrderedDict[Link, None] = OrderedDict()
+
+    def push(self, link: Link) -> None:
+        self.waiting[link] = None
+
+    def pop(self) -> Link:
+        return self.waiting.popitem(last=False)[0]
+
+    def trim(self, size: int) -> None:
+        """Keep the links that would come first."""
+        self.waiting = OrderedDict.fromkeys(islice(self.waiting, size))
+
+
+class LearnedOrder(BreadthOrder):
+    """The best chance first, and now and then the oldest link, so that no part of a site goes untried.
+
+    Chances move with every page. One that has fallen is noticed when its link reaches the top;
+    those that have risen are found by ranking all links again after a surprise.
+    """
+
+    def __init__(self, ranking: Ranking) -> None:
+        super().__init__()
+        self._ranking = ranking
+        self._heap: list[tuple[float, int, Link]] = []
+        self._ages = count()
+        self._picks = self._ranked = 0
+
+    def push(self, link: Link) -> None:
+        super().push(link)
+        heapq.heappush(self._heap, (-self._ranking.rank(link), next(self._ages), link))
+
+    def pop(self) -> Link:
+        self._picks += 1
+        if self._picks % EXPLORE_EVERY == 0:
+            return super().pop()
+        if self._ranking.has_risen and self._ranked <= self._picks * RANKED_PER_PAGE:
+            self._rank_all()
+        while True:
+            _, age, link = heapq.heappop(self._heap)
+            if link not in self.waiting:
+                continue
+            rank = self._ranking.rank(link)
+            if not self._heap or rank >= -self._heap[0][0] - SLACK:
+                del self.waiting[link]
+                return link
+            heapq.heappush(self._heap, (-rank, age, link))
+
+    def trim(self, size: int) -> None:
+        self._rank_all()
+        kept = {link for _, _, link in self._heap[:size]}
+        self.waiting = OrderedDict.fromkeys(link for link in self.waiting if link in kept)
+        del self._heap[size:]
+
+    def _rank_all(self) -> None:
+        self._heap = sorted((-self._ranking.rank(link), next(self._ages), link) for link in self.waiting)
+        self._ranked += len(self._heap)
+        self._ranking.has_risen = False
 
 
 class Frontier:
@@ -24,7 +93,7 @@ class Frontier:
         self.overflowed = False
         self._order, self._traps, self._counts = order, traps, counts
         self._room = max(budget, MIN_ROOM)
-        self._seen: set[int] = set()
+        self._seen = Seen()
         self._unnamed: dict[str, Link] = {}  # those that wait, and whose text says nothing
 
     @property
@@ -34,9 +103,7 @@ class Frontier:
 
     def is_new(self, url: str) -> bool:
         """True once for each page."""
-        known = len(self._seen)
-        self._seen.add(hash(identity(url)))
-        return len(self._seen) > known
+        return self._seen.is_first(identity(url))
 
     def knows(self, url: str) -> bool:
         return hash(identity(url)) in self._seen

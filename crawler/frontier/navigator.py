@@ -8,17 +8,16 @@ from itertools import filterfalse
 from crawler.frontier.budget import Stop
 from crawler.frontier.controls import data_hrefs
 from crawler.frontier.discovery import Discovery
-from crawler.frontier.frontier import Frontier
+from crawler.frontier.frontier import BreadthOrder, Frontier, LearnedOrder
 from crawler.frontier.link import Link, Role
 from crawler.frontier.options import Options
-from crawler.frontier.order import BreadthOrder, LearnedOrder
 from crawler.frontier.ranking import HELD_BACK, Ranking
 from crawler.frontier.redirects import Redirects
 from crawler.frontier.responses import Fetched
+from crawler.frontier.revisits import Revisits
 from crawler.frontier.scope import Outside, Scope
 from crawler.frontier.shapes import extension, identity
-from crawler.frontier.sources import Sources
-from crawler.frontier.stand_ins import REFRESH_PAGE, is_landing_real
+from crawler.frontier.soft_errors import REFRESH_PAGE, is_landing_real
 from crawler.frontier.traps import Traps
 from crawler.frontier.words import LinkWords
 from crawler.network.notes import SiteNotes
@@ -44,12 +43,12 @@ class Navigator:
         order = LearnedOrder(self.ranking) if options.link_order == "learned" else BreadthOrder()
         self._frontier = Frontier(order, self._traps, options.max_pages, notes.counts)
         self._discovery = Discovery(self._scope, self._frontier, words, options, notes.counts)
-        self._sources = Sources(history, notes.lessons.get("routes", {}), options.max_depth)
+        self._revisits = Revisits(history, notes.lessons.get("routes", {}), options.max_depth)
         self.redirects = Redirects(self._scope, self._frontier, listed, notes.counts)
         self._is_seeding = True
         self._front_page: str | None = None  # none if the seeds are files, which ask for themselves alone
         self._queue([Link(url, Role.SEED) for url in filter(self._frontier.is_new, self._scope.seed_urls)])
-        for url in self._sources.urls:
+        for url in self._revisits.urls:  # so that no page's link queues them a second time
             self._frontier.is_new(url)
 
     def next_link(self, *, is_waiting: bool, has_patience: bool) -> Link | None:
@@ -67,7 +66,7 @@ class Navigator:
         if self._front_page and not self._notes.sitemaps:
             self._notes.sitemaps.append("/sitemap.xml")
         self._front_page = self._front_page or next(filterfalse(format_of_url, self._scope.seed_urls), None)
-        for link in self._sources.links(self._options.max_pages, self._front_page):
+        for link in self._revisits.links(self._options.max_pages, self._front_page):
             if not self.redirects.was_asked(link.url) and not self._scope.fault(link.url, allow_files=True):
                 self._queue([link])
 
@@ -101,11 +100,11 @@ class Navigator:
         if link.role is Role.SEED and page and not (self._front_page or page.is_file):
             self._front_page = link.url
         if item.skipped != REFRESH_PAGE:
-            is_excuse = link.hops and page and not result.records and not is_landing_real(page)
-            self.redirects.note_answer(link.url, is_real=not item.skipped and not is_excuse)
+            is_notice = link.hops and page and not result.records and not is_landing_real(page)
+            self.redirects.note_answer(link.url, is_real=not item.skipped and not is_notice)
         records = [str(found.fields) for found in item.reading.observations] if item.reading else [result.copy_key]
         if result.records and not item.skipped:
-            self._sources.note(link, [result.copy_key, hash(tuple(records)) if item.reading else None])
+            self._revisits.note(link, [result.copy_key, hash(tuple(records)) if item.reading else None])
         if page and result.records and "nofollow" not in fetched.rules:
             fetched.found += self._discovery.links_to_data(link, fetched.loaded, link.url, page.title)
         self._traps.examine(link, page, records if result.records else [], fetched.found)
@@ -115,7 +114,7 @@ class Navigator:
         records = result.records if result else 0
         for link in links:
             self.ranking.rate(link, source, records, is_twin=self._frontier.knows_twin(link.url))
-            link.prior += HELD_BACK * (link.is_suspect + 2 * self._sources.holds_no_news(link.url))
+            link.prior += HELD_BACK * (link.is_suspect + 2 * self._revisits.holds_no_news(link.url))
         if source and result:
             self.ranking.learn(source, links, has_records=bool(records), is_candidate=result.is_candidate)
         for link in links:
@@ -128,9 +127,9 @@ class Navigator:
             moved_to and f"a seed leads to {moved_to}",
             examples and f"promising links outside the seed's folder, such as {examples}: `allow` lets them in",
         ]
-        lessons = {"yields": self.ranking.saved(), "traps": self._traps.saved(), "routes": self._sources.routes}
+        lessons = {"yields": self.ranking.saved(), "traps": self._traps.saved(), "routes": self._revisits.routes}
         ending = Ending(stop.reason, "; ".join(filter(None, remarks)), moved_to, self._notes.counts)
-        ending.lessons, ending.superseded = self._notes.lessons | lessons, self._sources.superseded()
+        ending.lessons, ending.superseded = self._notes.lessons | lessons, self._revisits.superseded()
         ending.excluded = self._excluded()
         return ending
 

@@ -8,7 +8,6 @@ import re
 import sys
 import tomllib
 from collections.abc import Mapping
-from functools import cache
 from importlib import resources
 from itertools import repeat
 
@@ -31,11 +30,7 @@ SURPRISE = 0.2
 
 _TERM = re.compile(r"[a-z]{3,}|(?=([^\W\x00-\x7f]{2}))")  # a word, or two characters where words are not spaced
 _DATED = re.compile(r"\d\s?[年月/.]\s?\d|第\d+回")
-
-
-@cache
-def fitted_weights() -> dict[str, float]:
-    return tomllib.loads((resources.files(__package__) / "weights.toml").read_text("utf-8"))
+_FITTED: dict[str, float] = tomllib.loads((resources.files(__package__) / "weights.toml").read_text("utf-8"))
 
 
 class Regression:
@@ -71,7 +66,7 @@ class Ranking:
     """A page is worth fetching for its records, or for its leads: the promising links that it brings to light."""
 
     def __init__(self, words: LinkWords, saved: Mapping[str, Mapping[str, float]]) -> None:
-        self.weights = fitted_weights()
+        self.weights = _FITTED
         self.has_risen = False  # since this was last cleared, some links have become much more likely
         self._words = words
         self._records, self._leads = Regression(saved.get("records", {})), Regression(saved.get("leads", {}))

@@ -11,12 +11,12 @@ from crawler.frontier.frontier import Frontier
 from crawler.frontier.link import Hop, Link, Role
 from crawler.frontier.scope import Outside, Scope
 from crawler.frontier.shapes import identity, split, without_index_file, without_noise
+from crawler.network.subrequests import REDIRECTS
 from pipelines.sites import Site, site_key
 from pipelines.sources.formats import format_of_url
 
 MAX_REDIRECTS = 10
 PERMANENT = (301, 308)
-STATUSES = (*PERMANENT, 302, 303, 307)
 TO_NO_PAGE = "redirects to no readable page"
 
 
@@ -63,9 +63,9 @@ class Redirects:
 
     def _move_seed(self, link: Link, status: int, target: str) -> str | None:
         leaves_the_site = not self._scope.has_site_of(target)
-        if status in STATUSES or leaves_the_site:
+        if status in REDIRECTS or leaves_the_site:
             self.moved_to = None if target in self._scope.seed_urls else target
-        if leaves_the_site and status not in STATUSES:
+        if leaves_the_site and status not in REDIRECTS:
             return "refresh to another site"
         self._scope.follow_seed(link.url, target)
         return None

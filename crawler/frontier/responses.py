@@ -13,7 +13,7 @@ from scrapy.http import Response
 
 from crawler.frontier.controls import next_hrefs
 from crawler.frontier.link import Link, Role
-from crawler.frontier.stand_ins import doubt_about, is_cut_short, notice_on
+from crawler.frontier.soft_errors import doubt_about, is_cut_short, notice_on
 from crawler.frontier.words import phrases
 from crawler.render.policy import NO_BROWSER
 from crawler.render.shell import is_shell
@@ -64,9 +64,8 @@ class ResponseReader:
         capture = Capture(response.url, response.status, datetime.now(UTC), rendered="rendered" in response.flags)
         capture.etag, capture.last_modified = _header(response, b"Etag"), _header(response, b"Last-Modified")
         item = PageItem(self._visit.site, capture, 0)
-        fetched = Fetched(
-            link, item, loaded=response.meta.get("loaded_json", []), has_more="has more" in response.flags
-        )
+        fetched = Fetched(link, item)
+        fetched.loaded, fetched.has_more = response.meta.get("loaded_json", []), "has more" in response.flags
         with self._visit.isolating(item):
             if response.status in WHOLE:
                 item.page = await self._page(link, response, item, known)
@@ -102,7 +101,7 @@ class ResponseReader:
         return page
 
     async def _screen(self, fetched: Fetched, page: Page, known: KnownPage | None, response: Response) -> None:
-        """Keep stand-ins, and pages that ask for it, from being read."""
+        """Keep soft errors, and pages that ask for it, from being read."""
         item = fetched.item
         fetched.page, fetched.rules = page, set(page.links.robots)
         for value in response.headers.getlist(b"X-Robots-Tag"):
@@ -112,7 +111,7 @@ class ResponseReader:
             page.links.note_refresh(refresh)
             item.capture.etag = item.capture.last_modified = None
         if not item.unchanged:
-            item.skipped = await self._stand_in(page, known, is_rendered=item.capture.rendered)
+            item.skipped = await self._soft_error(page, known, is_rendered=item.capture.rendered)
         titles = _TITLE_BREAK.split(page.title)
         fetched.subject = " ".join([part for part in titles if part not in self._site_names] or titles[:1])
         if fetched.link.role is Role.SEED:
@@ -121,7 +120,7 @@ class ResponseReader:
         if item.skipped or "noindex" in fetched.rules:
             item.page, item.unchanged = None, False
 
-    async def _stand_in(self, page: Page, known: KnownPage | None, *, is_rendered: bool) -> str | None:
+    async def _soft_error(self, page: Page, known: KnownPage | None, *, is_rendered: bool) -> str | None:
         """Where records are at stake, the stored page shows what the real one is like."""
         if not (known and known.records and (stored := await self._stored(page.url))):
             return notice_on(page)
@@ -138,7 +137,7 @@ class ResponseReader:
         return doubt if doubt and not self._holds_records(page) else None
 
     def _holds_records(self, page: Page) -> bool:
-        """Read apart, so that a stand-in teaches the site nothing."""
+        """Read apart, so that a soft error teaches the site nothing."""
         reading = self._visit.reader.complete(self._visit.survey(page), PathCache())
         return any(found.confidence >= self._visit.plan.min_confidence for found in reading.observations)
 

@@ -25,13 +25,9 @@ class Outside(StrEnum):
     FILE = "link to a file"
 
 
-def seed_urls(site: Site) -> list[str]:
-    return [without_noise(normalize(seed.url) or seed.url) for seed in site.seeds]
-
-
 class Scope:
     def __init__(self, site: Site, urls: Iterable[str] = ()) -> None:
-        self.seed_urls = list(urls) or seed_urls(site)
+        self.seed_urls = list(urls) or [without_noise(normalize(seed.url) or seed.url) for seed in site.seeds]
         self._seeds = [replace(seed, url=url) for seed, url in zip(site.seeds, self.seed_urls, strict=True)]
         self._origins = {_site(url): split(url)[:2] for url in reversed(self.seed_urls)}  # scheme and host
 

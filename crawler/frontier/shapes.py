@@ -15,6 +15,15 @@ _NOISE_IN_PATH = re.compile(r";j?sessionid=[^/]*|/\((?:[A-Z]\(\w+\))+\)(?=/)", r
 SESSION_ID = re.compile(r"\b\w{0,20}sess(?:ion)?_?id\w{0,20}=(?=[a-z]*+\d)[0-9a-z]{16,}+(?![^&])", re.IGNORECASE)
 
 
+class Seen(set[int]):
+    """Holds hashes, which take less memory than the URLs and texts that they stand for."""
+
+    def is_first(self, key: object) -> bool:
+        known = len(self)
+        self.add(hash(key))
+        return len(self) > known
+
+
 class Parts(NamedTuple):
     scheme: str
     host: str  # with its port

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
-MAX_SITEMAP_SIZE = 50 * 2**20  # unpacked; the protocol's own limit
+from pipelines.sources.formats import MAX_SITEMAP_SIZE
 
 FEED_URL = re.compile(r"(?:\.(?:rss|rdf|atom)|(?:rss|atom|feed)\w{0,9}\.xml|[/=](?:feed|rss2?|atom)/?)$", re.IGNORECASE)
 FEED_START = re.compile(rb"(?:[^<]*+<[?!][^>]*+>)*+[^<]*+<(?:rss|feed|rdf:RDF)[\s>]")

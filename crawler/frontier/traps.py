@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 
 from crawler.frontier.link import Link
-from crawler.frontier.shapes import Parts, extension, identity, mask, pattern, split
+from crawler.frontier.shapes import Parts, Seen, extension, identity, mask, pattern, split
 from crawler.frontier.words import phrases
 from pipelines.page.page import Page
 
@@ -31,7 +31,7 @@ class Traps:
         self._closed_on = {family: day for family, day in saved.items() if self._today - day < CLOSED_DAYS}
         self._stale_runs = Counter({family: STALE_RUN[_kind(family)] for family in self._closed_on})
         self._seen: set[int] = set()
-        self._met: set[int] = set()
+        self._met = Seen()
 
     def examine(self, link: Link, page: Page | None, records: Iterable[object], found: list[Link]) -> None:
         """Judge the family of a fetched link by its page, and name those of the page's new links."""
@@ -55,7 +55,7 @@ class Traps:
         elif parts.query and parts.path == source.path:
             changed = min(parts.parameters.items() - source.parameters.items(), default=("", ""))
             # Each value is tried once, however many before it were empty. Only their combinations are endless.
-            is_untried = self._is_first(parts.path, *changed)
+            is_untried = self._met.is_first((parts.path, changed))
             link.trap, link.is_exempt = f"permutation {mask(parts.path)} {changed[0]}", link.continues or is_untried
         elif link.continues or mask(parts.path) == mask(source.path):
             link.trap, link.is_exempt = f"sequence {pattern(parts)}", True
@@ -66,14 +66,9 @@ class Traps:
         """Where a URL has random-looking tokens, if it is a known URL but for them."""
         address = identity(url).partition("/")[2]
         skeleton = _MAY_BE_TOKEN.sub(_hide_token, address)
-        if skeleton == address or self._is_first(skeleton):
+        if skeleton == address or self._met.is_first(skeleton):
             return []
         return [re.split("[?&;]", before)[-1] for before in skeleton.split("\0")[:-1]]
-
-    def _is_first(self, *key: str) -> bool:
-        known = len(self._met)
-        self._met.add(hash(key))
-        return len(self._met) > known
 
     def closed_kind(self, link: Link) -> str | None:
         """The kind of trap that keeps a link from being fetched."""

@@ -10,10 +10,11 @@ from urllib.parse import unquote
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from crawler.frontier.shapes import mask
-from pipelines.locales import LANGUAGES, Locale
+from pipelines.locales import LANGUAGES, locale_for
 from pipelines.page_types.definition import PageType
 from pipelines.text import clean, fold
 
+_LOCALES = list(filter(None, map(locale_for, LANGUAGES)))
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 _ARROWS = " <>«»‹›←→≪≫◀▶◁▷▸►▼▽↓+….()[]"
 _COUNT = re.compile(r"\s*[(（].*")
@@ -35,7 +36,7 @@ class Phrases:
 @cache
 def word_set(name: str) -> frozenset[str]:
     """Of every language: a Japanese site has English URLs, and often English menus."""
-    return frozenset(word for locale in _locales() for word in locale.words("links")[name])
+    return frozenset(word for locale in _LOCALES for word in locale.words("links")[name])
 
 
 @cache
@@ -44,19 +45,15 @@ def phrases(name: str) -> Phrases:
 
 
 @cache
-def _locales() -> list[Locale]:
-    return [Locale(language) for language in LANGUAGES]
-
-
-@cache
 def _region_names() -> frozenset[str]:
     """With and without their endings."""
-    names = {name.lower() for locale in _locales() for name in locale.addresses.regions().values()}
+    names = {name.lower() for locale in _LOCALES for name in locale.addresses.regions().values()}
     endings = {"", *word_set("region_endings")}
     stems = {name.removesuffix(ending) for name in names | word_set("wide_regions") for ending in endings}
     return frozenset(stem + ending for stem in stems for ending in endings)
 
 
+@lru_cache(maxsize=4096)
 def is_region(label: str) -> bool:
     name = _COUNT.sub("", label).lower()
     return name in _region_names() or (1 < len(name) < 9 and name.endswith(tuple(word_set("town_endings"))))
@@ -94,11 +91,6 @@ def address_words(url: str) -> str:
     return _CAMEL_HUMP.sub(" ", unquote(url.split("/", 3)[3])).lower()
 
 
-@cache
-def link_words(types: frozenset[PageType]) -> LinkWords:
-    return LinkWords(types)
-
-
 class LinkWords:
     """The words of the page types that a site is crawled for."""
 
@@ -117,3 +109,6 @@ class LinkWords:
         words = own if kind == "pdf" else f"{own} {around.lower()}"
         is_promised = kind == "calendar" or phrases("lists").covered(words) or self.promises(words)
         return bool(is_promised) and not phrases("unlikely").covered(own)
+
+
+link_words = cache(LinkWords)  # for a frozenset of types, so that sites share one

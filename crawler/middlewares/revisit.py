@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from scrapy import Request
 from scrapy.http import Response
 
-if TYPE_CHECKING:
-    from pipelines.harvest.visit import KnownPage
+from pipelines.harvest.visit import KnownPage
 
 
 class RevisitMiddleware:

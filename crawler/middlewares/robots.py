@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections import defaultdict
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import Self
@@ -30,19 +31,13 @@ class _Policy:
     delay: float = 0.0
     reason: str = ""
     verdict: StopReason = StopReason.ROBOTS
-    expires: float = field(default_factory=lambda: monotonic() + _LIFETIME)
 
 
 @dataclass(slots=True)
-class _Origins:
-    """The origins that one visit has met."""
-
-    policies: dict[str, _Policy] = field(default_factory=dict)
-    locks: dict[str, asyncio.Lock] = field(default_factory=dict)
-
-    def current(self, origin: str) -> _Policy | None:
-        policy = self.policies.get(origin)
-        return policy if policy and policy.expires > monotonic() else None
+class _Origin:
+    policy: _Policy | None = None
+    expires: float = 0
+    fetching: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class RobotsMiddleware:
@@ -53,7 +48,7 @@ class RobotsMiddleware:
         self._crawler = crawler
         self._token = settings["ROBOTSTXT_USER_AGENT"]
         self._max_wait = number(settings, "HOST_MAX_WAIT")
-        self._visits: WeakKeyDictionary[SiteNotes, _Origins] = WeakKeyDictionary()
+        self._visits: WeakKeyDictionary[SiteNotes, defaultdict[str, _Origin]] = WeakKeyDictionary()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -62,25 +57,24 @@ class RobotsMiddleware:
     async def process_request(self, request: Request) -> None:
         if request.meta.get("dont_obey_robotstxt"):
             return
-        notes = request.meta["notes"]
-        origins = self._visits.get(notes) or self._visits.setdefault(notes, _Origins())
-        origin = origin_of(request)
-        policy = origins.current(origin) or await self._learn(origin, request, origins)
+        origins = self._visits.setdefault(request.meta["notes"], defaultdict(_Origin))
+        origin = origins[origin_of(request)]
+        async with origin.fetching:
+            if not origin.policy or origin.expires <= monotonic():
+                origin.policy, origin.expires = await self._fetch(request), monotonic() + _LIFETIME
+        policy = origin.policy
         if policy.rules is None:
             # A twin that is out of order, such as https with no certificate, does not end a site that works.
-            alone = all(other.rules is None for other in origins.policies.values())
+            alone = not any(other.policy and other.policy.rules for other in origins.values())
             raise Refused(policy.reason, policy.verdict, final=alone)
         if not policy.rules.can_fetch(request.url, self._token):
             raise Refused("disallowed by robots.txt", StopReason.ROBOTS)
         request.meta["crawl_delay"] = policy.delay
 
-    async def _learn(self, origin: str, request: Request, origins: _Origins) -> _Policy:
-        async with origins.locks.setdefault(origin, asyncio.Lock()):
-            policy = origins.policies[origin] = origins.current(origin) or await self._fetch(origin, request)
-        return policy
-
-    async def _fetch(self, origin: str, sender: Request) -> _Policy:
-        subrequest = Request(f"{origin}/robots.txt", meta={"dont_obey_robotstxt": True, "first_bytes": _SIZE})
+    async def _fetch(self, sender: Request) -> _Policy:
+        subrequest = Request(
+            f"{origin_of(sender)}/robots.txt", meta={"dont_obey_robotstxt": True, "first_bytes": _SIZE}
+        )
         try:
             response = await download_for(self._crawler.engine, subrequest, sender)
         except Refused as refusal:

@@ -9,7 +9,6 @@ import asyncio
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, NoReturn
 from weakref import WeakKeyDictionary
@@ -24,23 +23,14 @@ from scrapy.utils._download_handlers import get_proxy_headers
 from scrapy.utils._ssl import _make_ssl_context
 from yarl import URL
 
-from crawler.network import heads
 from crawler.network.addresses import PrivateAddress, Resolver, is_plainly_private, private_hosts_of
-from crawler.network.bodies import Answer
 from crawler.network.cookies import Cookies
 from crawler.network.notes import Refused, SiteNotes
-from pipelines.sites import StopReason
+from crawler.network.reading import MAX_HEAD_SIZE, Answer, LenientProtocol
+from pipelines.sites import Site, StopReason
 
 _DNS_CACHE_SECONDS = 600
 _LEGACY_SERVER_CONNECT = 0x4  # servers without secure renegotiation; `ssl` names it from Python 3.12
-
-
-@dataclass(slots=True)
-class _Client:
-    """What one visit's requests have in common."""
-
-    private_hosts: frozenset[str]
-    cookies: Cookies = field(default_factory=Cookies)
 
 
 class HttpHandler(AiohttpDownloadHandler):
@@ -52,7 +42,7 @@ class HttpHandler(AiohttpDownloadHandler):
         settings = crawler.settings
         self._keeps_cookies = settings.getbool("COOKIES_ENABLED")
         self._private_hosts = frozenset(host.strip().lower() for host in settings.getlist("PRIVATE_HOSTS"))
-        self._clients: WeakKeyDictionary[SiteNotes, _Client] = WeakKeyDictionary()
+        self._cookies: WeakKeyDictionary[SiteNotes, Cookies] = WeakKeyDictionary()
         self._public_resolver = Resolver(public_only=True)
         self._any_resolver = Resolver(public_only=False)
         # Two pools, so that a connection to a private address is never reused for a site that may not have it.
@@ -77,24 +67,24 @@ class HttpHandler(AiohttpDownloadHandler):
             keepalive_timeout=self._keepalive_timeout or None,
             force_close=not self._keepalive_timeout,
         )
-        connector._factory = partial(heads.LenientProtocol, loop=asyncio.get_running_loop())  # type: ignore[assignment]
+        connector._factory = partial(LenientProtocol, loop=asyncio.get_running_loop())  # type: ignore[assignment]
         return aiohttp.ClientSession(
             connector=connector,
             response_class=Answer,
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
             skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
-            max_field_size=heads.MAX_SIZE,
-            max_headers=heads.MAX_SIZE,
+            max_field_size=MAX_HEAD_SIZE,
+            max_headers=MAX_HEAD_SIZE,
         )
 
     @asynccontextmanager
     async def _make_request(self, request: Request, timeout: float) -> AsyncIterator[Answer]:
-        client, answer = self._client_for(request.meta["notes"]), None
+        cookies, answer = self._cookies.setdefault(request.meta["notes"], Cookies()), None
         try:
-            async with await self._send(request, client, timeout) as answer:
+            async with await self._send(request, cookies, timeout) as answer:
                 if self._keeps_cookies:
-                    client.cookies.take_from(answer)
+                    cookies.take_from(answer)
                 yield answer  # type: ignore[misc]
         except TimeoutError as error:
             raise Refused("too slow") if answer else DownloadTimeoutError(f"no answer in {timeout:g} s") from error
@@ -110,22 +100,16 @@ class HttpHandler(AiohttpDownloadHandler):
         except aiohttp.ClientError as error:
             raise DownloadFailedError(f"broken answer ({type(error).__name__})") from error
 
-    def _client_for(self, notes: SiteNotes) -> _Client:
-        client = self._clients.get(notes)
-        if client is None:
-            client = self._clients[notes] = _Client(private_hosts_of(notes.site) | self._private_hosts)
-        return client
-
-    async def _send(self, request: Request, client: _Client, timeout: float) -> aiohttp.ClientResponse:
+    async def _send(self, request: Request, cookies: Cookies, timeout: float) -> aiohttp.ClientResponse:
         url, (proxy, login) = URL(request.url, encoded=True), self._extract_proxy(request)
-        session = await self._session_for(url.raw_host or "", client, proxied=bool(proxy))
+        session = await self._session_for((url.raw_host or "").lower(), request.meta["notes"].site, proxied=bool(proxy))
         headers = [
             (name.decode(), value.decode(errors="replace"))
             for name, values in dict.items(request.headers)
             for value in values
             if name != b"Proxy-Authorization"
         ]
-        headers = client.cookies.added_to(headers, url, request)
+        headers = cookies.added_to(headers, url, request)
         for_proxy = [*get_proxy_headers(request), *([("Proxy-Authorization", login)] if login else [])]
         is_https = url.scheme == "https"
         return await session.request(
@@ -140,10 +124,10 @@ class HttpHandler(AiohttpDownloadHandler):
             proxy_headers=for_proxy if is_https else None,
         )
 
-    async def _session_for(self, host: str, client: _Client, *, proxied: bool) -> aiohttp.ClientSession:
-        if host.lower() in client.private_hosts:
+    async def _session_for(self, host: str, site: Site, *, proxied: bool) -> aiohttp.ClientSession:
+        if host in self._private_hosts or (is_plainly_private(host) and host in private_hosts_of(site)):
             return self._trusted
-        if is_plainly_private(host.lower()):
+        if is_plainly_private(host):
             raise PrivateAddress
         if not proxied:
             return self._public

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from urllib.parse import urldefrag, urljoin
+from string import punctuation
+from urllib.parse import quote
 
 from scrapy import Request
 from scrapy.core.engine import ExecutionEngine
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
-from w3lib.url import safe_url_string
+
+from pipelines.page.urls import Base
 
 _MAX_REDIRECTS = 5
 _KEEPS_METHOD = (307, 308)
-_REDIRECTS = (301, 302, 303, *_KEEPS_METHOD)
+REDIRECTS = (301, 302, 303, *_KEEPS_METHOD)
 
 
 def origin_of(request: Request) -> str:
@@ -28,23 +30,23 @@ async def download_for(engine: ExecutionEngine, subrequest: Request, sender: Req
         if credentials and origin_of(subrequest) == origin_of(sender):
             subrequest.headers.setdefault("Authorization", credentials)
         response = await engine.download_async(subrequest)
-        following = _redirected(subrequest, response)
-        if following is None:
+        if not (target := is_redirect(response) and redirect_target(response)):
             break
-        subrequest = following
+        subrequest = _redirected(subrequest, response, target)
     return response
 
 
-def _redirected(request: Request, response: Response) -> Request | None:
-    location = response.headers.get("Location")
-    if response.status not in _REDIRECTS or not location:
-        return None
-    try:
-        following = request.replace(url=urldefrag(urljoin(request.url, safe_url_string(location))).url)
-    except ValueError:
-        return None
-    if urlparse_cached(following).scheme not in ("http", "https"):
-        return None
+def is_redirect(response: Response) -> bool:
+    return response.status in REDIRECTS and bool(response.headers.get("Location"))
+
+
+def redirect_target(response: Response) -> str | None:
+    """None where it is no web address."""
+    return Base(response.url).resolve(quote(response.headers["Location"] or b"", safe=punctuation))
+
+
+def _redirected(request: Request, response: Response, target: str) -> Request:
+    following = request.replace(url=target)
     if response.status not in _KEEPS_METHOD:
         following = following.replace(method="GET", body=b"")
     if origin_of(following) != origin_of(request):

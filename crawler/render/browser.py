@@ -1,24 +1,41 @@
-"""Run a downloaded page's scripts in Chromium, through scrapy-playwright, within a hard time limit."""
+"""Runs a downloaded page's scripts in a Chromium that is cut off from the network, within a hard time limit."""
 
 from __future__ import annotations
 
 import asyncio
 import logging
+import shutil
 from collections.abc import Awaitable
 from contextlib import suppress
-from itertools import count
-from typing import NamedTuple
+from itertools import count, product
+from typing import Any, NamedTuple
 
-from playwright.async_api import Page
+from playwright.async_api import Error, Page
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+from scrapy_playwright.provider import PlaywrightBrowserProvider
 
 from crawler.network.notes import Refused
-from crawler.render.chromium import Chromium
 from crawler.render.relay import Relay, ScriptCache
 from crawler.render.tab import Tab
+
+_PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+_FLAGS = (
+    # No name or address resolves, so what the relay does not answer (a WebSocket, a popup, a prefetch) goes nowhere.
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-sync",
+    "--no-pings",
+    "--blink-settings=imagesEnabled=false",
+)
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +45,37 @@ _SETTLE_SHARE = 0.8  # of the time limit; a page that is still changing then is 
 _ATTEMPTS = 2
 _CACHED_SCRIPTS = 100
 _INSTALL = "install the chromium package or run `playwright install chromium`, or set CHROMIUM_PATH"
+
+
+class Chromium(PlaywrightBrowserProvider):
+    """scrapy-playwright's source of browsers."""
+
+    async def launch_browser(self) -> Any:
+        assert self.browser_type is not None
+        options = dict(self.config.launch_options)
+        options["args"] = [*options.get("args", ()), *_FLAGS]
+        chosen = options.pop("executable_path", None)
+        cause = ""
+        # The sandbox is not to be had as root, nor in many containers.
+        for path, sandbox in product([chosen] if chosen else _installed(), (True, False)):
+            try:
+                return await self.browser_type.launch(**{"chromium_sandbox": sandbox, **options}, executable_path=path)
+            except Error as error:
+                if path:
+                    cause = f"{path} does not start ({error.message.splitlines()[0]})"
+        raise RuntimeError(cause or "Chromium is not installed")
+
+    def kill_driver(self) -> None:
+        """Chromium leaves when its pipe to the driver closes. Playwright has no public way to the process."""
+        client = self.playwright_context_manager and self.playwright_context_manager._client
+        process = client and getattr(client._transport, "_proc", None)
+        if process and process.returncode is None:
+            process.kill()
+
+
+def _installed() -> list[str | None]:
+    """None stands for Playwright's own."""
+    return [*dict.fromkeys(filter(None, map(shutil.which, _PROGRAMS))), None]
 
 
 class Rendering(NamedTuple):

@@ -4,7 +4,6 @@
 one order, so a record is known by its position.
 """
 
-import re
 import sqlite3
 import time
 from collections import Counter, defaultdict
@@ -19,11 +18,10 @@ from crawler.report.entries import Entry
 from pipelines.locales import Locale
 from pipelines.locales.ja.addresses.spelling import VARIANTS
 from pipelines.locales.regions import all_regions
+from pipelines.sources.tables import language_of
 
 RECORDS_PER_FILE = 250
 RECORDS_PER_INDEX_FILE = 20_000
-
-_JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
 
 
 class Catalog:
@@ -64,7 +62,7 @@ class Catalog:
     def _admit(self, entry: Entry) -> tuple[str, bytes, bytes]:
         columns, record = entry.columns, orjson.dumps(entry.record)
         self.size += 1
-        self.in_japanese += bool(_JAPANESE.search(record.decode()))
+        self.in_japanese += language_of(record.decode()) == "ja"
         self.changes[columns["change"] or "unchanged"] += 1
         if self.lists_gone or columns["status"] != "gone":
             self.kinds[columns["kind"]] += 1

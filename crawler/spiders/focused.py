@@ -11,7 +11,7 @@ from scrapy.http import Response
 from crawler.spiders.base import HarvestSpider
 
 if TYPE_CHECKING:
-    from crawler.frontier.worker import Worker
+    from crawler.frontier.scheduler import Worker
     from pipelines.page_item import PageItem
 
 
@@ -24,7 +24,7 @@ class FocusedSpider(HarvestSpider):
     def from_crawler(cls, crawler: Crawler, *_: Any, **arguments: str) -> Self:
         # Imported here because every command loads the spiders.
         from crawler.frontier.options import read_options
-        from crawler.frontier.worker import Worker
+        from crawler.frontier.scheduler import Worker
 
         options = read_options(crawler.settings)
         spider = super().from_crawler(crawler, **arguments)

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from importlib import resources
 from itertools import zip_longest
-from typing import Any
 
 from pipelines.locales.regions import find_region
 from pipelines.text import key, tidy
@@ -29,18 +28,13 @@ _AREAS = ("region", "city", "ward")
 _DAYS = ("start", "day")
 _STREET_PARTS = ("address", "address2", "town", "number")
 _NOT_OF_PLACES = ("event", "job", "venue", "salary", "workplace")
-
-
-@cache
-def _fields() -> dict[str, dict[str, Any]]:
-    return tomllib.loads((resources.files(__package__) / "columns.toml").read_text("utf-8"))
+_FIELDS = tomllib.loads((resources.files(__package__) / "columns.toml").read_text("utf-8"))
 
 
 @cache
 def _headers() -> tuple[re.Pattern[str], list[tuple[str, int]]]:
     """One pattern with a group for each kind of header, and what each group means."""
-    fields = _fields().items()
-    meanings = {text: (name, rank) for name, field in fields for rank, text in enumerate(field["headers"])}
+    meanings = {text: (name, rank) for name, field in _FIELDS.items() for rank, text in enumerate(field["headers"])}
     return re.compile("|".join(f"({text})" for text in meanings)), list(meanings.values())
 
 
@@ -84,7 +78,7 @@ class Columns:
             shown.add("hours")
         if "state" in shown:
             shown.add("closed")
-        labels = {name: field[language] for name, field in _fields().items() if name in shown and language in field}
+        labels = {name: field[language] for name, field in _FIELDS.items() if name in shown and language in field}
         if "name" in shown and not is_of_places and not (own := header[self._read["name"][0]]).isascii():
             labels["name"] = own  # it may be an event's venue, or a job's employer
         self._shown = list(labels)

@@ -12,6 +12,7 @@ Format = Literal["html", "csv", "workbook", "pdf", "json", "script", "kml", "cal
 
 OPENING_SIZE = 2048  # bytes that `format_of` looks at
 WORKBOOK_OPENINGS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # other Office files and KMZ begin so too
+MAX_SITEMAP_SIZE = 50 * 1024 * 1024  # the protocol's own limit, unpacked
 MAX_ROWS = 500_000
 MAX_PDF_PAGES = 300
 MAX_UNPACKED = 400 * 1024 * 1024

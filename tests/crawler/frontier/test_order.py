@@ -2,9 +2,8 @@ from collections import Counter
 
 import pytest
 
-from crawler.frontier.frontier import MIN_ROOM, Frontier
+from crawler.frontier.frontier import EXPLORE_EVERY, MIN_ROOM, BreadthOrder, Frontier, LearnedOrder
 from crawler.frontier.link import Link
-from crawler.frontier.order import EXPLORE_EVERY, BreadthOrder, LearnedOrder
 from crawler.frontier.ranking import Ranking
 from crawler.frontier.traps import Traps
 from crawler.frontier.words import link_words

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scrapy import Request, signals
 from scrapy.http import HtmlResponse
 
-from crawler.network.heads import mended
+from crawler.network.reading import mended
 from tests.support.downloads import download, notes_for, outcomes, raw_server, stub_resolver, with_engine
 from tests.support.web import Reply
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scrapy import Request
 from scrapy.http import Response
 
-from crawler.network.pace import retry_after
+from crawler.network.downloader import retry_after
 from crawler.network.subrequests import download_for
 from pipelines.sites import StopReason
 from tests.support.downloads import download, notes_for, outcomes, stub_resolver, with_engine

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from crawler.render import history
+from crawler.render import policy
 from crawler.render.policy import RenderPolicy
 from crawler.render.shell import is_shell
 from pipelines.page_item import Capture, PageItem
@@ -93,8 +93,8 @@ def test_what_was_in_vain_is_tried_again_after_a_week(monkeypatch):
     visit = Visit()
     visit.look("/", SHELL)
     assert not Visit(after=visit).look("/", SHELL)
-    next_week = history.time() + 8 * 24 * 3600
-    monkeypatch.setattr(history, "time", lambda: next_week)
+    next_week = policy.time() + 8 * 24 * 3600
+    monkeypatch.setattr(policy, "time", lambda: next_week)
     assert Visit(after=visit).look("/", SHELL)
 
 

@@ -18,7 +18,7 @@ _CACHE_BUSTER = re.compile(
 )
 
 
-class Sources:
+class Revisits:
     def __init__(self, history: Mapping[str, KnownPage], routes: Mapping[str, list[Any]], max_depth: int) -> None:
         self._history = history
         current = sorted(url for url, known in history.items() if known.records and not known.has_expired)

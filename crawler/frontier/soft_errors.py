@@ -1,4 +1,4 @@
-"""Pages that are served with status 200 in place of the one asked for. They retire no record."""
+"""Soft errors: pages that are served with status 200 in place of the one asked for. They retire no record."""
 
 from __future__ import annotations
 
@@ -71,5 +71,5 @@ def _passwords(page: Page) -> int:
 def is_landing_real(page: Page) -> bool:
     """Whether a page that a redirect led to can speak for the one that was asked for."""
     text = _new_text(page, None)
-    is_excuse = any(phrases(kind).covered(text) for kind in (*_NOTICES, "login", "error", "placeholder"))
-    return bool(text) and not _passwords(page) and not (is_excuse and len(text) <= SHORT_CHANGE)
+    is_notice = any(phrases(kind).covered(text) for kind in (*_NOTICES, "login", "error", "placeholder"))
+    return bool(text) and not _passwords(page) and not (is_notice and len(text) <= SHORT_CHANGE)
