@@ -6,8 +6,6 @@
 SITES is a folder of saved sites, as for serve.py. The server is a temporary one of the benchmark's own, without fsync.
 """
 
-from __future__ import annotations
-
 import argparse
 import os
 import sys

@@ -5,8 +5,6 @@
 SITES holds one folder of saved pages per site, as for serve.py. Every page is fetched and none is parsed.
 """
 
-from __future__ import annotations
-
 import argparse
 import statistics
 import subprocess

@@ -5,8 +5,6 @@ python benchmarks/fit_links.py SITES [--write]     (a folder with one folder of 
 One real crawl shows which pages bear records. The frontier then runs over the saved pages, with no server.
 """
 
-from __future__ import annotations
-
 import argparse
 import math
 from collections.abc import Iterator

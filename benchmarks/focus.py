@@ -3,8 +3,6 @@
 python benchmarks/focus.py SITES     (a folder with one folder of saved pages for each site)
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import math

@@ -1,7 +1,5 @@
 """What the benchmarks share: served sites, timed commands and archives."""
 
-from __future__ import annotations
-
 import gzip
 import json
 import os

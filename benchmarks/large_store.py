@@ -6,8 +6,6 @@
 The records are written straight to the store: a half places, a quarter jobs, a quarter events, over 1,000 sites.
 """
 
-from __future__ import annotations
-
 import argparse
 import multiprocessing
 import random

@@ -1,7 +1,5 @@
 """Table 1 of Sato, Okazaki and Inui on a labelled corpus: known pairs only, under each rule for choosing paths."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import subprocess

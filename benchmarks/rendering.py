@@ -6,8 +6,6 @@ Three invented sites are served on loopback: one written out, one with a store l
 built by scripts throughout. Every page has a script that reports to the server when it runs.
 """
 
-from __future__ import annotations
-
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer

@@ -4,8 +4,6 @@
 python benchmarks/revisit.py [SITES]
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 from collections import Counter

@@ -7,8 +7,6 @@
 Times of a crawl are given less those of the same crawl of one empty page.
 """
 
-from __future__ import annotations
-
 import argparse
 import csv
 import socket

@@ -8,8 +8,6 @@ Times are wall seconds, start-up included: the median of the rounds. "CPU" is th
 Crawlee needs `pip install '.[benchmarks]'`.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import shutil

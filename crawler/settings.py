@@ -6,6 +6,9 @@ from scrapy.settings import default_settings as stock
 
 from pipelines import merge
 
+# Before numpy is imported. Its arrays here are small, so a thread for each core only costs start-up time and memory.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 BOT_NAME = "tadoru"
 SPIDER_MODULES = ["crawler.spiders"]
 COMMANDS_MODULE = "crawler.commands"
@@ -62,7 +65,6 @@ EXTENSIONS_BASE = {
     "scrapy.extensions.feedexport.FeedExporter": None,
     "crawler.exports.feeds.Feeds": 0,
     "crawler.extensions.RecordStats": 0,
-    "crawler.extensions.FewerCollections": 0,
 }
 
 # The store

@@ -1,7 +1,5 @@
 """Reads saved pages and files: WARC and WACZ archives, and what wget, HTTrack or a browser saved."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A saved file, under the URL that it states or that its folders spell."""
 
-from __future__ import annotations
-
 import email
 import os
 import re
@@ -48,12 +46,11 @@ def saved_file(file: Path, source: Path, max_size: int) -> SavedPage | None:
             return with_body(capture, BytesIO(body if isinstance(body, bytes) else b"").read, max_size)
         saved = with_body(capture, stream.read, max_size)
     start, host = capture.body[:_STATED_WITHIN], urlsplit(spelt).netloc
+    has_host = host != NO_SITE and _HOST.fullmatch(host)
     if mirrored := _MIRRORED_FROM.search(start):
         capture.url = normalize("http://" + mirrored[1].decode(errors="replace")) or spelt
     # A site's own pages keep these from wherever their author copied them, so a folder named for a host outranks them.
-    elif (host == NO_SITE or not _HOST.fullmatch(host)) and (
-        stated := _SAVED_FROM.search(start) or _CANONICAL.search(start)
-    ):
+    elif not has_host and (stated := _SAVED_FROM.search(start) or _CANONICAL.search(start)):
         capture.url = normalize(stated[1].decode(errors="replace")) or spelt
     return saved
 

@@ -1,7 +1,5 @@
 """The pages of an archive or of the store, as the items of a run. Each site goes to the worker that meets it first."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import AsyncIterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """One page or file out of an archive."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """WARC files, plain or packed with gzip or zstd, and those in a WACZ."""
 
-from __future__ import annotations
-
 import gzip
 import logging
 import sys
@@ -52,10 +50,8 @@ def read_warc(file: Path, max_size: int, wants: Callable[[str], bool]) -> Iterat
         elif saved := _saved(record, capture, max_size):
             yield saved
     for record, capture in _captures(file, bool, warns=False) if revisits else ():
-        keys = (
-            () if record.rec_type == "revisit" else (record.rec_headers.get_header("WARC-Payload-Digest"), capture.url)
-        )
-        repeats = [repeat for key in keys for repeat in revisits.pop(key, ())]
+        keys = (record.rec_headers.get_header("WARC-Payload-Digest"), capture.url)
+        repeats = [repeat for key in keys if record.rec_type != "revisit" for repeat in revisits.pop(key, ())]
         if repeats and (saved := _saved(record, capture, max_size)):
             yield from (saved._replace(capture=replace(capture, url=it.url, captured=it.captured)) for it in repeats)
     yield from (SavedPage(capture, is_revisit=True) for captures in revisits.values() for capture in captures)
@@ -104,9 +100,8 @@ def _capture(record: Any) -> Capture | None:
     content_type = "" if record.rec_type == "revisit" and not http else (http or headers).get_header("Content-Type", "")
     status = http.get_statuscode() if http else "200"
     url = normalize(headers.get_header("WARC-Target-URI", "").strip("<>"))
-    if not (
-        url and may_be_readable(content_type) and (status == "200" or (status, record.rec_type) == ("304", "revisit"))
-    ):
+    is_whole = status == "200" or (status, record.rec_type) == ("304", "revisit")
+    if not (url and is_whole and may_be_readable(content_type)):
         return None
     captured = datetime.fromtimestamp(0, UTC)
     with suppress(ValueError):

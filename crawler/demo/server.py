@@ -1,54 +1,68 @@
-"""Serves the demo sites on loopback, one port each."""
+"""Serves the demo sites on loopback, one port each, with their dates moved forward so that coming events never pass."""
 
+import calendar
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import date
-from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from datetime import date, timedelta
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from mimetypes import guess_type
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 
-from crawler.demo.dates import as_of
+WRITTEN_ON = date(2027, 1, 1)
+
+_MONTHS = list(calendar.month_name)
+_FORMATS = {
+    re.compile(r"(?P<year>\d{4})年(?P<month>\d+)月(?P<day>\d+)日"): "{0.year}年{0.month}月{0.day}日",
+    re.compile(r"(?<=～)(?P<month>\d+)月(?P<day>\d+)日"): "{0.month}月{0.day}日",
+    re.compile(r"(?P<year>\d{4})\.(?P<month>\d\d)\.(?P<day>\d\d)"): "{0:%Y.%m.%d}",
+    re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)(?!\d)"): "{0:%Y-%m-%d}",
+    re.compile(rf"(?P<month>{'|'.join(_MONTHS[1:])}) (?P<day>\d+), (?P<year>\d{{4}})"): "{0:%B} {0.day}, {0.year}",
+}
 
 
-class _Site(ThreadingHTTPServer):
-    def __init__(self, folder: Traversable, today: date) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.pages = {path: as_of(today, text).encode() for path, text in _pages(folder)}
+def as_of(today: date, html: str) -> str:
+    # Whole weeks, so that the weekdays beside the dates stay true.
+    shift = timedelta(weeks=(today - WRITTEN_ON).days // 7)
+
+    def moved(written: re.Match[str]) -> str:
+        return _FORMATS[written.re].format(_read(**written.groupdict()) + shift)
+
+    for pattern in _FORMATS:
+        html = pattern.sub(moved, html)
+    return html
 
 
-class _Handler(BaseHTTPRequestHandler):
-    server: _Site
+def _read(month: str, day: str, year: str = str(WRITTEN_ON.year)) -> date:
+    return date(int(year), int(month) if month.isdigit() else _MONTHS.index(month), int(day))
 
-    def do_GET(self) -> None:
-        body = self.server.pages.get(self.path, b"")
-        self.send_response(HTTPStatus.OK if body else HTTPStatus.NOT_FOUND)
-        self.send_header("Content-Type", f"{guess_type(self.path)[0]}; charset=utf-8")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
 
+class _Handler(SimpleHTTPRequestHandler):
     def log_message(self, format: str, *args: object) -> None:
         """Requests are not logged: the terminal belongs to the crawl."""
 
 
-def _pages(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, str]]:
-    for entry in folder.iterdir():
-        if entry.is_dir():
-            yield from _pages(entry, f"{prefix}/{entry.name}")
-        else:
-            yield f"{prefix}/{entry.name}", entry.read_text("utf-8")
+def _copy(source: Traversable, target: Path, today: date) -> None:
+    if source.is_file():
+        target.write_text(as_of(today, source.read_text("utf-8")), "utf-8")
+        return
+    target.mkdir(exist_ok=True)
+    for entry in source.iterdir():
+        _copy(entry, target / entry.name, today)
 
 
 @contextmanager
 def serving(today: date) -> Iterator[list[str]]:
     """Yield each site's front page."""
-    with ExitStack() as stack:
+    with TemporaryDirectory() as root, ExitStack() as stack:
+        _copy(files("crawler.demo") / "sites", Path(root), today)
         urls = []
-        for folder in sorted((files("crawler.demo") / "sites").iterdir(), key=lambda folder: folder.name):
-            site = stack.enter_context(_Site(folder, today))
+        for folder in sorted(Path(root).iterdir()):
+            site = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder)))
             Thread(target=site.serve_forever, args=(0.05,), daemon=True).start()
             stack.callback(site.shutdown)
             urls.append(f"http://127.0.0.1:{site.server_port}/index.html")

@@ -1,7 +1,5 @@
 """Why a page gave nothing, or less in a crawl than it shows here, and what to try."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator
 from typing import NamedTuple

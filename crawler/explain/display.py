@@ -1,7 +1,5 @@
 """The explanation as text. Nothing that a page says is taken for markup or a control code."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
 

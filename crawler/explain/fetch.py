@@ -1,7 +1,5 @@
 """One page through the crawler's own downloader, so robots.txt, the address rule and the limits all hold."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime

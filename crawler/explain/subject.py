@@ -1,7 +1,5 @@
 """The page to explain: a file, a stored copy, or a download."""
 
-from __future__ import annotations
-
 import os
 import re
 from dataclasses import dataclass

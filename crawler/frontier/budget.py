@@ -1,7 +1,5 @@
 """When a visit stops, and why."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Links that are not anchors: menus of URLs, search forms, "more" buttons, and the data that scripts fetch."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import lru_cache

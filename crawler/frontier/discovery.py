@@ -1,7 +1,5 @@
 """The new links in a page, a script, a sitemap or a feed."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The links of one site that are still to be fetched, and the two orders that they can be in."""
 
-from __future__ import annotations
-
 import heapq
 from collections import Counter, OrderedDict, deque
 from itertools import count, islice

@@ -1,7 +1,5 @@
 """A URL that waits in a site's frontier."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple

@@ -1,7 +1,6 @@
 """Whether a site's lists were read to their end."""
 
-from __future__ import annotations
-
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -31,7 +30,7 @@ class Lists:
         self._unfinished: set[str] = set()  # lists with more than their links lead to
         self._failed: set[str] = set()
         self._neighbours: defaultdict[str, set[str]] = defaultdict(set)  # the pages of one list
-        self._linked: dict[str, set[str]] = {}  # from a finder, or a page that states a total
+        self._linked: dict[str, list[str]] = {}  # from a finder, or a page that states a total
         self._totals: defaultdict[int, list[str]] = defaultdict(list)
         self._finders: dict[str, bool] = {}  # True where it has a search that we may not send
 
@@ -108,5 +107,7 @@ def _paging_hrefs(page: Page) -> list[str]:
     return hrefs + more_buttons(page)
 
 
-def _pages(page: Page, hrefs: Iterable[str]) -> set[str]:
-    return {identity(without_noise(url)) for url in map(page.links.base.resolve, hrefs) if url and url != page.url}
+def _pages(page: Page, hrefs: Iterable[str]) -> list[str]:
+    """Interned, since a finder in a site's frame has every page keep the same menu."""
+    urls = map(page.links.base.resolve, hrefs)
+    return [sys.intern(identity(without_noise(url))) for url in urls if url and url != page.url]

@@ -1,7 +1,5 @@
 """Where one site's crawl goes: it fills the frontier from the seeds, the store, the sitemaps and every page."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from itertools import filterfalse
 
@@ -77,19 +75,17 @@ class Navigator:
         self._queue(self._discovery.links_in_sitemap(link, body))
 
     def find_links(self, fetched: Fetched) -> None:
-        link, page = fetched.link, fetched.page
+        link, page, capture = fetched.link, fetched.page, fetched.item.capture
         if not page:
             return
         self._notes.counts.update(f"{rule} page" for rule in fetched.rules & {"noindex", "nofollow"})
         if "nofollow" in fetched.rules:
             return
         if extension(link.url) == "js":
-            hrefs = data_hrefs(fetched.item.capture.body.decode(errors="replace"))
+            hrefs = data_hrefs(capture.body.decode(errors="replace"))
             fetched.found = self._discovery.links_to_data(link, hrefs, link.referer or link.url, link.label)
         else:
-            fetched.found = self._discovery.links_on(
-                link, page, fetched.subject, is_rendered=fetched.item.capture.rendered
-            )
+            fetched.found = self._discovery.links_on(link, page, fetched.subject, is_rendered=capture.rendered)
         target = page.links.refresh and page.links.base.resolve(page.links.refresh)
         if target and identity(target) != identity(link.url):
             self.redirects.follow(link, 200, target)

@@ -1,7 +1,5 @@
 """A link's odds of giving records: fitted weights over its features, corrected by what its site's pages yield."""
 
-from __future__ import annotations
-
 import heapq
 import math
 import re

@@ -1,7 +1,5 @@
 """Following redirects within a site's scope, and what they prove of the pages that they replace."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -93,9 +91,8 @@ class Redirects:
             end = self._end(url)
             has_left = status in PERMANENT and bool(self._scope.fault(end, allow_files=True))
             # A site in trouble sends every page to its front page.
-            falls_back = _page(url) != "/" and (
-                _page(end) == "/" or (_page(end) in fronts and _page(url) not in fronts)
-            )
+            start, landing = _page(url), _page(end)
+            falls_back = start != "/" and (landing == "/" or (landing in fronts and start not in fronts))
             yield Redirect(url, status, self._is_real.get(end, has_left) and not falls_back)
 
     def _end(self, url: str) -> str:

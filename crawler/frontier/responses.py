@@ -1,7 +1,5 @@
 """A response as a page item."""
 
-from __future__ import annotations
-
 import asyncio
 import re
 from concurrent.futures import ThreadPoolExecutor

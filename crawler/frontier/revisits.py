@@ -1,7 +1,5 @@
 """The stored pages that records came from. They are asked for again whether or not anything links to them."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Collection, Iterator, Mapping

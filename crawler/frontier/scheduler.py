@@ -1,7 +1,5 @@
 """One process's share of a run: a worker leases sites and keeps some open, and Scrapy's scheduler takes from them."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time

@@ -1,7 +1,5 @@
 """Which URLs belong to a site's crawl."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What URLs have in common. Every URL here is already normalised."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The URLs in a sitemap or a feed: XML, RSS, Atom or plain text, gzipped or not."""
 
-from __future__ import annotations
-
 import html
 import re
 import zlib

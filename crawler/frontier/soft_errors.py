@@ -1,7 +1,5 @@
 """Soft errors: pages that are served with status 200 in place of the one asked for. They retire no record."""
 
-from __future__ import annotations
-
 from crawler.frontier.words import phrases, word_set
 from crawler.render.shell import has_blank_mount
 from pipelines.page.page import Page

@@ -3,8 +3,6 @@
 A URL's form only raises a suspicion. A family is closed once its pages stop holding anything new.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping

@@ -1,7 +1,5 @@
 """The words that steer a crawl, from every language's `links.toml` and from the page types that are kept."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache

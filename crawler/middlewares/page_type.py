@@ -1,7 +1,5 @@
 """Scores each page's types, and lets only the pages of a kept type go on to the stages."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress

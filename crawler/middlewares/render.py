@@ -12,6 +12,7 @@ from crawler.network.notes import Refused
 from crawler.planning import number
 from crawler.render.policy import NO_BROWSER, RenderPolicy
 from pipelines.sources.formats import format_of
+from pipelines.sources.scripts import data_script
 
 if TYPE_CHECKING:
     from crawler.render.browser import Browser
@@ -54,7 +55,8 @@ class RenderMiddleware:
         urls = [url for method, url in rendering.json if method == "GET"]
         # JSON that comes in pages is no source of its own, since the list may grow by another page.
         request.meta["loaded_json"] = urls if len({url.partition("?")[0] for url in urls}) == len(urls) else []
-        html = rendering.html + "".join(map(_as_script, rendering.json.values()))
+        # What it loaded is read like the data that it holds, though it may show only pins on a map.
+        html = rendering.html + "".join(map(data_script, rendering.json.values()))
         return _rendered(response, html, ["rendered", "has more"] if rendering.has_more else ["rendered"])
 
     def _started_browser(self) -> Browser:
@@ -67,12 +69,6 @@ class RenderMiddleware:
     async def _close(self) -> None:
         if self._browser is not None:
             await self._browser.close()
-
-
-def _as_script(json: bytes) -> str:
-    """So that what a page loaded is read like the data that it holds, though it shows only pins on a map."""
-    escaped = json.decode("utf-8-sig", "replace").replace("<", r"\u003c")
-    return f'<script type="application/json">{escaped}</script>'
 
 
 def _rendered(document: Response, html: str, flags: list[str]) -> HtmlResponse:

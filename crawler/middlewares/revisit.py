@@ -1,7 +1,5 @@
 """Spares a page that the store already has from being sent again."""
 
-from __future__ import annotations
-
 from scrapy import Request
 from scrapy.http import Response
 

@@ -1,7 +1,5 @@
 """robots.txt, as RFC 9309 has it, and its `Crawl-delay` and `Sitemap` lines."""
 
-from __future__ import annotations
-
 import asyncio
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -72,9 +70,8 @@ class RobotsMiddleware:
         request.meta["crawl_delay"] = policy.delay
 
     async def _fetch(self, sender: Request) -> _Policy:
-        subrequest = Request(
-            f"{origin_of(sender)}/robots.txt", meta={"dont_obey_robotstxt": True, "first_bytes": _SIZE}
-        )
+        url = f"{origin_of(sender)}/robots.txt"
+        subrequest = Request(url, meta={"dont_obey_robotstxt": True, "first_bytes": _SIZE})
         try:
             response = await download_for(self._crawler.engine, subrequest, sender)
         except Refused as refusal:

@@ -1,7 +1,5 @@
 """The address rule: only the operator, never a site, sends the crawler to an address that is not public."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import socket

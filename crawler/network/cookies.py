@@ -1,7 +1,5 @@
 """The cookies of one visit. No other site sees them, so no public suffix list is needed."""
 
-from __future__ import annotations
-
 from aiohttp import ClientResponse, CookieJar
 from scrapy import Request
 from scrapy.utils.python import to_unicode

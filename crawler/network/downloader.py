@@ -1,7 +1,5 @@
 """Scrapy's downloader, with each host's queue replaced by a `Pace`, which says when it may be sent its next request."""
 
-from __future__ import annotations
-
 import asyncio
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime

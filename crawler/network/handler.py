@@ -3,8 +3,6 @@
 It is Scrapy's aiohttp handler with the address rule, cookies for each visit, and errors in an operator's words.
 """
 
-from __future__ import annotations
-
 import asyncio
 import ssl
 from collections.abc import AsyncIterator

@@ -1,7 +1,5 @@
 """What the downloader's components share with the visit that sent a request."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,7 +1,5 @@
 """How a response is read: its head is mended, and no more of its body is taken than can be used."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import AsyncIterator
 from contextlib import suppress

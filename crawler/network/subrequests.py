@@ -1,7 +1,5 @@
 """Downloads made on behalf of another request: its robots.txt, and what the browser asks for."""
 
-from __future__ import annotations
-
 from string import punctuation
 from urllib.parse import quote
 

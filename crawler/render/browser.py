@@ -1,7 +1,5 @@
 """Runs a downloaded page's scripts in a Chromium that is cut off from the network, within a hard time limit."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import shutil
@@ -43,7 +41,6 @@ _LAUNCH_SECONDS = 60
 _CLOSE_SECONDS = 5
 _SETTLE_SHARE = 0.8  # of the time limit; a page that is still changing then is taken as it is
 _ATTEMPTS = 2
-_CACHED_SCRIPTS = 100
 _INSTALL = "install the chromium package or run `playwright install chromium`, or set CHROMIUM_PATH"
 
 
@@ -81,7 +78,7 @@ def _installed() -> list[str | None]:
 class Rendering(NamedTuple):
     html: str
     is_complete: bool  # none of the page's own downloads failed
-    json: dict[tuple[str, str], bytes]  # what it loaded, by method and URL
+    json: dict[tuple[str, str], str]  # what it loaded, by method and URL
     has_more: bool
 
 
@@ -135,7 +132,7 @@ class Browser:
         self._crawler = crawler
         self._timeout = timeout
         self._tabs = asyncio.Semaphore(tabs)
-        self._scripts = ScriptCache(_CACHED_SCRIPTS)
+        self._scripts: ScriptCache = {}
         self._contexts = map(str, count())
         self._starting = asyncio.Lock()
         self._driver: _Driver | None = None

@@ -1,7 +1,5 @@
 """Which pages of a site go through the browser, by their looks and by where it has paid in earlier runs."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -198,5 +196,4 @@ def _records(item: PageItem) -> set[object]:
 def _hrefs(page: Page) -> set[str]:
     """The page's links within its site."""
     links = page.links
-    base = links.base
-    return {url for href in links.anchors if (url := base.resolve(href)) and url not in links.outside} - {page.url}
+    return set(filter(None, map(links.base.resolve, links.anchors))) - {page.url, *links.outside}

@@ -1,7 +1,5 @@
 """Answer one page's requests through Scrapy's downloader, so that the address rule, robots.txt and delays hold."""
 
-from __future__ import annotations
-
 import asyncio
 from contextlib import suppress
 from time import monotonic
@@ -12,7 +10,6 @@ from playwright.async_api import Request as BrowserRequest
 from scrapy import Request
 from scrapy.core.engine import ExecutionEngine
 from scrapy.http import Response
-from scrapy.utils.datatypes import LocalCache
 
 from crawler.network.notes import Refused
 from crawler.network.subrequests import download_for
@@ -26,10 +23,11 @@ class Answer(NamedTuple):
     body: bytes
 
 
-ScriptCache = LocalCache[tuple[str, str], Answer]  # by site and URL: each download costs a turn at the host
+ScriptCache = dict[tuple[str, str], Answer]  # by site and URL: each download costs a turn at the host
 
-_MAX_CACHED_SIZE = 2**21
+_CACHED_SCRIPTS, _MAX_CACHED_SIZE = 100, 2**21
 _MAX_DOWNLOADS = 150
+_MAX_JSON = 2**25  # characters that are kept with one page
 _DOWNLOADED = ("script", "xhr", "fetch")
 _NO_STYLE = Answer(200, {"content-type": "text/css"}, b"")  # some applications give up if a stylesheet fails
 _STAY = Answer(204, {}, b"")
@@ -43,7 +41,7 @@ class Relay:
         self.destinations: list[str] = []  # where the page's scripts tried to take the browser
         self.is_complete = True  # no download failed for a cause that may pass
         self.methods = ["GET", "HEAD", "POST"]
-        self.json: dict[tuple[str, str], bytes] = {}  # what the page loaded, by method and URL
+        self.json: dict[tuple[str, str], str] = {}  # what the page loaded, by method and URL
         self._engine = engine
         self._scripts = scripts
         self._request = request
@@ -96,6 +94,8 @@ class Relay:
         answer = self._scripts.get(key) or await self._download(asked)
         if answer and answer.status == 200 and len(answer.body) <= _MAX_CACHED_SIZE:
             self._scripts[key] = answer
+        if len(self._scripts) > _CACHED_SCRIPTS:
+            del self._scripts[next(iter(self._scripts))]
         return answer
 
     def _navigation(self, asked: BrowserRequest) -> Answer:
@@ -137,8 +137,9 @@ class Relay:
             return None
         if response.status >= 500 or response.status == 429:
             self._count("failed", may_pass=True)
-        if response.status == 200 and format_of(asked.url, "", response.body) == "json":
-            self.json[asked.method, asked.url] = response.body
+        has_room = sum(map(len, (response.body, *self.json.values()))) <= _MAX_JSON
+        if response.status == 200 and has_room and format_of(asked.url, "", response.body) == "json":
+            self.json[asked.method, asked.url] = response.body.decode("utf-8-sig", "replace")
         # The browser would follow a redirect by itself, past the relay.
         return None if 300 <= response.status < 400 else _answer_from(response)
 

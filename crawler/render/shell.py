@@ -1,7 +1,5 @@
 """Signs that a page's content is left to its scripts."""
 
-from __future__ import annotations
-
 import re
 
 from pipelines.page.page import Page

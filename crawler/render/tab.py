@@ -1,7 +1,5 @@
 """What is done in the browser's tab, before and after a page is opened in it."""
 
-from __future__ import annotations
-
 import asyncio
 from time import monotonic
 
@@ -12,6 +10,7 @@ from crawler.render.relay import Relay
 from crawler.render.shell import is_scant
 from pipelines.locales import LANGUAGES, Locale
 
+_MORE_WORDS = [word for language in LANGUAGES for word in Locale(language).words("links")["more"]]
 _POLL_SECONDS = 0.1
 _QUIET_SECONDS = 0.7
 _PATIENT_SECONDS = 2.5  # while the page is still blank, or a request is out
@@ -44,7 +43,6 @@ class Tab:
         self.has_more = False  # it was still growing at a limit
         self._relay = relay
         self._deadline = monotonic() + seconds
-        self._more_words = [word for language in LANGUAGES for word in Locale(language).words("links")["more"]]
 
     @property
     def _may_go_on(self) -> bool:
@@ -58,7 +56,7 @@ class Tab:
         """Let the page load, then press "more" for as long as that adds to it."""
         before, length = -1, await self._wait(page)
         self._relay.methods.remove("POST")  # what a press sends would be our doing
-        while length > before and self._may_go_on and await page.evaluate(_PRESS, self._more_words):
+        while length > before and self._may_go_on and await page.evaluate(_PRESS, _MORE_WORDS):
             before, length = length, await self._wait(page)
         self.has_more = length > before and not self._may_go_on
         self._relay.close()

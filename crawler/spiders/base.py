@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from scrapy import Spider
+from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 from scrapy.utils.conf import closest_scrapy_cfg
@@ -14,6 +15,8 @@ from crawler.ignored_settings import FINAL, reset_ignored
 
 if TYPE_CHECKING:
     from pipelines.harvest.harvest import Harvest
+
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class HarvestSpider(Spider):
@@ -37,4 +40,11 @@ class HarvestSpider(Spider):
 
         spider = super().from_crawler(crawler)
         spider.harvest = Harvest(*plan_run(cls.name, arguments, crawler.settings))
+        crawler.signals.connect(_collect_less_often, signals.spider_opened)
         return spider
+
+
+def _collect_less_often() -> None:
+    """Pages are freed by reference counting, so the cycle collector mostly walks the same live objects again."""
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)

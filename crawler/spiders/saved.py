@@ -1,7 +1,5 @@
 """The same pipeline as a live crawl, fed from an archive or from the store."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import AsyncIterator
 from pathlib import Path

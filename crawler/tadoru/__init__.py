@@ -1,7 +1,5 @@
 """Tadoru as a library: typed records with no crawl and no reactor. pyproject.toml installs this as `tadoru`."""
 
-from __future__ import annotations
-
 import argparse
 import time
 from collections.abc import Collection

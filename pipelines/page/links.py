@@ -1,18 +1,14 @@
 """A page's links, and what it asks of robots. Hrefs stay as written until someone needs their URL."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pipelines.page.urls import Base
 from pipelines.sites import site_key
 from pipelines.text import tidy
-
-if TYPE_CHECKING:
-    from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 ROBOT_NAMES = ("robots", "tadoru")
 MAX_LABEL = 120
@@ -113,9 +109,8 @@ def relations(nodes: list[LexborNode]) -> set[str]:
 
 def label(nodes: list[LexborNode]) -> str:
     """What a reader sees of a link: its text, or else its title or its image's alt text."""
-    return tidy(" ".join(dict.fromkeys(text for node in nodes[:3] for text in _texts(node)))[: 4 * MAX_LABEL])[
-        :MAX_LABEL
-    ]
+    texts = dict.fromkeys(text for node in nodes[:3] for text in _texts(node))
+    return tidy(" ".join(texts)[: 4 * MAX_LABEL])[:MAX_LABEL]
 
 
 def _texts(node: LexborNode) -> Iterator[str]:

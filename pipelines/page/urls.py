@@ -1,7 +1,5 @@
 """An href as the one URL that it means."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from urllib.parse import urljoin, urlsplit, urlunsplit

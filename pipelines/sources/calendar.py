@@ -1,7 +1,5 @@
 """iCalendar, as schema.org events. A series is one event on its next day, and each changed occurrence is its own."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import defaultdict
@@ -18,6 +16,7 @@ from icalendar import Calendar
 
 from pipelines.errors import UnreadablePageError
 from pipelines.sources.formats import MAX_ROWS
+from pipelines.sources.scripts import data_script
 from pipelines.sources.tables import ROWS_IN_PART, document, language_of
 
 _FREQUENCIES = ("DAILY", "WEEKLY", "MONTHLY", "YEARLY")
@@ -46,10 +45,8 @@ def calendar_documents(text: str, context: str, captured: datetime) -> Iterator[
     for first in range(0, len(things), ROWS_IN_PART):
         part = things[first : first + ROWS_IN_PART]
         names = "".join(f"<li>{escape(thing.get('name', ''))}</li>" for thing in part)
-        data = json.dumps({"@context": "https://schema.org", "@graph": part}, ensure_ascii=False).replace(
-            "<", "\\u003c"
-        )
-        body = f'<ul>{names}</ul><script type="application/ld+json">{data}</script>'
+        data = {"@context": "https://schema.org", "@graph": part}
+        body = f"<ul>{names}</ul>" + data_script(json.dumps(data, ensure_ascii=False), "application/ld+json")
         yield document(str(calendar.get("X-WR-CALNAME", "")), context, language, body)
 
 
@@ -75,13 +72,11 @@ def _things(event: Any, changed: list[date], zone: tzinfo, captured: datetime) -
         rule = event["RRULE"]
         last_day = aware(rule.pop("UNTIL")[0]).date() if "UNTIL" in rule else date.max
         occurrences = islice(rrulestr(rule.to_ical().decode(), dtstart=first), _MOST_OCCURRENCES)
-        held = (
-            each for each in takewhile(lambda each: each.date() <= last_day, occurrences) if each.date() not in left_out
-        )
+        until_last_day = takewhile(lambda each: each.date() <= last_day, occurrences)
+        held = (each for each in until_last_day if each.date() not in left_out)
+        today = captured.astimezone(shown_zone).date()
         for first in held:
-            if (first + max(length, timedelta())).astimezone(shown_zone).date() >= captured.astimezone(
-                shown_zone
-            ).date():
+            if (first + max(length, timedelta())).astimezone(shown_zone).date() >= today:
                 break
         if rule.pop("COUNT", None):  # which would count from a start that has moved
             last_day = max(held, default=first).date()

@@ -1,7 +1,5 @@
 """What a table's columns mean, and its values under plain labels: an address or a date in one cell, not several."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Iterable, Sequence
@@ -97,10 +95,8 @@ class Columns:
         row = row + [""] * (self._width - len(row))
         joint = "" if self._is_japanese else " "
         values = {name: tidy(joint.join({row[index]: 0 for index in each})) for name, each in self._read.items()}
-        is_western = "".join(values.get(name, "") for name in (*_STREET_PARTS, *_AREAS)).isascii()
-        values["address"] = (
-            _japanese_address(values) if self._is_japanese and not is_western else _western_address(values)
-        )
+        is_western = not self._is_japanese or all(values.get(name, "").isascii() for name in (*_STREET_PARTS, *_AREAS))
+        values["address"] = _western_address(values) if is_western else _japanese_address(values)
         times = _range(values.get("start_time"), values.get("end_time"))
         values["hours"] = values.get("hours") or times
         for name in _DAYS:

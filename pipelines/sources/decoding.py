@@ -1,7 +1,5 @@
 """Bytes to text, as a browser decodes them unless the bytes show that the declared charset is wrong."""
 
-from __future__ import annotations
-
 import re
 
 from w3lib.encoding import html_encoding, html_to_unicode, to_unicode

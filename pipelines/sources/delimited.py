@@ -1,7 +1,5 @@
 """CSV and its like, as a spreadsheet or a text editor saved it."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections import Counter

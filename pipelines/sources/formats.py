@@ -1,7 +1,5 @@
 """Which format a response is in, and how much of each is read."""
 
-from __future__ import annotations
-
 import re
 import sys
 from functools import lru_cache

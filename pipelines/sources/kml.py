@@ -1,7 +1,5 @@
 """KML and KMZ: a row for each placemark."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from io import BytesIO

@@ -1,7 +1,5 @@
 """JSON data as tables: a row for each object that has a name, and an address, a day or a job's terms."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """A PDF's text as rows: those of its ruled tables, and its other lines cut at their wide gaps."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from io import BytesIO

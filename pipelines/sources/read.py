@@ -1,25 +1,43 @@
-"""The one way from a response or a saved file to a page."""
+"""The one way from a response or a saved file to a page.
 
-from __future__ import annotations
+Run as a program, it converts its standard input within a cap on memory and time.
+"""
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+from collections.abc import Iterator
 from datetime import datetime
+from io import BytesIO, StringIO
 from urllib.parse import unquote, urlsplit
+from zipfile import ZipFile
 
 from pipelines.errors import UnreadablePageError
 from pipelines.page.page import FILE_MARK, PART_BREAK, Page
-from pipelines.sources import convert
 from pipelines.sources.decoding import decode
-from pipelines.sources.formats import DAMAGED, NOT_A_PAGE, TOO_LARGE_UNPACKED, format_of
+from pipelines.sources.delimited import delimited_sheet
+from pipelines.sources.formats import (
+    DAMAGED,
+    MAX_MEMORY,
+    MAX_SECONDS,
+    MAX_UNPACKED,
+    NOT_A_PAGE,
+    TOO_LARGE_UNPACKED,
+    format_of,
+)
 from pipelines.sources.objects import object_sheets
 from pipelines.sources.scripts import may_hold_data, script_data
 from pipelines.sources.tables import documents
+from pipelines.sources.workbook import workbook_sheets
 
 _SMALL_TEXT = 256 * 1024
+
+REFUSED = 3  # the exit status when the output is a reason
+_MOST_CHARACTERS = 60_000_000
+_FOLD = re.compile(rb"\r?\n[ \t]")
 
 
 def read_page(url: str, content_type: str, body: bytes, captured: datetime, title: str = "") -> Page:
@@ -32,7 +50,7 @@ def read_page(url: str, content_type: str, body: bytes, captured: datetime, titl
         return html_page(url, html, captured, encoding)
     context = title or unquote(urlsplit(url).path.rpartition("/")[2])
     if format_ in ("csv", "json", "script") and len(body) < _SMALL_TEXT:
-        html = convert.convert(format_, content_type, context, captured, body)
+        html = convert(format_, content_type, context, captured, body)
     else:
         html = _convert_apart(json.dumps([format_, content_type, context, captured.isoformat()]), body)
     return Page(url, FILE_MARK + html, captured)
@@ -50,17 +68,83 @@ def html_page(url: str, html: str, captured: datetime, encoding: str = "utf-8") 
 def _convert_apart(request: str, body: bytes) -> str:
     """In a process of its own, since a small file can make a parser crash, or take gigabytes or hours."""
     done = subprocess.run(
-        [sys.executable, "-P", "-m", convert.__name__],
+        [sys.executable, "-P", "-m", __name__],
         input=f"{request}\n".encode() + body,
         capture_output=True,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # under Scrapyd, the project is in an egg
         check=False,
     )
-    if done.returncode == convert.REFUSED:
+    if done.returncode == REFUSED:
         raise UnreadablePageError(done.stdout.decode())
+    if -done.returncode in (signal.SIGKILL, signal.SIGXCPU):
+        raise UnreadablePageError("too slow to read")
     if done.returncode:
-        is_slow = -done.returncode in (signal.SIGKILL, signal.SIGXCPU)
-        raise UnreadablePageError(
-            "too slow to read" if is_slow else TOO_LARGE_UNPACKED if b"memory" in done.stderr else DAMAGED
-        )
+        raise UnreadablePageError(TOO_LARGE_UNPACKED if b"memory" in done.stderr else DAMAGED)
     return done.stdout.decode()
+
+
+def convert(format_: str, content_type: str, context: str, captured: datetime, body: bytes) -> str:
+    html = StringIO()
+    try:
+        for document in _documents(format_, content_type, context, captured, body):
+            html.write(PART_BREAK + document if html.tell() else document)
+            if html.tell() > _MOST_CHARACTERS:
+                raise MemoryError
+        return html.getvalue()
+    except UnreadablePageError:
+        raise
+    except MemoryError:
+        raise UnreadablePageError(TOO_LARGE_UNPACKED) from None
+    except Exception as error:  # each parser has errors of its own, and bad bytes reach many more
+        raise UnreadablePageError(TOO_LARGE_UNPACKED if "Cell limit" in str(error) else DAMAGED) from error
+
+
+def _documents(format_: str, content_type: str, context: str, captured: datetime, body: bytes) -> Iterator[str]:
+    packed = ZipFile(BytesIO(body)).filelist if body.startswith(b"PK\x03\x04") else []
+    if sum(file.file_size for file in packed) > MAX_UNPACKED:
+        raise MemoryError
+    match format_:
+        case "workbook":
+            return documents(workbook_sheets(body), context)
+        case "pdf":
+            from pipelines.sources.pdf import pdf_sheets
+
+            return documents(pdf_sheets(body), context)
+        case "kml":
+            from pipelines.sources.kml import kml_sheet
+
+            return documents([kml_sheet(body, content_type)], context)
+        case "calendar":
+            from pipelines.sources.calendar import calendar_documents
+
+            # Unfolded first, since a line may be folded within a character.
+            return calendar_documents(decode(_FOLD.sub(b"", body), content_type)[1], context, captured)
+    text = decode(body, content_type)[1]
+    if format_ == "csv":
+        return documents([delimited_sheet(text)], context)
+    try:
+        data = [(context, json.loads(text, strict=False))]
+    except ValueError:
+        if not (data := list(script_data([text]))) and format_ == "json":
+            raise
+    return documents(object_sheets(data, takes_lone=format_ == "json"), context)
+
+
+def main() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+        resource.setrlimit(resource.RLIMIT_CPU, (MAX_SECONDS, MAX_SECONDS))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    format_, content_type, context, captured = json.loads(sys.stdin.buffer.readline())
+    try:
+        html = convert(format_, content_type, context, datetime.fromisoformat(captured), sys.stdin.buffer.read())
+    except UnreadablePageError as error:
+        print(error.reason, end="")
+        sys.exit(REFUSED)
+    sys.stdout.buffer.write(html.encode(errors="replace"))
+
+
+if __name__ == "__main__":
+    main()

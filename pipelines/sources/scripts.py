@@ -1,7 +1,5 @@
 """The data in JavaScript: literals, JSON, and JSON within strings. Nothing is run."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -27,6 +25,11 @@ _MAX_NESTING = 200
 def may_hold_data(script: str) -> bool:
     """The cheap scan, which spares most scripts the parse."""
     return any(cue.search(script) for cue in _CUES) or (not script.isascii() and may_hold_address(script))
+
+
+def data_script(data: str, media_type: str = "application/json") -> str:
+    """JSON as an element that no text within it can close."""
+    return f'<script type="{media_type}">' + data.replace("<", r"\u003c") + "</script>"
 
 
 def script_data(scripts: Iterable[str], depth: int = 4) -> Iterator[tuple[str, Any]]:

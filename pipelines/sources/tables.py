@@ -1,7 +1,5 @@
 """Rows of cells as HTML: the text above a header, and then the table in parts that each repeat both."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from html import escape

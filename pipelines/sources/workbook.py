@@ -1,7 +1,5 @@
 """XLSX, XLS and ODS."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from datetime import datetime, time

@@ -5,7 +5,7 @@ from importlib.resources import files
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.demo.dates import WRITTEN_ON, as_of
+from crawler.demo.server import WRITTEN_ON, as_of
 
 EVENTS = (files("crawler.demo") / "sites/harbour/event/index.html").read_text("utf-8")
 

@@ -11,10 +11,9 @@ import pytest
 from pipelines.errors import UnreadablePageError
 from pipelines.page.page import Page
 from pipelines.sources import tables
-from pipelines.sources.convert import convert
 from pipelines.sources.decoding import decode
 from pipelines.sources.formats import format_of
-from pipelines.sources.read import html_page, read_page
+from pipelines.sources.read import convert, html_page, read_page
 from tests.support.files import calendar_of, csv_of, drawn_table, json_of, pdf_of, written, xlsx_of, zip_of
 
 NOW = datetime(2026, 10, 15, tzinfo=UTC)  # a Thursday
