@@ -71,6 +71,8 @@ class Reach:
         start = previous.line.index if previous and is_listed else -1
         stop = following.line.index if following and is_listed else len(self._lines)
         yield anchor.line, 0
+        if anchor.label and anchor.label.form != "column":  # a label such as 本社 is often the name
+            yield anchor.label.label.line, 0
         if anchor.row and anchor.row.heading:
             yield anchor.row.heading.line, 0
         for indexes, most in (
