@@ -4,8 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from crawler.archives.files import is_beside_a_page, saved_file
-from crawler.archives.saved_page import SavedPage
+from crawler.archives.files import SavedPage, is_beside_a_page, saved_file
 from crawler.archives.warc import SUFFIXES, read_warc
 
 

@@ -1,18 +1,20 @@
-"""A saved file, under the URL that it states or that its folders spell."""
+"""A saved page or file. One outside a WARC has the URL that it states, or else the one that its folders spell."""
 
 import email
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import UTC, datetime
 from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
-from crawler.archives.saved_page import SavedPage, with_body
 from pipelines.page.urls import normalize
 from pipelines.page_item import Capture
-from pipelines.sources.formats import size_limit
+from pipelines.sources.decoding import decode
+from pipelines.sources.formats import OPENING_SIZE, format_of, size_limit
+from pipelines.sources.scripts import may_hold_data
 
 NO_SITE = "file.invalid"
 
@@ -29,6 +31,28 @@ _STATED_WITHIN = 20_000  # bytes
 _SAVED_FROM = re.compile(rb"(?:<!-- saved from url=\(\d+\)|saved with SingleFile\s+url: )(https?://\S+)")
 _CANONICAL = re.compile(rb"""<(?:link|meta)(?=[^<>]*(?:canonical|og:url))[^<>]*?(https?://[^"'\s<>]+)""")
 _MIRRORED_FROM = re.compile(rb"<!-- Mirrored from (?:https?://)?(\S+) by HTTrack")
+
+
+class SavedPage(NamedTuple):
+    capture: Capture
+    fault: str | None = None
+    is_revisit: bool = False  # it has no body, and says that an earlier capture still stood
+
+
+def with_body(capture: Capture, read: Callable[[int], bytes], max_size: int) -> SavedPage | None:
+    """None for an image, a script with no data, and the like."""
+    opening = read(OPENING_SIZE)
+    if not (format_ := format_of(capture.url, capture.content_type, opening)):
+        return None
+    limit = size_limit(format_, max_size)
+    pieces, size = [opening], len(opening)
+    while size <= limit and (piece := read(1 << 20)):
+        pieces.append(piece)
+        size += len(piece)
+    capture.body = b"".join(pieces)
+    if format_ == "script" and not may_hold_data(decode(capture.body)[1]):
+        return None
+    return SavedPage(capture, "too large" if size > limit else None)
 
 
 def saved_file(file: Path, source: Path, max_size: int) -> SavedPage | None:

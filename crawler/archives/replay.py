@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 from crawler.archives import read_archive
-from crawler.archives.saved_page import SavedPage
+from crawler.archives.files import SavedPage
 from pipelines.harvest.harvest import Harvest
 from pipelines.harvest.visit import Visit
 from pipelines.page_item import Capture, PageItem

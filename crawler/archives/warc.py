@@ -19,7 +19,7 @@ import brotli
 from warcio.archiveiterator import WARCIterator
 from warcio.exceptions import ArchiveLoadFailed
 
-from crawler.archives.saved_page import SavedPage, with_body
+from crawler.archives.files import SavedPage, with_body
 from pipelines.errors import TadoruError
 from pipelines.page.urls import normalize
 from pipelines.page_item import Capture

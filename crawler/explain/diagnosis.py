@@ -76,9 +76,8 @@ def _not_kept(explanation: Explanation) -> Iterator[Cause]:
     for name in explanation.others.types:
         if name not in keep and explanation.others.signals.get(name):
             wider = ",".join([*sorted(keep), name])
-            yield Cause(
-                f"The page is of the type {name}, which is not kept.", f"-a keep={wider}, or the seed's keep column"
-            )
+            advice = f"-a keep={wider}, or the seed's keep column"
+            yield Cause(f"The page is of the type {name}, which is not kept.", advice)
 
 
 def _of_the_page(explanation: Explanation) -> Iterator[Cause]:

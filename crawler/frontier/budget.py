@@ -24,7 +24,7 @@ class Budget:
     max_pages: int
     patience: int
     _pages: int = 0
-    _failed: int = 0
+    _other_requests: int = 0
     last_readable: str | None = None
     _misses_in_a_row: int = 0
     _failures_in_a_row: int = 0
@@ -33,7 +33,8 @@ class Budget:
     _halt: Stop | None = None
 
     def has_room(self, under_way: int) -> bool:
-        return not (self._halt or self._suspected) and self._pages + self._failed + under_way < self.max_pages
+        spent = self._pages + self._other_requests + under_way
+        return not (self._halt or self._suspected) and spent < self.max_pages
 
     @property
     def has_patience(self) -> bool:
@@ -46,6 +47,9 @@ class Budget:
     def next_position(self) -> int:
         self._pages += 1
         return self._pages
+
+    def note_request_without_page(self) -> None:
+        self._other_requests += 1
 
     def note_page(self, item: PageItem, *, is_candidate: bool) -> None:
         self._misses_in_a_row = 0 if is_candidate else self._misses_in_a_row + 1
@@ -65,10 +69,12 @@ class Budget:
     def note_error(self, error: BaseException) -> None:
         """A request for a page that brought no answer."""
         if not isinstance(error, Refused):
-            self._failed += 1
+            self.note_request_without_page()
             self._note_failure(Stop(StopReason.UNREACHABLE, str(error) or type(error).__name__))
+        elif error.verdict and error.final:
+            self._halt = self._halt or Stop(error.verdict, error.reason)
         elif error.verdict:
-            (self._halt_with if error.final else self.note_fault)(Stop(error.verdict, error.reason))
+            self.note_fault(Stop(error.verdict, error.reason))
 
     def note_fault(self, stop: Stop) -> None:
         """What the site ends with, should none of its pages be readable."""
@@ -76,7 +82,7 @@ class Budget:
 
     def note_probe(self, *, is_answered: bool) -> None:
         if self._suspected and not is_answered:
-            self._halt_with(self._suspected)
+            self._halt = self._halt or self._suspected
         self._suspected, self._failures_in_a_row = None, 0
 
     def _note_failure(self, stop: Stop, *, is_conclusive: bool = False) -> None:
@@ -86,10 +92,7 @@ class Budget:
         if self._failures_in_a_row >= MAX_FAILURES:
             self._suspected = Stop(stop.reason, f"{MAX_FAILURES} requests in a row failed: {stop.detail}")
             if is_conclusive or not self.last_readable:
-                self._halt_with(self._suspected)
-
-    def _halt_with(self, stop: Stop) -> None:
-        self._halt = self._halt or stop
+                self._halt = self._halt or self._suspected
 
     def stop(self, *, links_are_left: bool) -> Stop:
         if self._halt:

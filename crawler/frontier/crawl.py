@@ -112,6 +112,8 @@ class SiteCrawl:
             elif is_redirect(response):
                 await self._redirect(link, response.status, redirect_target(response))
             elif link.role is Role.SITEMAP or FEED_START.match(response.body, 0, 2000):
+                if link.role is not Role.SITEMAP:  # or feeds that link to feeds would have no limit
+                    self._budget.note_request_without_page()
                 self._navigator.read_sitemap(link, response.body if response.status == 200 else b"")
             else:
                 fetched = await self._reader.read(link, response)

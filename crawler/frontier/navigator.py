@@ -14,13 +14,13 @@ from crawler.frontier.redirects import Redirects
 from crawler.frontier.responses import Fetched
 from crawler.frontier.revisits import Revisits
 from crawler.frontier.scope import Outside, Scope
-from crawler.frontier.shapes import extension, identity
+from crawler.frontier.shapes import identity
 from crawler.frontier.soft_errors import REFRESH_PAGE, is_landing_real
 from crawler.frontier.traps import Traps
 from crawler.frontier.words import LinkWords
 from crawler.network.notes import SiteNotes
 from pipelines.harvest.visit import KnownPage, PageResult
-from pipelines.page.urls import Base
+from pipelines.page.urls import Base, extension
 from pipelines.sites import Ending, Site
 from pipelines.sources.formats import format_of_url
 

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 
-from crawler.frontier.shapes import extension, identity, split, without_noise
-from pipelines.page.urls import normalize
+from crawler.frontier.shapes import identity, split, without_noise
+from pipelines.page.urls import extension, normalize
 from pipelines.sites import Seed, Site
 from pipelines.sources.formats import format_of_url
 

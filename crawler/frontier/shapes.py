@@ -52,11 +52,6 @@ def identity(url: str) -> str:
     return f"{path}?{'&'.join(sorted(query.split('&')))}"
 
 
-def extension(url: str) -> str:
-    _, dot, suffix = url.partition("?")[0].rpartition("/")[2].rpartition(".")
-    return suffix.lower() if dot else ""
-
-
 def without_noise(url: str, *, keep_session: bool = False) -> str:
     """A URL without its well-known session and tracking parameters."""
     if "=" not in url and "(" not in url:

@@ -9,9 +9,10 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 
 from crawler.frontier.link import Link
-from crawler.frontier.shapes import Parts, Seen, extension, identity, mask, pattern, split
+from crawler.frontier.shapes import Parts, Seen, identity, mask, pattern, split
 from crawler.frontier.words import phrases
 from pipelines.page.page import Page
+from pipelines.page.urls import extension
 
 # This many pages in a row with nothing new close a family.
 STALE_RUN = {"PDF": 3, "session id": 5, "permutation": 6, "calendar": 13, "sequence": 13, "path loop": 13}

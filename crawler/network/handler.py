@@ -19,16 +19,44 @@ from scrapy.exceptions import CannotResolveHostError, DownloadFailedError, Downl
 from scrapy.http import Headers, HtmlResponse, Response
 from scrapy.utils._download_handlers import get_proxy_headers
 from scrapy.utils._ssl import _make_ssl_context
+from scrapy.utils.python import to_unicode
+from scrapy.utils.request import _to_verbose_cookies
 from yarl import URL
 
 from crawler.network.addresses import PrivateAddress, Resolver, is_plainly_private, private_hosts_of
-from crawler.network.cookies import Cookies
 from crawler.network.notes import Refused, SiteNotes
 from crawler.network.reading import MAX_HEAD_SIZE, Answer, LenientProtocol
 from pipelines.sites import Site, StopReason
 
 _DNS_CACHE_SECONDS = 600
 _LEGACY_SERVER_CONNECT = 0x4  # servers without secure renegotiation; `ssl` names it from Python 3.12
+
+
+class Cookies:
+    """Those of one visit. No other site sees them, so no public suffix list is needed."""
+
+    def __init__(self) -> None:
+        self._jar: aiohttp.CookieJar | None = None  # most sites set none
+
+    def added_to(self, headers: list[tuple[str, str]], url: URL, request: Request) -> list[tuple[str, str]]:
+        """The request's own cookies, in its headers or its `cookies`, outrank those that the site has set."""
+        if self._jar is None and not request.cookies:
+            return headers
+        cookies = {name: each.coded_value for name, each in self._jar.filter_cookies(url).items()} if self._jar else {}
+        given = (pair for name, value in headers if name == "Cookie" for pair in value.split(";"))
+        cookies.update(pair.strip().partition("=")[::2] for pair in given)
+        cookies.update((to_unicode(each["name"]), str(each["value"])) for each in _to_verbose_cookies(request.cookies))
+        line = "; ".join(f"{name}={value}" for name, value in cookies.items())
+        return [header for header in headers if header[0] != "Cookie"] + [("Cookie", line)] * bool(line)
+
+    def take_from(self, answer: aiohttp.ClientResponse) -> None:
+        if "Set-Cookie" not in answer.headers:
+            return
+        if self._jar is None:
+            self._jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)  # "unsafe": from IP addresses too
+        for cookie in answer.cookies.values():  # a value goes back as it came, with its quotes
+            cookie.__setstate__({"key": cookie.key, "value": cookie.coded_value, "coded_value": cookie.coded_value})  # type: ignore[attr-defined]
+        self._jar.update_cookies(answer.cookies, answer.url)
 
 
 class HttpHandler(AiohttpDownloadHandler):

@@ -49,6 +49,11 @@ def normalize(url: str) -> str | None:
     return url if _PLAIN_URL.fullmatch(url) else _join("", url, "utf-8")
 
 
+def extension(url: str) -> str:
+    _, dot, suffix = url.partition("#")[0].partition("?")[0].rpartition("/")[2].rpartition(".")
+    return suffix.lower() if dot else ""
+
+
 @lru_cache(maxsize=4096)
 def _join(base: str, href: str, encoding: str) -> str | None:
     path, mark, query = href.partition("?")

@@ -4,7 +4,8 @@ import re
 import sys
 from functools import lru_cache
 from typing import Literal
-from urllib.parse import urlsplit
+
+from pipelines.page.urls import extension
 
 Format = Literal["html", "csv", "workbook", "pdf", "json", "script", "kml", "calendar"]
 
@@ -23,13 +24,13 @@ SCANNED = "scanned PDF"
 TOO_LARGE_UNPACKED = "too large when unpacked"
 
 _FILES_ARE_LARGER = 4  # a town's list of 100,000 rows outweighs any page
-_EXTENSIONS: dict[Format, tuple[str, ...]] = {
-    "csv": (".csv", ".tsv"),
-    "workbook": (".xlsx", ".xlsm", ".xls", ".ods"),
-    "pdf": (".pdf",),
-    "json": (".json", ".geojson"),
-    "kml": (".kml", ".kmz"),
-    "calendar": (".ics", ".ical"),
+_EXTENSIONS: dict[str, Format] = {
+    **dict.fromkeys(("csv", "tsv"), "csv"),
+    **dict.fromkeys(("xlsx", "xlsm", "xls", "ods"), "workbook"),
+    **dict.fromkeys(("json", "geojson"), "json"),
+    **dict.fromkeys(("kml", "kmz"), "kml"),
+    **dict.fromkeys(("ics", "ical"), "calendar"),
+    "pdf": "pdf",
 }
 _MEDIA_TYPES: dict[Format, tuple[str, ...]] = {
     "html": ("html",),
@@ -53,10 +54,8 @@ _OPENINGS: dict[Format, re.Pattern[bytes]] = {
 }
 
 
-@lru_cache(maxsize=256)
 def format_of_url(url: str) -> Format | None:
-    path = urlsplit(url).path.lower()
-    return next((name for name, extensions in _EXTENSIONS.items() if path.endswith(extensions)), None)
+    return _EXTENSIONS.get(extension(url))
 
 
 @lru_cache(maxsize=256)

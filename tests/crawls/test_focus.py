@@ -158,3 +158,11 @@ def test_a_page_that_a_sitemap_lists_takes_the_words_of_its_link(serve, operator
     )
     site.pages["/sitemap.xml"] = "\n".join(site.url + path[1:] for path in (*filler, "/k"))
     assert len(operator.crawl(site, settings={"SITE_MAX_PAGES": 3})) == 3
+
+
+def test_feeds_that_lead_to_feeds_end_with_the_budget(serve, operator):
+    feeds = {f"/f/{n}": f"<rss><item><link>/f/{n + 1}</link></item></rss>" for n in range(30)}
+    site = serve({"/": page(links("/f/0")), **feeds})
+    operator.crawl(site, settings={"SITE_MAX_PAGES": 5})
+    assert len(pages_fetched(site)) == 5
+    assert reasons(operator) == {site.key: "budget"}

@@ -104,3 +104,8 @@ def test_stated_totals(text, total):
 )
 def test_any_form_is_read(parts):
     assert all(href.startswith("?") for href in choices(f"<form>{''.join(parts)}</form>", "utf-8"))
+
+
+def test_a_long_attribute_that_is_nearly_a_url_is_none():
+    button = f'<button data-state="{"a.php?" * 200_000} x" data-url="/more.php?p=2">もっと見る</button>'
+    assert more_buttons(make_page(button)) == ["/more.php?p=2"]
