@@ -9,6 +9,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from itertools import groupby
 from typing import Any
+from unicodedata import normalize
 
 from crawler.exports.base import MAX_CELL_LENGTH
 from crawler.exports.filters import CATEGORIES, one_of, region_code
@@ -44,7 +45,8 @@ class Cells:
 
     def is_same(self, cell: str, value: Any) -> bool:
         shown = tidy(" ".join(value) if isinstance(value, list) else "" if value is None else str(value))
-        if _unguarded(cell) == shown or cell == shown or _FORMULA_ERROR.fullmatch(cell):
+        cell, shown = (_unguarded(normalize("NFC", text)) for text in (cell, shown))
+        if cell == shown or _FORMULA_ERROR.fullmatch(cell):
             return True
         if not (cell and shown):
             return False
@@ -55,8 +57,7 @@ class Cells:
         if time := ":" in shown and _time(shown):
             return _time(cell) == time
         if len(cell) > MAX_CELL_LENGTH // 3 and cell.endswith("…"):
-            return shown.startswith(_unguarded(cell)[:-1])
-        cell, shown = _unguarded(cell), _unguarded(shown)
+            return shown.startswith(cell[:-1])
         return _is_same_number(cell, shown) or _was_taken_for_a_date(cell, shown) or self._lost_letters(cell, shown)
 
     def value(self, field: str, cell: str, exported: Any = None) -> Any:

@@ -10,6 +10,7 @@ from pipelines.errors import TadoruError
 from pipelines.items import KIND_FIELDS
 from pipelines.page_types.definition import PageType
 from pipelines.reading.contract import Example
+from pipelines.text import key
 
 
 def read_examples(file: Path, types: Mapping[str, PageType], report: Report) -> Iterator[Example]:
@@ -31,7 +32,7 @@ def read_examples(file: Path, types: Mapping[str, PageType], report: Report) -> 
 
 def _example(values: dict[str, str], kinds: Mapping[str, list[str]]) -> Example:
     written, url = values.pop("kind", ""), values.pop("url", "")
-    if not (kind := next((name for name in kinds if written.lower() in (name, f"{name}s")), None)):
+    if not (kind := next((name for name in kinds if key(written) in (key(name), key(f"{name}s"))), None)):
         raise ValueError(f"the kind '{written}' is not one of {', '.join(kinds)}")
     if foreign := [name for name in values if name not in kinds[kind]]:
         raise ValueError(f"the kind {kind} has no field '{foreign[0]}'")

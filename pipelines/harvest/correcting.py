@@ -55,11 +55,13 @@ def store_edits(connection: Connection, edits: Mapping[str, Edit], min_confidenc
     for id_, target in ((id_, edit.same_as) for id_, edit in edits.items() if edit.same_as):
         connection.execute(corrections.update().where(corrections.c.same_as == id_).values(same_as=target))
 
-    of_records = (select(records.c.template).where(records.c.id.in_(ids)) for ids in chunks(edits))
+    judged = [id_ for id_, each in found.items() if each.verdict]
+    of_records = (select(records.c.template).where(records.c.id.in_(ids)) for ids in chunks(judged))
     for templates in chunks({template for query in of_records for template in connection.scalars(query)}, 10_000):
         touched.update(connection.scalars(select(records.c.id).where(records.c.template.in_(templates))))
-    # All verdicts must know their templates before any sibling follows them.
-    for ids in (touched.intersection(edits), touched):
+    # The verdicts come first, since a correction learns its template when its record is merged.
+    given = {id_ for id_ in judged if found[id_].verdict != RESET}
+    for ids in (given, touched - given):
         merge_again(connection, sorted(ids), now, min_confidence)
     return {site for site, _, _ in before ^ _examples(load_corrections(connection, edits))}
 
