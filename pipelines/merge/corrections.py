@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pipelines.items import name_field
@@ -17,6 +18,7 @@ from pipelines.text import digest, fold
 OK, DROP, DROP_ALL = "ok", "drop", "drop all"
 METHOD = "corrected"
 
+_remembered_digest = lru_cache(digest)
 _ODDS = 9  # by which a verdict moves its siblings
 
 
@@ -93,7 +95,7 @@ class Correction:
 
 
 def site_template(claim: Claim) -> str | None:
-    return digest(claim.site, claim.kind, claim.template) if claim.template else None
+    return _remembered_digest(claim.site, claim.kind, claim.template) if claim.template else None
 
 
 def joined(target: Claim, other: Claim) -> Claim:
