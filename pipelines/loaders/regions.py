@@ -1,7 +1,5 @@
 """Where a venue or an office is, when all that a page gives is its name, a word such as 本社, or nothing."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -14,7 +12,8 @@ from pipelines.locales.address import Area
 from pipelines.locales.names import name_key
 from pipelines.locales.patterns import patterns_of
 from pipelines.locales.wording import any_of
-from pipelines.page.views import hints_of
+from pipelines.page.page import Page
+from pipelines.page.views import hints_of, view
 from pipelines.text import fold, tidy
 
 _MAX_TEXT = 2000
@@ -37,7 +36,12 @@ class Locator:
 
     def locate(self, text: str) -> Location:
         """The place or places that a text names. An empty text is the site's own address."""
-        text = text[:_MAX_TEXT]
+        located, asked = _located(self._page), (self._site, self._locale, text)
+        if asked not in located:
+            located[asked] = self._locate(text[:_MAX_TEXT])
+        return located[asked]
+
+    def _locate(self, text: str) -> Location:
         whole = fold(text).strip()
         listed = [piece.strip() for piece in self._words.separators.split(whole, _MAX_PIECES)]
         listed = [piece for piece in listed if piece and piece != whole]
@@ -83,6 +87,12 @@ class Locator:
         owner = fold(self._site.ask(OWNER) or "")
         regions = _by_name(owner, self._locale).regions if self._words.hall.search(owner) else ()
         return [regions[0], ""] if regions else None
+
+
+@view
+def _located(page: Page) -> dict[tuple[Site, Locale, str], Location]:
+    """A list names the same few venues again and again."""
+    return {}
 
 
 @lru_cache(maxsize=1024)

@@ -113,7 +113,7 @@ class _Finder:
         if stands_out or not self._reader.continues(text, line.folded):
             return False
         is_whole = any(address.has_number and address.region for address in self._reader.find_addresses(text))
-        if self._grids.cell_node(last.block) is self._grids.cell_node(line.block):
+        if last.block.cell is line.block.cell:
             return not (is_whole and self._names_the_next(line))
         # Cells may hold an address's parts, but what follows a whole one is another field.
         value = self._labels.at(line)

@@ -1,7 +1,5 @@
 """Tables as grids, in which a cell fills every slot that its rowspan and colspan cover."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +27,10 @@ class Cell:
     width: int
     is_header: bool
     node: Node | None
+
+    @property
+    def right(self) -> int:
+        return self.column + self.width
 
     @property
     def first(self) -> int:

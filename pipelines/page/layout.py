@@ -1,7 +1,5 @@
 """Where each line stands: its slot among the lines that look alike, and the headings over it."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections import defaultdict
@@ -101,16 +99,11 @@ class Layout:
 
     def position(self, node: Node) -> tuple[str, int]:
         """A node's tags from the root, and the column of the innermost table cell around it."""
-        unplaced = []
-        step: Node | None = node
-        while step and step not in self._tags:
-            unplaced.append(step)
-            step = step.parent
-        tags = self._tags[step]
-        for step in reversed(unplaced):
-            tags = self._tags[step] = self._paths.get((tags, step.tag)) or self._new_path(tags, step.tag)
+        for step in node.lineage_below(self._tags):
+            above = self._tags[step.parent]
+            self._tags[step] = self._paths.get((above, step.tag)) or self._new_path(above, step.tag)
         place = self._grids.locate(node)
-        return tags, place[1].column if place else 0
+        return self._tags[node], place[1].column if place else 0
 
     def _new_path(self, tags: str, tag: str) -> str:
         path = self._paths[tags, tag] = f"{tags}/{tag}"

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import sys
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -56,6 +57,15 @@ class Node:
             yield node
             node = node.parent
 
+    def lineage_below(self, known: Container[Node | None]) -> list[Node]:
+        """Its lineage up to the first node that is known, outermost first."""
+        trail = []
+        node: Node | None = self
+        while node and node not in known:
+            trail.append(node)
+            node = node.parent
+        return trail[::-1]
+
     def holds(self, line: Line) -> bool:
         return self.first <= line.index < self.stop
 
@@ -82,6 +92,10 @@ class Line:
     def is_image(self) -> bool:
         """True for the alt text of an image that stands on a line of its own."""
         return self.runs[0].node.tag == "img"
+
+    def opened_nodes(self) -> list[Node]:
+        """The elements that start with it, innermost first."""
+        return list(takewhile(lambda node: node.first == self.index, self.runs[0].node.lineage()))
 
     def span(self, start: int = 0, end: int | None = None) -> Span:
         return Span(self, start, len(self.text) if end is None else end)

@@ -1,7 +1,5 @@
 """Refuses markup whose nesting would take the HTML parser minutes, or gigabytes, before it is parsed."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 

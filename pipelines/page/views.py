@@ -1,7 +1,5 @@
 """The views of a page, such as its grids or its dates. Each is made on first use and lives as long as the page."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar

@@ -1,7 +1,5 @@
 """How a line looks and where it stands, whatever is sought. Each line is described once for all kinds."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections import Counter
@@ -9,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from pipelines.page.labelled.looks import is_emphasised, opened_nodes
+from pipelines.page.labelled.looks import is_emphasised
 from pipelines.page.layout import Slot, heading_level, layout_of
 from pipelines.page.lines import Line, Node
 from pipelines.page.page import Page
@@ -94,7 +92,7 @@ class Looks:
         return self._markup[line]
 
     def _look(self, line: Line) -> Look:
-        block, node, slot, own = line.block, line.runs[0].node, self._layout.slot(line), opened_nodes(line)
+        block, node, slot, own = line.block, line.runs[0].node, self._layout.slot(line), line.opened_nodes()
         level, is_bold, parts = heading_level(line), is_emphasised(line), self._parts_around(block)
         size = _size(
             " ".join([f"<{each.tag} {each.get('size')};{each.get('style')} {each.get('class')}" for each in own[:3]])
@@ -127,17 +125,11 @@ class Looks:
 
     def _parts_around(self, block: Node) -> int:
         """A bit for each of _PARTS. A wrapper around most of the page is no part of it, whatever its class."""
-        unknown = []
-        node: Node | None = block
-        while node and node not in self._parts:
-            unknown.append(node)
-            node = node.parent
-        parts = self._parts[node]
-        for node in reversed(unknown):
+        for node in block.lineage_below(self._parts):
+            self._parts[node] = self._parts[node.parent]
             if node.stop - node.first < _MOST_OF_THE_PAGE * len(self._lines):
-                parts |= _parts_named(f"{node.tag} {node.get('class')} {node.get('id')}")
-            self._parts[node] = parts
-        return parts
+                self._parts[node] |= _parts_named(f"{node.tag} {node.get('class')} {node.get('id')}")
+        return self._parts[block]
 
     def _variety(self, slot: Slot) -> float:
         if slot not in self._varieties:

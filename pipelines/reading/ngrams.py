@@ -1,7 +1,5 @@
 """Texts as hashed runs of characters, so that weights fitted on them hold none of the texts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The lines in and above an anchor's entry, and how each is related to the anchor."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property

@@ -1,9 +1,7 @@
 """A kind's fitted models: linear ones that score texts, and small networks that score features."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from io import BytesIO
 from typing import Any
 
@@ -77,16 +75,11 @@ def squashed(values: Numbers) -> Numbers:
 class Weights:
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
-        self._networks: dict[str, Network] = {}
+        self.network = cache(partial(Network, arrays))
         self._scores: dict[tuple[str, str], dict[str, float]] = {}  # a site repeats most of its texts
 
     def has(self, model: str) -> bool:
         return f"{model}.output" in self.arrays
-
-    def network(self, model: str) -> Network:
-        if model not in self._networks:
-            self._networks[model] = Network(self.arrays, model)
-        return self._networks[model]
 
     def log_odds(self, model: str, table: Table, subjects: Subjects) -> Numbers:
         if self.has(model):

@@ -1,7 +1,5 @@
 """A kind's patterns in one language, applied to texts. Results are kept, since a site repeats most of its lines."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import lru_cache

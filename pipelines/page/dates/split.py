@@ -1,7 +1,5 @@
 """Dates that a layout spreads over several spans, lines or cells: 7 | 14 | 2026 Tue."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 
@@ -39,7 +37,7 @@ class SplitDates:
         if not _FIGURE.fullmatch(line.folded):
             are_years = all(_YEAR.fullmatch(each.folded) for each in (line, *below[:1]))
             return are_years and not heading_level(line) and is_link(line)
-        cell = self._grids.cell_node(line.block)
+        cell = line.block.cell
         if cell and cell.first == line.index and cell.stop > line.index + 1:
             return False
         has_rest = any(other in self.pieces and not _FIGURE.fullmatch(other.folded) for other in below)

@@ -1,7 +1,5 @@
 """The one reader of labelled values, for every type and language."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
@@ -37,7 +35,8 @@ class Labels:
         is_in_form = cache(is_choice)  # one block may hold many values
         kept = (value for value in loose if not (has_inputs and is_in_form(value.spans[0].line.block)))
         self._loose = sorted(kept, key=_position)
-        self.values = sorted([*self._loose, *(v for entry in self._entries for v in entry.values)], key=_position)
+        self._rows = {value: entry for entry in self._entries for value in entry.values}
+        self.values = sorted([*self._loose, *self._rows], key=_position)
         self._firsts = [value.first for value in self.values]
         self._last_on_line = {span.line.index: value for value in self.values for span in value.spans}
         self._alone = {index for index, marks in self._marks.items() if marks[0].is_alone and not marks[0].is_phrase}
@@ -67,10 +66,6 @@ class Labels:
     def row_of(self, value: Labelled) -> Group | None:
         """The row of a header-row table, or the column of a transposed one, that a value is in."""
         return self._rows.get(value)
-
-    @cached_property
-    def _rows(self) -> dict[Labelled, Group]:
-        return {value: entry for entry in self._entries for value in entry.values}
 
     def groups(self, type_name: str) -> list[Group]:
         """The values of a type's fields, one group for each thing that they describe, in page order."""

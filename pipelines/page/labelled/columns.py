@@ -1,7 +1,5 @@
 """Tables that are not `<table>`s: a box of labels, then boxes that hold one value for each label."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 
 from pipelines.page.grids import MAX_COLUMNS, ancestor_at

@@ -1,13 +1,11 @@
 """How far a value reaches, where no table cell bounds it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from pipelines.page.grids import ancestor_at
-from pipelines.page.labelled.looks import bullet, is_control, is_emphasised, look, opened_nodes
+from pipelines.page.labelled.looks import bullet, is_control, is_emphasised, look
 from pipelines.page.labelled.value import MAX_VALUE_LINES, Mark
 from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH
 from pipelines.page.lines import HEADINGS, Line, Node, Span
@@ -29,7 +27,7 @@ class Flow:
         """The value of a label. `following` is the next label on its line."""
         line = mark.label.line
         if following:
-            return [_trimmed(line, mark.rest, following.start)]
+            return [line.span(mark.rest, mark.rest + len(line.folded[mark.rest : following.start].rstrip(" /|、,")))]
         if mark.rest < len(line.text):
             return [line.span(mark.rest), *(other.span() for other in self._run_on(mark))]
         return [other.span() for other in self._below(mark)]
@@ -114,16 +112,10 @@ def _is_next_in_number(label: Line, line: Line) -> bool:
     return bool(own and line.folded.startswith(f"{own[1]}{int(own[2]) + 1}{own[3]}"))
 
 
-def _trimmed(line: Line, start: int, end: int) -> Span:
-    return line.span(start, start + len(line.folded[start:end].rstrip(" /|、,")))
-
-
 def _is_heading_after(label: Line, line: Line, has_text: bool) -> bool:
     """A heading ends a value, unless it is of a lower level than the label or is itself the value."""
     level, own_level = HEADINGS.get(line.block.tag), HEADINGS.get(label.block.tag)
-    if not level:
-        return False
-    return level <= own_level if own_level else has_text
+    return bool(level and (level <= own_level if own_level else has_text))
 
 
 def _is_afterword(previous: Line, line: Line, first: Line) -> bool:
@@ -131,7 +123,7 @@ def _is_afterword(previous: Line, line: Line, first: Line) -> bool:
     if line.block is previous.block or look(line) == look(first) or _is_listed(line):
         return False
     is_paragraph = len(line.text) >= _MIN_PARAGRAPH or line.text.endswith(".")
-    is_footer = any(node.tag == "footer" for node in opened_nodes(line))
+    is_footer = any(node.tag == "footer" for node in line.opened_nodes())
     return is_footer or is_control(line) or (is_paragraph and _is_listed(previous))
 
 
@@ -142,11 +134,8 @@ def _is_listed(line: Line) -> bool:
 def _are_rivals(mark: Mark, other: Mark) -> bool:
     """Whether two labels name different fields of one type."""
     own, others = mark.fields or frozenset(), other.fields or frozenset()
-    return not own & others and bool(_types(own) & _types(others))
-
-
-def _types(fields: frozenset[str]) -> set[str]:
-    return {field.partition(".")[0] for field in fields}
+    types, other_types = ({field.partition(".")[0] for field in fields} for fields in (own, others))
+    return not own & others and bool(types & other_types)
 
 
 def _rank(mark: Mark) -> int:

@@ -1,7 +1,5 @@
 """Keeping the values of one posting or event together when a page holds many."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from pipelines.page.labelled.value import Group, Labelled
@@ -15,15 +13,13 @@ def group_values(values: Iterable[Labelled]) -> list[Group]:
     current: list[Labelled] = []
     positions: dict[str, int] = {}
     for value in values:
-        earlier = positions.get(label := key(value.label.text))
+        earlier = positions.setdefault(key(value.label.text), len(current))
         current.append(value)
-        if earlier is None:
-            positions[label] = len(current) - 1
-            continue
-        cut = _widest_gap(current, earlier)
-        groups.append(Group(current[:cut]))
-        current = current[cut:]
-        positions = {key(other.label.text): position for position, other in enumerate(current)}
+        if earlier < len(current) - 1:
+            cut = _widest_gap(current, earlier)
+            groups.append(Group(current[:cut]))
+            current = current[cut:]
+            positions = {key(other.label.text): position for position, other in enumerate(current)}
     return [*groups, Group(current)] if current else groups
 
 

@@ -1,7 +1,5 @@
 """Labels that share a line with their values: 勤務地：…, 【勤務地】…, <b>勤務地</b>… and 勤務地　…."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,9 +1,8 @@
 """How a line looks, whatever its words."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from pipelines.page.lines import HEADINGS, Line, Node, Run
 
@@ -49,20 +48,7 @@ def is_choice(block: Node) -> bool:
 
 def own_nodes(line: Line) -> Iterator[Node]:
     """The elements that hold this line and no other."""
-    for node in line.runs[0].node.lineage():
-        if node.stop - node.first > 1:
-            return
-        yield node
-
-
-def opened_nodes(line: Line) -> list[Node]:
-    """The elements that start with this line, innermost first."""
-    opened = []
-    node: Node | None = line.runs[0].node
-    while node and node.first == line.index:
-        opened.append(node)
-        node = node.parent
-    return opened
+    return takewhile(lambda node: node.stop - node.first <= 1, line.runs[0].node.lineage())
 
 
 def _is_bold(run: Run) -> bool:

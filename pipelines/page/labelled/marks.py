@@ -1,7 +1,5 @@
 """Finding the labels on a page's lines, before anything is known of their values."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache

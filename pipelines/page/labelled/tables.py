@@ -31,9 +31,7 @@ class Table:
         self._lines = lines
         self._grid = grid
         self._labels = labels
-        self._labels_in_column = Counter(
-            cell.column for cell in labels if grid.at(cell.row, cell.column + cell.width) not in labels
-        )
+        self._labels_in_column = Counter(cell.column for cell in labels if grid.at(cell.row, cell.right) not in labels)
         self.values: list[Labelled] = []
         self.lists: list[list[Group]] = []
         self.used: set[Mark] = set()  # the labels whose values are settled here
@@ -42,8 +40,7 @@ class Table:
             self._read_rows(header, stop)
         beside = [cell for cell, mark in labels.items() if mark not in self.used]
         if not self._read_columns(beside):
-            for cell in beside:
-                self.values += self._labelled(cell, self._cells_beside(cell), "row")
+            self.values = self._all_labelled({cell: self._cells_beside(cell) for cell in beside}, "row")
 
     def _is_header_row(self, row: int) -> bool:
         cells = self._grid.row(row)
@@ -72,19 +69,10 @@ class Table:
             cells = self._grid.row(row)
             if len(cells) == 1 and cells[0].width > 1:
                 continue  # a subheading across the table
-            values = [
-                value
-                for label in labels
-                for value in self._labelled(
-                    label, self._grid.row(row, label.column, label.column + label.width), "column"
-                )
-            ]
-            if values:
-                unlabelled = (
-                    cell
-                    for cell in self._grid.row_headers(cells[-1])
-                    if self._grid.at(header, cell.column) not in self._labels
-                )
+            under = {label: self._grid.row(row, label.column, label.right) for label in labels}
+            if values := self._all_labelled(under, "column"):
+                heads = self._grid.row_headers(cells[-1])
+                unlabelled = (cell for cell in heads if self._grid.at(header, cell.column) not in self._labels)
                 entries.append(Group(values, True, self._heading(unlabelled)))
         self.lists.append(entries)
 
@@ -92,22 +80,16 @@ class Table:
         """Read a transposed table, if it is one."""
         if len(labels) < 2:
             return False
-        edge = labels[0].column + labels[0].width
-        labels = [cell for cell in labels if cell.column + cell.width == edge]
+        edge = labels[0].right
+        labels = [cell for cell in labels if cell.right == edge]
         above = self._grid.row(labels[0].row - 1, edge, MAX_COLUMNS) if labels[0].row else []
         top = above if len(above) > 1 else self._grid.row(labels[0].row, edge, MAX_COLUMNS)
         if not self._heads_columns(top, labels, edge):
             return False
         self.lists.append(entries := [])
         for head in top:
-            values = [
-                value
-                for label in labels
-                for value in self._labelled(
-                    label, self._cells_beside(label, head.column, head.column + head.width), "row"
-                )
-            ]
-            if values:
+            beside = {label: self._cells_beside(label, head.column, head.right) for label in labels}
+            if values := self._all_labelled(beside, "row"):
                 headers = [*self._grid.column_headers(head), head] if top is above else []
                 entries.append(Group(values, True, self._heading(cell for cell in headers if cell.column >= edge)))
         return True
@@ -126,7 +108,7 @@ class Table:
 
     def _cells_beside(self, label: Cell, start: int = 0, stop: int | None = None) -> list[Cell]:
         """The cells to its right, in its own rows and in those below that leave its column empty."""
-        edge, bottom = label.column + label.width, label.row + label.height
+        edge, bottom = label.right, label.row + label.height
         while bottom < label.row + MAX_VALUE_LINES and self._is_blank(bottom, label):
             bottom += 1
         cells: dict[Cell, None] = {}
@@ -142,7 +124,10 @@ class Table:
         cell = self._grid.at(row, label.column)
         return bool(cell and not cell.node and cell.width == label.width)
 
-    def _labelled(self, label: Cell, cells: list[Cell], form: Form) -> list[Labelled]:
+    def _all_labelled(self, cells: dict[Cell, list[Cell]], form: Form) -> list[Labelled]:
+        return [value for label in cells if (value := self._labelled(label, cells[label], form)).spans]
+
+    def _labelled(self, label: Cell, cells: list[Cell], form: Form) -> Labelled:
         mark = self._labels[label]
         spans = [
             line.span(len(line.text) - len(line.folded.lstrip(": ")) if line.index == cells[0].first else 0)
@@ -151,11 +136,11 @@ class Table:
             for line in self._lines[cell.first : min(cell.stop, cell.first + MAX_VALUE_LINES)]
             if line.folded != ":"
         ]
-        is_last = len(self._grid.rows[label.row]) <= label.column + label.width
+        is_last = len(self._grid.rows[label.row]) <= label.right
         # In 賃金形態|月給 the last cell is a value, and the lines below are none of its.
         if not is_last or (label.column and self._grid.at(label.row, label.column - 1) in self._labels):
             self.used.add(mark)
-        return [Labelled(mark.label, mark.fields or frozenset(), spans[:MAX_VALUE_LINES], form)] if spans else []
+        return Labelled(mark.label, mark.fields or frozenset(), spans[:MAX_VALUE_LINES], form)
 
     def _has_words(self, cell: Cell) -> bool:
         return cell.stop - cell.first > 1 or any(map(str.isalnum, self._lines[cell.first].text))

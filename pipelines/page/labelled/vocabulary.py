@@ -1,7 +1,5 @@
 """Which texts are labels, and of which fields."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 
