@@ -1,15 +1,14 @@
 """Scrapy's settings that cannot work here. A user who sets one is told so, and told what to use instead."""
 
 import logging
-import tomllib
 from collections.abc import Mapping
 from fnmatch import filter as matching
-from importlib.resources import files
 from typing import Any
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
 
 from crawler import settings as our_settings
+from pipelines.locales import read_toml
 
 logger = logging.getLogger(__name__)
 
@@ -18,7 +17,7 @@ FINAL = SETTINGS_PRIORITIES["cmdline"] + 1  # Scrapy lays the command's settings
 
 def reset_ignored(settings: BaseSettings, spiders_own: Mapping[Any, Any]) -> None:
     """Each gets its default back: some would do harm, such as a limit on the time without an item."""
-    table = tomllib.loads(files("crawler").joinpath("ignored_settings.toml").read_text("utf-8"))
+    table = read_toml("crawler", "ignored_settings")
     given = [str(name) for name in settings if settings.getpriority(name) != SETTINGS_PRIORITIES["default"]]
     ours = {name: getattr(our_settings, name) for name in table["wiring"]}
     for pattern, advice in (table["wiring"] | table["ignored"]).items():

@@ -4,14 +4,13 @@ import heapq
 import math
 import re
 import sys
-import tomllib
 from collections.abc import Mapping
-from importlib import resources
 from itertools import repeat
 
 from crawler.frontier.link import Link
 from crawler.frontier.shapes import hierarchies, pattern, split
 from crawler.frontier.words import LinkWords, address_words, is_region, is_vague, phrases
+from pipelines.locales import read_toml
 
 # Log-odds.
 LEADS = -1.5  # added to the odds of leading to records, which are then a fetch further away
@@ -28,7 +27,7 @@ SURPRISE = 0.2
 
 _TERM = re.compile(r"[a-z]{3,}|(?=([^\W\x00-\x7f]{2}))")  # a word, or two characters where words are not spaced
 _DATED = re.compile(r"\d\s?[年月/.]\s?\d|第\d+回")
-_FITTED: dict[str, float] = tomllib.loads((resources.files(__package__) / "weights.toml").read_text("utf-8"))
+_FITTED: dict[str, float] = read_toml(__package__, "weights")
 
 
 class Regression:

@@ -2,7 +2,6 @@
 
 import shlex
 import time
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,6 +18,7 @@ from crawler.report.catalog import Catalog
 from crawler.report.entries import Entry, entry_of
 from crawler.report.folder import drafting
 from crawler.seeds.status import RECENT, site_statuses
+from pipelines.locales import read_toml
 from pipelines.sites import site_key
 from pipelines.store import overview, schema
 from pipelines.store.database import Store, stream
@@ -93,8 +93,7 @@ def _operations(connection: Connection, wanted: RecordFilter) -> dict[str, Any]:
         for status in site_statuses(connection, wanted.sites)
     ]
     runs = [run._asdict() for run in overview.recent_runs(connection, RECENT)]
-    advice = tomllib.loads((resources.files("crawler.seeds") / "advice.toml").read_text("utf-8"))
-    return {"sites": sites, "runs": runs, "advice": advice}
+    return {"sites": sites, "runs": runs, "advice": read_toml("crawler.seeds", "advice")}
 
 
 def _write_page(draft: Path, language: str) -> None:

@@ -1,7 +1,5 @@
 """The last step of reading: an item loader for each kind cleans an entry's values and derives the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Coordinates as a page states them: in its data, in map links and embeds, and in attributes."""
 
-from __future__ import annotations
-
 import re
 from base64 import urlsafe_b64decode
 from bisect import bisect_left

@@ -1,7 +1,5 @@
 """The days of an entry's event. Days that follow one another are one record, and separate days a record each."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import date, timedelta

@@ -1,7 +1,5 @@
 """What the engine hands to a loader."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """An event: its days and times, whether it still takes place, and where."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 

@@ -1,17 +1,14 @@
 """A job: who offers it and where, its pay in figures, its category, and how and by when to apply."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from itertools import chain
 
 from pipelines.loaders.entry import links_called, links_in, matching
-from pipelines.loaders.owner import owner_of
 from pipelines.loaders.readings import dates_in, link_of
 from pipelines.loaders.record import RecordLoader
 from pipelines.loaders.regions import Locator
-from pipelines.loaders.site import BOARD, OWNER
+from pipelines.loaders.site import BOARD, OWNER, owner_of
 from pipelines.loaders.status import status_of, without_status
 from pipelines.locales import Locale
 from pipelines.locales.names import name_key

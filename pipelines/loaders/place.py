@@ -1,7 +1,5 @@
 """A place: its address in every form, its own phone, its website and its brand."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,9 +7,9 @@ from html import unescape
 from itertools import islice
 
 from pipelines.loaders.entry import is_in_footer, links_called, matching
-from pipelines.loaders.owner import owner_of
 from pipelines.loaders.readings import link_of
 from pipelines.loaders.record import RecordLoader
+from pipelines.loaders.site import owner_of
 from pipelines.loaders.status import status_of, without_status
 from pipelines.locales import locale_of
 from pipelines.locales.lone_address import parse_address

@@ -1,7 +1,5 @@
 """The ways in which a field's value can be read. Each gives None for a text that holds no such value."""
 
-from __future__ import annotations
-
 import re
 
 from pipelines.loaders.entry import Entry, links_in

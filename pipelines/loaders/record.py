@@ -1,7 +1,5 @@
 """The loader that every kind shares. An operator's own kind needs no other."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 

@@ -1,7 +1,5 @@
 """Whether a page says that a record is cancelled, postponed or closed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache

@@ -1,7 +1,5 @@
 """An event's venue, and the address and region that are the venue's rather than the organizer's."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

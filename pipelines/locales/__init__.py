@@ -23,7 +23,6 @@ class Locale:
     def __init__(self, language: str) -> None:
         self.language = language
         self._package = f"{__name__}.{language}"
-        self._words: dict[str, dict[str, Any]] = {}
 
     @cached_property
     def addresses(self) -> AddressReader:
@@ -39,10 +38,13 @@ class Locale:
 
     def words(self, subject: str) -> dict[str, Any]:
         """The locale's `SUBJECT.toml`."""
-        if subject not in self._words:
-            source = resources.files(self._package) / f"{subject}.toml"
-            self._words[subject] = tomllib.loads(source.read_text("utf-8"))
-        return self._words[subject]
+        return read_toml(self._package, subject)
+
+
+@cache
+def read_toml(package: str, name: str) -> dict[str, Any]:
+    """A package's `NAME.toml`. Every caller gets the same table."""
+    return tomllib.loads((resources.files(package) / f"{name}.toml").read_text("utf-8"))
 
 
 @cache

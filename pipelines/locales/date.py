@@ -1,12 +1,9 @@
 """What every locale's `dates` module gives, and the reasoning about dates that is the same in every language."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 _FISCAL_YEAR_STARTS = 4
@@ -90,13 +87,6 @@ class DateReader(Protocol):
         """Whether a page with this text and `lang` attribute puts the day before the month."""
 
 
-class Joint(Enum):
-    """What stands between two written days."""
-
-    RANGE = auto()
-    LIST = auto()
-
-
 @dataclass(slots=True)
 class WrittenDay:
     """One day as a locale reads it, with None for what is left out."""
@@ -115,10 +105,13 @@ def assemble(
     text: str,
     days: Iterable[WrittenDay],
     context: DateContext,
-    joint: Callable[[str], Joint | None],
+    joint: re.Pattern[str],
     find_times: Callable[[str], Times],
 ) -> list[Dates]:
-    """Join a line's written days into ranges and lists, and complete each from its neighbours and the context."""
+    """Join a line's written days into ranges and lists, and complete each from its neighbours and the context.
+
+    `joint` matches what may stand between two days of a list or, with its group `range`, of a range.
+    """
     found: list[Dates] = []
     for group in _groups(text, days, joint):
         if dates := _resolve(group, context):
@@ -195,13 +188,13 @@ def remoteness(day: date, today: date) -> float:
     return max((day - today).days, (today - day).days * _PAST_WEIGHT)
 
 
-def _groups(text: str, days: Iterable[WrittenDay], joint: Callable[[str], Joint | None]) -> Iterator[list[WrittenDay]]:
+def _groups(text: str, days: Iterable[WrittenDay], joint: re.Pattern[str]) -> Iterator[list[WrittenDay]]:
     group: list[WrittenDay] = []
     for day in days:
-        between = joint(text[group[-1].end : day.start]) if group else None
-        if between and _continues(group[-1], day, between):
+        between = joint.fullmatch(text[group[-1].end : day.start]) if group else None
+        if between and _continues(group[-1], day, is_range=bool(between["range"])):
             group.append(day)
-            day.ends_range = between is Joint.RANGE
+            day.ends_range = bool(between["range"])
         else:
             if group:
                 yield group
@@ -210,12 +203,12 @@ def _groups(text: str, days: Iterable[WrittenDay], joint: Callable[[str], Joint 
         yield group
 
 
-def _continues(before: WrittenDay, day: WrittenDay, joint: Joint) -> bool:
+def _continues(before: WrittenDay, day: WrittenDay, *, is_range: bool) -> bool:
     """Days in a list that each name their month are separate dates, unless one is the morrow of the other."""
     if before.month is None or day.month is None:
-        turns_the_month = joint is Joint.RANGE and before.day - day.day >= 21
+        turns_the_month = is_range and before.day - day.day >= 21
         return day.day > before.day or turns_the_month
-    if joint is Joint.RANGE:
+    if is_range:
         return True
     if day.month == before.month:
         return day.day == before.day + 1

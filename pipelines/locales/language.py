@@ -1,12 +1,9 @@
 """Which language a page is in. The text decides, because templates often declare the wrong one."""
 
-from __future__ import annotations
-
 import re
-import tomllib
 from collections import Counter
-from functools import cache
-from importlib import resources
+
+from pipelines.locales import read_toml
 
 _RAREST_PARTICLE = 300  # one の in so many characters settles most Japanese pages at once
 _SAMPLES = 6
@@ -18,18 +15,9 @@ _NOT_LATIN = re.compile(r"[^\W\d\x00-\u036f\u1e00-\u1fff\uff00-\uff5f]+")
 _NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 _KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]")
 _LANGUAGE_CODE = re.compile(r"\s*([a-z]{2,3})(?![a-z])")
-
-
-class _Signs:
-    def __init__(self) -> None:
-        signs = tomllib.loads((resources.files(__package__) / "language.toml").read_text("utf-8"))
-        self.scripts: dict[str, list[str]] = signs["scripts"]
-        self.chinese, self.japanese = frozenset(signs["han"]["zh"]), frozenset(signs["han"]["ja"])
-        lists: dict[str, str] = signs["words"]
-        self.words = {word: language for language, words in lists.items() for word in words.split()}
-
-
-_signs = cache(_Signs)
+_SIGNS = read_toml(__package__, "language")
+_SCRIPTS: dict[str, list[str]] = _SIGNS["scripts"]
+_WORDS: dict[str, str] = {word: language for language, words in _SIGNS["words"].items() for word in words.split()}
 
 
 def detect_language(text: str, declared: str | None) -> str:
@@ -63,23 +51,21 @@ def _sample(text: str) -> str:
 
 
 def _by_script(letters: str, claimed: str | None) -> str:
-    signs = _signs()
     if len(_KANA.findall(letters)) * 10 > len(letters):
         return "ja"
     middle = sorted(letters)[len(letters) // 2]
-    for languages, (first, last) in signs.scripts.items():
+    for languages, (first, last) in _SCRIPTS.items():
         if first <= middle <= last:
             return claimed if claimed in languages.split() else languages.split()[0]
     if not "\u3040" <= middle <= "\u9fff":
         return claimed or "und"
-    chinese, japanese = len(signs.chinese.intersection(letters)), len(signs.japanese.intersection(letters))
+    chinese, japanese = (len(set(letters).intersection(_SIGNS["han"][language])) for language in ("zh", "ja"))
     return "zh" if chinese > japanese or (chinese == japanese and claimed == "zh") else "ja"
 
 
 def _by_words(sample: str) -> str | None:
     """The language whose commonest words the sample has. English wins unless another is well ahead."""
-    words = _signs().words
-    counts = Counter(words[word] for word in words.keys() & sample.lower().split())
+    counts = Counter(_WORDS[word] for word in _WORDS.keys() & sample.lower().split())
     english = counts.pop("en", 0)
     for language, count in counts.most_common(1):
         if count >= _FEWEST_COMMON_WORDS and count > 1.5 * english:

@@ -1,7 +1,5 @@
 """An address that comes with no page around it: a known pair's, or one in schema.org data."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from pipelines.locales import LANGUAGES, locale_for

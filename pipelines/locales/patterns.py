@@ -1,7 +1,5 @@
 """A locale's word file as regular expressions."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from typing import Any

@@ -1,13 +1,9 @@
 """The regions of every locale."""
 
-from __future__ import annotations
-
-import tomllib
 from functools import cache, lru_cache
-from importlib import resources
 from typing import NamedTuple
 
-from pipelines.locales import LANGUAGES, Locale
+from pipelines.locales import LANGUAGES, Locale, read_toml
 from pipelines.text import fold, key
 
 _MARGIN = 0.1  # degrees, since the bounds are rounded
@@ -41,13 +37,8 @@ def find_region(text: str) -> Region | None:
 
 def may_lie_in(region: str | None, latitude: float, longitude: float) -> bool:
     """Whether a point is within a region's bounds, or with no region, where anybody lives."""
-    south, north, west, east = _bounds().get(region or "", (-56, 84, -180, 180))
-    return south - _MARGIN <= latitude <= north + _MARGIN and west - _MARGIN <= longitude <= east + _MARGIN
-
-
-@cache
-def _bounds() -> dict[str, list[float]]:
-    return tomllib.loads((resources.files(__package__) / "bounds.toml").read_text("utf-8"))
+    south, north, west, east = read_toml(__package__, "bounds").get(region or "", (-56, 84, -180, 180))
+    return bool(south - _MARGIN <= latitude <= north + _MARGIN and west - _MARGIN <= longitude <= east + _MARGIN)
 
 
 def _regions_of(language: str) -> list[Region]:

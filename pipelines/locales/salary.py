@@ -1,7 +1,5 @@
 """What every locale's `salaries` module gives, and the reasoning about pay that is the same in every language."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,12 +1,11 @@
 """What a table's columns mean, and its values under plain labels: an address or a date in one cell, not several."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from importlib import resources
 from itertools import zip_longest
 
+from pipelines.locales import read_toml
 from pipelines.locales.regions import find_region
 from pipelines.text import key, tidy
 
@@ -26,7 +25,7 @@ _AREAS = ("region", "city", "ward")
 _DAYS = ("start", "day")
 _STREET_PARTS = ("address", "address2", "town", "number")
 _NOT_OF_PLACES = ("event", "job", "venue", "salary", "workplace")
-_FIELDS = tomllib.loads((resources.files(__package__) / "columns.toml").read_text("utf-8"))
+_FIELDS = read_toml(__package__, "columns")
 
 
 @cache

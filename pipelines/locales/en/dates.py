@@ -1,14 +1,11 @@
 """English dates: November 7-9, 2026; 7th of Nov; 11/07/26; 2026-11-07."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 
 from pipelines.locales.date import (
     DateContext,
     Dates,
-    Joint,
     Period,
     Rule,
     Times,
@@ -84,7 +81,7 @@ _DAY_FIRST_BY_TAG = {"en-us": False} | dict.fromkeys(("en-gb", "en-au", "en-nz",
 def find_dates(text: str, context: DateContext) -> list[Dates]:
     if not _DIGIT.search(text):
         return []
-    return assemble(text, _written_days(text, context), context, _joint, find_times)
+    return assemble(text, _written_days(text, context), context, _JOINT, find_times)
 
 
 def find_period(text: str) -> Period | None:
@@ -142,11 +139,6 @@ def weekdays_to(last: int, before: list[int]) -> list[int]:
 
 def _month_number(name: str) -> int:
     return MONTHS.index(name[:3].lower()) + 1
-
-
-def _joint(between: str) -> Joint | None:
-    found = _JOINT.fullmatch(between)
-    return (Joint.RANGE if found["range"] else Joint.LIST) if found else None
 
 
 def _clock(found: re.Match[str]) -> str | None:

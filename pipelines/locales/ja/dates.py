@@ -1,7 +1,5 @@
 """Japanese dates: 令和8年11月3日(火・祝), 11/7(土)・8(日), 2026.11.07 SAT."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -9,7 +7,6 @@ from itertools import pairwise
 from pipelines.locales.date import (
     DateContext,
     Dates,
-    Joint,
     Period,
     Rule,
     Times,
@@ -100,7 +97,7 @@ def find_dates(text: str, context: DateContext) -> list[Dates]:
         return []
     if "年度" in text and (period := find_period(text)) and period.fiscal:
         context = context._replace(period=period)
-    found = assemble(text, _written_days(text, context), context, _joint, find_times)
+    found = assemble(text, _written_days(text, context), context, _JOINT, find_times)
     if not found and _ENGLISH_DATE.search(text):
         borrowed = english.find_dates(text, context)
         return [
@@ -168,11 +165,6 @@ def _start_among(times: list[re.Match[str]], text: str) -> re.Match[str]:
         after = [time for time in times[1:] if time.start() > starts.start()]
         return after[0] if after else times[1]
     return times[0]
-
-
-def _joint(between: str) -> Joint | None:
-    found = _JOINT.fullmatch(between)
-    return (Joint.RANGE if found["range"] else Joint.LIST) if found else None
 
 
 def _clock(found: re.Match[str], half_before: str | None = None) -> str | None:

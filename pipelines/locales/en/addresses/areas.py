@@ -1,14 +1,11 @@
 """States, provinces and the cities written before them."""
 
-from __future__ import annotations
-
 import re
-import tomllib
-from importlib import resources
 
+from pipelines.locales import read_toml
 from pipelines.locales.address import Area
 
-_COUNTRIES = tomllib.loads((resources.files(__package__) / "regions.toml").read_text("utf-8"))
+_COUNTRIES = dict(read_toml(__package__, "regions"))
 PREFECTURES: dict[str, str] = _COUNTRIES.pop("prefectures")
 _REGIONS = {code: region for regions in _COUNTRIES.values() for code, region in regions.items()}
 _NAMES = {region["name"]: code for code, region in _REGIONS.items()}

@@ -1,7 +1,5 @@
 """Addresses in a line of English."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """An address as it was read, and its canonical form."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple

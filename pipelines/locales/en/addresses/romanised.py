@@ -1,7 +1,5 @@
 """Japanese addresses as the English pages of Japanese sites write them: 2-8-1 Nishi-Shinjuku, Shinjuku-ku, Tokyo."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 

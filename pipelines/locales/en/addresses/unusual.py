@@ -1,7 +1,5 @@
 """Addresses that are not a house number and a street, known by the postal code or the country after them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

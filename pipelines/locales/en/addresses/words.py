@@ -1,10 +1,10 @@
 """The words of addresses, and their canonical forms."""
 
 import re
-import tomllib
-from importlib import resources
 
-_WORDS = tomllib.loads((resources.files(__package__) / "words.toml").read_text("utf-8"))
+from pipelines.locales import read_toml
+
+_WORDS = read_toml(__package__, "words")
 _TABLES = {name: table for name, table in _WORDS.items() if isinstance(table, dict)}
 _CANONICAL = {way: form for table in _TABLES.values() for form, ways in table.items() for way in ways.split()}
 _TOKEN = re.compile(r"[^\W_]+(?:[-/]\d+)*")

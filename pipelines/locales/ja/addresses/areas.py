@@ -1,7 +1,5 @@
 """The prefectures and municipalities that a text names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -10,8 +8,7 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 
 from pipelines.locales.address import Area
 from pipelines.locales.ja.addresses import gazetteer
-from pipelines.locales.ja.addresses.spelling import KANJI, plain
-from pipelines.locales.ja.addresses.words import any_of
+from pipelines.locales.ja.addresses.spelling import KANJI, any_of, plain
 
 _IN_A_WORD = re.compile(f"(?:{KANJI}|[ァ-ヺ])")
 _AFTER_SHORT_NAME = any_of("after_short_names")

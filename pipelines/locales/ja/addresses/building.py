@@ -2,7 +2,7 @@
 
 import re
 
-from pipelines.locales.ja.addresses.words import any_of
+from pipelines.locales.ja.addresses.spelling import any_of
 from pipelines.locales.ja.numerals import to_number
 
 LONGEST_BUILDING = 70

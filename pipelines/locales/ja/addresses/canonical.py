@@ -1,7 +1,5 @@
 """An address as it was read, put in the form that is the same however it was written."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from pipelines.locales.address import Address, AddressKeys, Area

@@ -1,7 +1,5 @@
 """Addresses in a line of Japanese."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache

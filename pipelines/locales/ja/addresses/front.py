@@ -1,7 +1,5 @@
 """The front of an address: prefecture, municipality and town, any of which may be left out or out of date."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator
 from enum import Enum, auto

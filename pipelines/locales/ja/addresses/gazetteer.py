@@ -1,7 +1,5 @@
 """Japan's municipalities, towns and postal codes, from Japan Post's data (see scripts/derive_gazetteer.py)."""
 
-from __future__ import annotations
-
 import gzip
 import re
 from bisect import bisect_right

@@ -2,7 +2,7 @@
 
 import re
 
-from pipelines.locales.phone import first_voice_number, national_form
+from pipelines.locales.address import first_voice_number, national_form
 
 _GAP = r"(?:[ ]?[-ー()・.][ ]?|[ ])"
 _NUMBER = re.compile(

@@ -1,7 +1,5 @@
 """An address up to its number: a front, a section, a number, and whether together they are convincing."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,8 +8,7 @@ from pipelines.locales.address import Area
 from pipelines.locales.ja.addresses.front import Front, Named, read_fronts
 from pipelines.locales.ja.addresses.gazetteer import lies_in
 from pipelines.locales.ja.addresses.numbers import FIRST, Number, read_number
-from pipelines.locales.ja.addresses.spelling import KANJI, LETTER
-from pipelines.locales.ja.addresses.words import any_of
+from pipelines.locales.ja.addresses.spelling import KANJI, LETTER, any_of
 
 _GRID = r"\d{1,2} ?(?:条|線|番町|番丁|番通|区(?!画)|号(?=[東西南北]?\d))|(?<=[南北])\d{1,2}(?=[東西]\d)"
 _SECTION = re.compile(
