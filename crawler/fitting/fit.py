@@ -62,6 +62,7 @@ class KindPage:
     ) -> None:
         self.site, self.labels = site, [label for label in labelled.records if label["kind"] == kind.kind]
         self.extraction = Extraction(labelled.page, kind, weights, NoKnownPlaces(), (), PathOptions())
+        self._is_of_type = labelled.types is None or kind.name in (*labelled.types, *labelled.optional_types)
         self._cache, self._at = cache, dict[Anchor, list[Label]]()
 
     def learn(self) -> None:
@@ -78,9 +79,9 @@ class KindPage:
         for anchor in anchors - self._at.keys():
             self._at[anchor] = labels_at(anchor, self.labels)
         if field == "anchor":
-            targets = [_anchor_target(self._at[anchor]) for anchor, _ in subjects]
+            targets = [self._anchor_target(self._at[anchor]) for anchor, _ in subjects]
         elif field == "accept":
-            targets = [_record_target(found, self._at[anchor], name) for anchor, found in subjects]
+            targets = [self._record_target(found, self._at[anchor], name) for anchor, found in subjects]
         else:
             targets = list(self._value_targets(subjects, field, name))
         for (anchor, _), (is_right, weight) in zip(subjects, targets, strict=True):
@@ -116,17 +117,15 @@ class KindPage:
             weight = _OPTIONAL if all(label.get("optional") for label in labels[anchor]) else 1
             yield is_near, weight * bool(is_known and (is_exact or not is_near or anchor not in has_exact))
 
+    def _anchor_target(self, labels: Sequence[Label]) -> tuple[bool, float]:
+        """An optional record is neither wanted nor wrong, unless it would give its page a type that it has not."""
+        if labels and all(label.get("optional") for label in labels):
+            return False, 0 if self._is_of_type else _OPTIONAL
+        return bool(labels), 1
 
-def _anchor_target(labels: Sequence[Label]) -> tuple[bool, float]:
-    """An optional record, such as a footer's own address, is neither wanted nor wrong."""
-    return bool(labels), not labels or not all(label.get("optional") for label in labels)
-
-
-def _record_target(found: Candidate, labels: Sequence[Label], name: str) -> tuple[bool, float]:
-    right = [label for label in labels if is_nearly(found.text, label, name)]
-    if not right and any(is_unscored(label, name) for label in labels):
-        return False, 0
-    return _anchor_target(right)
+    def _record_target(self, found: Candidate, labels: Sequence[Label], name: str) -> tuple[bool, float]:
+        right = [label for label in labels if is_nearly(found.text, label, name)]
+        return self._anchor_target(right) if right or not any(is_unscored(each, name) for each in labels) else (False, 0)
 
 
 class Fitter:

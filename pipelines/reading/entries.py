@@ -76,10 +76,14 @@ def _repeats(entry: Entry, other: Entry, anchors: Anchors) -> bool:
 def set_bounds(entries: Sequence[Entry], anchors: Anchors) -> None:
     """Neighbours part where the tree holds them together least. The outermost end as the others do."""
     joints, cores = anchors.layout.joints, list(_cores(entries))
-    depths = []
+    depths, headings = [], set(anchors.layout.headings)
+
+    def looseness(joint: int) -> tuple[int, bool]:
+        return joints[joint], joint + 1 not in headings or joint in headings
+
     for (before, (_, end)), (after, (start, _)) in pairwise(zip(entries, cores, strict=True)):
         between = range(min(end, start) - 1, start) if start else range(1)
-        before.stop = after.start = min(reversed(between), key=joints.__getitem__) + 1 if joints else 0
+        before.stop = after.start = min(reversed(between), key=looseness) + 1 if joints else 0
         depths.append(joints[after.start - 1] if joints else 0)
     looks, lines = looks_of(anchors.page), anchors.page.lines
     for entry, (start, stop), depth in zip(
