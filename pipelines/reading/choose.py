@@ -51,7 +51,7 @@ class Lines:
         found = [(anchor, line, relation) for anchor in of for line, relation in reach.around(anchor).items()]
         self.rows = [(anchor, line) for anchor, line, _ in found]
         self._relations = [relation for *_, relation in found]
-        self._by_anchor = Groups(anchor.position for anchor, _ in self.rows)
+        self._by_anchor = Groups(anchor for anchor, _ in self.rows)
         self.by_path = Groups(
             (anchor.template, anchors.layout.slot(line), each.nth_alike) for anchor, line, each in found
         )
@@ -211,7 +211,7 @@ class Choice:
 
     @cached_property
     def _by_anchor(self) -> Groups:
-        return Groups(anchor.position for anchor, _ in self.rows)
+        return Groups(anchor for anchor, _ in self.rows)
 
     @cached_property
     def _by_line(self) -> Groups:
@@ -219,7 +219,7 @@ class Choice:
 
     @cached_property
     def _by_text(self) -> Groups:
-        return Groups((anchor.position, key(candidate.text)) for anchor, candidate in self.rows)
+        return Groups((anchor, key(candidate.text)) for anchor, candidate in self.rows)
 
     @cached_property
     def _by_path(self) -> Groups:

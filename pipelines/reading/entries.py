@@ -49,7 +49,7 @@ def without_repeats(entries: Sequence[Entry], anchors: Anchors) -> list[Entry]:
         if not any(_repeats(entry, other, anchors) for each in keys for other in kept.get(each, ())[:_FURTHEST_NAME]):
             for each in keys:
                 kept.setdefault(each, []).append(entry)
-    return sorted({entry for alike in kept.values() for entry in alike}, key=lambda entry: entry.anchor.position)
+    return sorted({entry for alike in kept.values() for entry in alike}, key=lambda entry: (entry.anchor.position, entry.anchor.line.index))
 
 
 def _repeats(entry: Entry, other: Entry, anchors: Anchors) -> bool:

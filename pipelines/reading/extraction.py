@@ -20,6 +20,7 @@ from pipelines.reading.anchors import Anchors, find_anchors
 from pipelines.reading.contract import Advice, Example, KnownPlaces, Observation, PathOptions
 from pipelines.reading.entries import Entry, without_repeats
 from pipelines.reading.finder import LEAST_CONFIDENCE, Finder
+from pipelines.reading.same_day import further_entries
 from pipelines.reading.siblings import agreement, answer_facts
 from pipelines.reading.taught import Taught
 from pipelines.reading.teaching import HARVESTED_PAIR, possible_addresses
@@ -74,7 +75,8 @@ class Extraction:
         alone = stated.join(self._stated, entries) if induces else []
         self.alone = list(stated.believed(alone, finder.anchors, advice["agreement"]))
         likely = [entry for entry in entries if entry.confidence >= LEAST_CONFIDENCE]
-        self.entries = without_repeats(likely, finder.anchors)
+        further = further_entries(likely, finder.anchors, finder.candidates[finder.name_field.name])
+        self.entries = without_repeats([*likely, *further], finder.anchors)
         finder.complete(self.entries)
         self.rejected = Counter(
             {f"unlikely {self.kind.kind}": len(finder.anchors.all) - len(likely)} if self.page.locale else {}

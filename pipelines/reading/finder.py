@@ -131,7 +131,7 @@ class Finder:
         return Choice(self.anchors, self.candidates[self.name_field.name], self.weights, likely)
 
     def _choose(self, field: Field, entries: Sequence[Entry]) -> dict[Anchor, Candidate]:
-        names = {entry.anchor: entry for entry in entries if entry.anchor in self.anchor_scores}
+        names = {entry.anchor: entry for entry in entries if self.anchors.all[entry.anchor.position] in self.anchor_scores}
         choice = Choice(self.anchors, self.candidates[field.name], self.weights, names)
         if not choice.rows:
             return {}
