@@ -39,7 +39,8 @@ class Field:
 class Trait:
     name: str
     places: tuple[str, ...]  # a chosen field, or one of AROUND_THE_ANCHOR
-    sign: int  # the direction that its weight must have, if it is known
+    sign: int  # 1 if it speaks for a record, and -1 if against
+    rules_out: bool  # whatever the weights say: for what is certain, and too rare to be fitted on
     pattern: Patterns
 
 
@@ -75,9 +76,9 @@ def parse_field(name: str, section: Section, others: Collection[str]) -> Field:
 
 def parse_trait(name: str, section: Section, fields: Collection[str]) -> Trait:
     places = _names(section, "in", (*AROUND_THE_ANCHOR, "name", *fields))
-    sign = {"for": 1, "against": -1, "": 0}[section.choice("counts", ("for", "against"), "")]
+    counts = section.choice("counts", ("for", "against", "never"), "")
     patterns = {language: pattern for language, pattern in section.values.items() if language not in ("in", "counts")}
-    return Trait(name, places, sign, Section({name: patterns}, section.place).patterns(name))
+    return Trait(name, places, {"for": 1, "": 0}.get(counts, -1), counts == "never", Section({name: patterns}, section.place).patterns(name))
 
 
 def _names(section: Section, key: str, choices: Collection[str]) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ from pipelines.text import fold
 
 _NEAR = 10  # lines within which labels count
 _WIDTH = 70  # of a line's text
+_RULED_OUT = 5  # in log odds
 _LONGEST_PAGE = 12_000
 # Labels that tell one kind's entry from another's.
 _TELLING_FIELDS = (
@@ -43,7 +44,11 @@ class Surroundings:
     @cached_property
     def scores(self) -> Numbers:
         """The probability that each anchor is a record's."""
-        return probability(self._weights.log_odds("anchor", self.table, self._subjects))
+        log_odds = self._weights.log_odds("anchor", self.table, self._subjects)
+        for trait in (each for each in self._kind.traits if each.rules_out):
+            for place in set(trait.places) & set(AROUND_THE_ANCHOR):
+                log_odds = log_odds - _RULED_OUT * self.table.column(f"{trait.name}_in_{place}")
+        return probability(log_odds)
 
     @cached_property
     def table(self) -> Table:
