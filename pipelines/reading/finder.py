@@ -105,7 +105,9 @@ class Finder:
             ]
             chosen = self._choose(field, lacking) if lacking else {}
             for entry in lacking:
-                entry.values.pop(field.name, None)
+                labelled = entry.values.pop(field.name, [])
+                if labelled and entry.anchor not in self.anchor_scores:  # nothing was weighed for it
+                    entry.values[field.name] = labelled[:1]
                 if found := chosen.get(entry.anchor):
                     entry.chosen[field.name] = found
 
@@ -131,7 +133,7 @@ class Finder:
         return Choice(self.anchors, self.candidates[self.name_field.name], self.weights, likely)
 
     def _choose(self, field: Field, entries: Sequence[Entry]) -> dict[Anchor, Candidate]:
-        names = {entry.anchor: entry for entry in entries if self.anchors.all[entry.anchor.position] in self.anchor_scores}
+        names = {entry.anchor: entry for entry in entries if entry.anchor in self.anchor_scores}
         choice = Choice(self.anchors, self.candidates[field.name], self.weights, names)
         if not choice.rows:
             return {}
