@@ -30,7 +30,8 @@ from pipelines.reading.table import Groups, Numbers, Table
 from pipelines.reading.weights import Subjects, Weights
 
 _WRITTEN = 0.6  # what a written page weighs beside a real one
-_OPTIONAL = 0.4
+_OPTIONAL = 0.4  # and an optional record's name
+_UNWANTED = 0.1
 
 
 @dataclass
@@ -120,7 +121,7 @@ class KindPage:
     def _anchor_target(self, labels: Sequence[Label]) -> tuple[bool, float]:
         """An optional record is neither wanted nor wrong, unless it would give its page a type that it has not."""
         if labels and all(label.get("optional") for label in labels):
-            return False, 0 if self._is_of_type else _OPTIONAL
+            return False, 0 if self._is_of_type else _UNWANTED
         return bool(labels), 1
 
     def _record_target(self, found: Candidate, labels: Sequence[Label], name: str) -> tuple[bool, float]:
