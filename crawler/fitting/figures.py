@@ -25,8 +25,8 @@ class Figure(NamedTuple):
 
     measure: str
     labels: int
-    precision: tuple[float, float, float]
-    recall: tuple[float, float, float]
+    precision: tuple[float, ...]
+    recall: tuple[float, ...]
     claimed: float  # the mean confidence
 
 

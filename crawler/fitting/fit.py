@@ -112,7 +112,7 @@ class KindPage:
                 field != name
                 and labels[anchor]
                 and not any(
-                    is_unscored(each, field) or field not in each and self.site.is_written for each in labels[anchor]
+                    is_unscored(each, field) or (field not in each and self.site.is_written) for each in labels[anchor]
                 )
             )
             weight = _OPTIONAL if all(label.get("optional") for label in labels[anchor]) else 1
@@ -126,7 +126,9 @@ class KindPage:
 
     def _record_target(self, found: Candidate, labels: Sequence[Label], name: str) -> tuple[bool, float]:
         right = [label for label in labels if is_nearly(found.text, label, name)]
-        return self._anchor_target(right) if right or not any(is_unscored(each, name) for each in labels) else (False, 0)
+        return (
+            self._anchor_target(right) if right or not any(is_unscored(each, name) for each in labels) else (False, 0)
+        )
 
 
 class Fitter:

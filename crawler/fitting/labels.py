@@ -74,7 +74,7 @@ def labels_at(anchor: Anchor, labels: Sequence[Label]) -> list[Label]:
 def has_anchor(fields: Mapping[str, Any], label: Label) -> bool:
     if fields.get("address") and label["kind"] != "event":
         return _local_key(fields["address"]) in map(_local_key, choices(label, "address"))
-    return "start" not in label or fields.get("start") in (choices(label, "start") or [None])
+    return "start" not in label or (fields.get("start") or "") in (choices(label, "start") or [""])
 
 
 @cache

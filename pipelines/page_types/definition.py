@@ -44,7 +44,7 @@ class PageType:
     traits: tuple[Trait, ...]
     min_values: float  # how many labelled values make a record, where no weights judge it
     weights: bytes = field(repr=False)  # its NAME.npz, if it has been fitted
-    weights_digest: str
+    weights_digest: str  # which stands for the weights in the `repr`
     stated_weights: tuple[float, ...]  # those of its features and its threshold, as its file has them
 
     @property

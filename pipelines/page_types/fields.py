@@ -26,6 +26,7 @@ class Field:
     required: bool
     is_added: bool  # by the operator, to a built-in kind
     output: bool  # False for one that is only evidence
+    is_list: bool  # a value of several lines that each read as one is taken whole
     choose: str  # when it is chosen among the candidates: "always", "unlabelled" or never
     stand_ins: tuple[str, ...]  # the fields whose values serve where it has none
     skipped_headings: tuple[str, ...]
@@ -45,7 +46,7 @@ class Trait:
 
 
 def parse_field(name: str, section: Section, others: Collection[str]) -> Field:
-    keys = "added labels read required output choose fallback stand_ins skip_headings pattern lead tail cuts"
+    keys = "added labels read required output list choose fallback stand_ins skip_headings pattern lead tail cuts"
     section.allow(*keys.split())
     if not _NAME.fullmatch(name):
         raise section.fault("a field's name is a column's: up to 40 lower-case letters, digits and _, a letter first")
@@ -59,6 +60,7 @@ def parse_field(name: str, section: Section, others: Collection[str]) -> Field:
         section.take("required", bool, False),
         section.take("added", bool, False),
         section.take("output", bool, True),
+        section.take("list", bool, False),
         section.choice("choose", ("always", "unlabelled"), "unlabelled" if falls_back else ""),
         _names(section, "stand_ins", others),
         tuple(word for words in section.words("skip_headings").values() for word in words),
@@ -78,7 +80,13 @@ def parse_trait(name: str, section: Section, fields: Collection[str]) -> Trait:
     places = _names(section, "in", (*AROUND_THE_ANCHOR, "name", *fields))
     counts = section.choice("counts", ("for", "against", "never"), "")
     patterns = {language: pattern for language, pattern in section.values.items() if language not in ("in", "counts")}
-    return Trait(name, places, {"for": 1, "": 0}.get(counts, -1), counts == "never", Section({name: patterns}, section.place).patterns(name))
+    return Trait(
+        name,
+        places,
+        {"for": 1, "": 0}.get(counts, -1),
+        counts == "never",
+        Section({name: patterns}, section.place).patterns(name),
+    )
 
 
 def _names(section: Section, key: str, choices: Collection[str]) -> tuple[str, ...]:

@@ -6,9 +6,8 @@ import re
 from bisect import bisect_left
 from itertools import takewhile
 
-from pipelines.page.grids import CELL_TAGS
 from pipelines.page.layout import Layout, Slot
-from pipelines.page.lines import Line, Node, Span, common_ancestor
+from pipelines.page.lines import CELL_TAGS, Line, Node, Span, common_ancestor
 from pipelines.paths.path import FIRST, IN_TITLE, Path
 
 _GRID = ("tr", "tbody", "thead", "tfoot", "table")

@@ -12,7 +12,6 @@ from typing import Any
 from pipelines.locales.lone_address import parse_address
 from pipelines.page.addresses import PageAddress, addresses_of
 from pipelines.page.dates import PageDate, dates_of
-from pipelines.page.grids import grids_of
 from pipelines.page.labelled import Group, Labelled, labels_of
 from pipelines.page.layout import heading_level, layout_of
 from pipelines.page.lines import Line, Span, common_ancestor
@@ -24,6 +23,7 @@ from pipelines.text import key
 
 _MOST_WEIGHED = 120  # of one template; the path that they agree on is walked from the rest
 _SAMPLE = 30
+_MOST_TEMPLATES = 150  # further ones count as one, which bounds the work on any page
 _LINES_IN_CELL = 3
 _WIDEST_GAP = 25  # lines between two values of one record
 
@@ -42,10 +42,10 @@ class Anchor:
     template: str = ""
     position: int = 0  # among the page's anchors
     ordinal: int = 0  # among its template's
+    line: Line = field(init=False)
 
-    @property
-    def line(self) -> Line:
-        return self.span.line
+    def __post_init__(self) -> None:
+        self.line = self.span.line
 
 
 class Anchors:
@@ -58,9 +58,13 @@ class Anchors:
         self._lines = [anchor.line.index for anchor in self.all]
         for position, anchor in enumerate(self.all):
             anchor.label = None if anchor.group else self.labels.at(anchor.line, anchor.span.start)
-            is_row = anchor.group and anchor.group.is_entry
-            anchor.row = anchor.group if is_row else anchor.label and self.labels.row_of(anchor.label)
+            if anchor.group and anchor.group.is_entry:
+                anchor.row = anchor.group
+            elif anchor.label:
+                anchor.row = self.labels.row_of(anchor.label)
             anchor.position, anchor.template = position, self._template(anchor)
+            if anchor.template not in self.templates and len(self.templates) >= _MOST_TEMPLATES:
+                anchor.template = "various"
             anchor.ordinal = len(alike := self.templates.setdefault(anchor.template, []))
             alike.append(anchor)
 
@@ -91,7 +95,7 @@ class Anchors:
     def _template(self, anchor: Anchor) -> str:
         """Equal for the anchors of one list. What wraps an anchor inside its table cell often varies."""
         tags, mark, column, _ = self.layout.slot(anchor.line)
-        cell = grids_of(self.page).cell_node(anchor.line.block)
+        cell = anchor.line.block.cell
         if cell and cell.stop - cell.first <= _LINES_IN_CELL:
             tags, mark = self.layout.position(cell)[0], ""
         column = 0 if anchor.row and anchor.row.values[0].form == "row" else column

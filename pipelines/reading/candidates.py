@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from pipelines.page.layout import heading_level, heading_of
@@ -22,32 +22,9 @@ _LONGEST_LINE = 300
 _MOST_JOINED = 3
 _MOST_IN_VALUE = 6
 _CONTEXT = 12
+_CUT_FEATURES = {name: f"cut_{name.replace(' ', '_')}" for name in CUT_NAMES}
 _GAP = "…"
 _BORDER = re.compile(r" ?(?:\w\w?|.)")
-LINE_FEATURES = (
-    "line_labelled",
-    "line_labelled_as_stand_in",
-    "line_labelled_as_other",
-    "line_in_title",
-    "line_is_stated",
-    "line_beside_anchors",
-)
-_OWN_FEATURES = (
-    *("is_whole", "is_element", "is_shortened", "joined_lines", "text_before", "text_after", "share_of_line"),
-    *("elements_spanned", "glues_scripts", "cuts_a_run", "leaves_lines_of_block", "is_whole_value"),
-    *("share_of_heading", "share_of_link", "share_of_block"),
-    *("labelled", "labelled_as_stand_in", "labelled_as_other", "has_general_label", "line_of_value", "is_boxed"),
-    *(
-        "title_piece",
-        "in_title",
-        "share_of_title",
-        "is_last_title_piece",
-        "in_main_heading",
-        "is_stated",
-        "holds_anchor",
-    ),
-    *(f"cut_{name.replace(' ', '_')}" for name in CUT_NAMES),
-)
 
 
 class Candidate(NamedTuple):
@@ -76,22 +53,12 @@ class Candidates:
         self._on: dict[int, list[Candidate]] = {}
         self._by_part: dict[int, dict[str, Candidate]] = {}
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        """Of `features`."""
-        return (*_OWN_FEATURES, *self._words.names)
-
     def on(self, line: Line) -> list[Candidate]:
         if line.index not in self._on:
             found: dict[tuple[int, str], Candidate] = {}
             parts = self._by_part[line.index] = {}
-            is_taken = line.index >= 0 and self._anchors.kind.is_declared and self._is_of_another_field(line)
-            is_skipped = is_taken or len(line.text) > _LONGEST_LINE or key(line.text) in self._skipped
-            for candidate in () if is_skipped else self._taken_from(line):
-                if len(candidate.text) <= LONGEST and key(candidate.text).strip("0123456789"):
-                    parts.setdefault(
-                        candidate.part, found.setdefault((candidate.span.start, candidate.text), candidate)
-                    )
+            for candidate in self._possible(line):
+                parts.setdefault(candidate.part, found.setdefault((candidate.span.start, candidate.text), candidate))
             self._on[line.index] = list(found.values())
         return self._on[line.index]
 
@@ -105,6 +72,8 @@ class Candidates:
             before, _, after = map(re.escape, part.partition(_GAP))
             hit = re.search(f"{before or '^'}(.+?){after or '$'}", line.folded)
             return self.between(line.span(*hit.span(1))) if hit else None
+        if line.index not in self._on and (first := next(self._possible(line, part), None)) and first.part == part:
+            return first  # the rest of a long list is not cut into every candidate
         found = self.by_part(line)
         return found.get(part) or found.get(part.partition(":")[0]) or next(iter(found.values()), None)
 
@@ -114,58 +83,80 @@ class Candidates:
         borders = (found[0] if (found := _BORDER.match(side)) else "" for side in (before, after))
         return Candidate(span, f"{next(borders)[::-1]}{_GAP}{next(borders)}", span.text, span.folded)
 
-    def line_features(self, line: Line) -> tuple[float, ...]:
-        value, letters = self._anchors.labels.at(line) if line.index >= 0 else None, key(line.text[:_LONGEST_LINE])
+    def line_features(self, line: Line) -> dict[str, float]:
+        value, letters = self._anchors.labels.at(line), key(line.text[:_LONGEST_LINE])
         fields = value.fields if value else frozenset()
-        return (
-            self._own in fields,
-            not self._stand_ins.isdisjoint(fields),
-            bool(value) and self._own not in fields and self._stand_ins.isdisjoint(fields),
-            len(letters) > 2 and line.index >= 0 and letters in self._title[0],
-            letters in self._stated,
-            len(line.text) - sum([anchor.span.end - anchor.span.start for anchor in self._anchors.on(line)]),
-        )
+        anchored = sum([anchor.span.end - anchor.span.start for anchor in self._anchors.on(line)])
+        return {
+            "line_labelled": self._own in fields,
+            "line_labelled_as_stand_in": not self._stand_ins.isdisjoint(fields),
+            "line_labelled_as_other": bool(value) and self._own not in fields and self._stand_ins.isdisjoint(fields),
+            "line_in_title": len(letters) > 2 and line.index >= 0 and letters in self._title[0],
+            "line_is_stated": letters in self._stated,
+            "line_beside_anchors": len(line.text) - anchored,
+        }
 
-    def features(self, candidate: Candidate) -> tuple[float, ...]:
-        (line, start, end), part, letters = candidate.span, candidate.part, key(candidate.text)
-        value = self._anchors.labels.at(line, start) if line.index >= 0 else None
-        fields = value.fields if value else frozenset()
-        source, _, cut = part.partition(":")
-        title, pieces = self._title
+    def features(self, candidate: Candidate) -> dict[str, float]:
+        wording = dict(zip(self._words.names, self._words.features(candidate.folded), strict=True))
+        return self._of_its_cut(candidate) | self._of_its_standing(candidate) | wording
+
+    def _of_its_cut(self, candidate: Candidate) -> dict[str, float]:
+        (line, start, end), (source, _, cut) = candidate.span, candidate.part.partition(":")
         link = next((node for node in islice(candidate.span.node.lineage(), 3) if node.tag == "a"), None)
         runs = [run for run in line.runs if run.start < end and start < run.end]
-        return (
-            not part,
-            bool(source) and line.index >= 0,
-            candidate.is_shortened,
-            int(source) if source.startswith("+") else 0,
-            start,
-            len(line.text) - end,
-            (end - start) / len(line.text),
-            len(runs),
-            any(_changes_script(line.text, run.start) for run in runs[1:]),
-            bool(runs) and (runs[0].start < start - 1 or runs[-1].end > end + 1) and bool(cut),
-            line.block.stop - line.block.first - 1 - (int(source) if source.startswith("+") else 0)
-            if line.index >= 0
-            else 0,
-            source == "value" or bool(value and len(value.spans) == 1 and not cut and source in ("", "value")),
-            *(self._share_of(candidate, node) for node in (heading_of(line), link, line.block)),
-            self._own in fields,
-            not self._stand_ins.isdisjoint(fields),
-            bool(fields) and self._own not in fields and self._stand_ins.isdisjoint(fields),
-            bool(value and not fields),
-            line.index - value.spans[0].line.index if value else -1,
-            bool(value and value.is_boxed),
-            pieces.index(letters) + 1 if letters in pieces else 0,
-            letters in title,
-            len(letters) / len(title) if letters in title else 0,
-            len(pieces) > 1 and letters == pieces[-1],
-            letters in self._main_headings,
-            letters in self._stated,
-            any(anchor.span.start < end and start < anchor.span.end for anchor in self._anchors.on(line)),
-            *[cut == name for name in CUT_NAMES],
-            *self._words.features(candidate.folded),
-        )
+        joined = int(source) if source.startswith("+") else 0
+        return {
+            "is_whole": not candidate.part,
+            "is_element": bool(source) and line.index >= 0,
+            "is_shortened": candidate.is_shortened,
+            "joined_lines": joined,
+            "text_before": start,
+            "text_after": len(line.text) - end,
+            "share_of_line": (end - start) / len(line.text),
+            "elements_spanned": len(runs),
+            "glues_scripts": any(_changes_script(line.text, run.start) for run in runs[1:]),
+            "cuts_a_run": bool(runs and cut) and (runs[0].start < start - 1 or runs[-1].end > end + 1),
+            "leaves_lines_of_block": line.block.stop - line.block.first - 1 - joined if line.index >= 0 else 0,
+            "share_of_heading": self._share_of(candidate, heading_of(line)),
+            "share_of_link": self._share_of(candidate, link),
+            "share_of_block": self._share_of(candidate, line.block),
+            "holds_anchor": any(each.span.start < end and start < each.span.end for each in self._anchors.on(line)),
+            **{feature: cut == name for name, feature in _CUT_FEATURES.items()},
+        }
+
+    def _of_its_standing(self, candidate: Candidate) -> dict[str, float]:
+        """Under a label, in the page's title or in its schema.org data."""
+        line, letters, (title, pieces) = candidate.line, key(candidate.text), self._title
+        value = self._anchors.labels.at(line, candidate.span.start)
+        fields = value.fields if value else frozenset()
+        is_all = value and len(value.spans) == 1 and not candidate.part
+        return {
+            "is_whole_value": candidate.part.partition(":")[0] == "value" or bool(is_all),
+            "labelled": self._own in fields,
+            "labelled_as_stand_in": not self._stand_ins.isdisjoint(fields),
+            "labelled_as_other": bool(fields) and self._own not in fields and self._stand_ins.isdisjoint(fields),
+            "has_general_label": bool(value and not fields),
+            "line_of_value": line.index - value.spans[0].line.index if value else -1,
+            "is_boxed": bool(value and value.is_boxed),
+            "title_piece": pieces.index(letters) + 1 if letters in pieces else 0,
+            "in_title": letters in title,
+            "share_of_title": len(letters) / len(title) if letters in title else 0,
+            "is_last_title_piece": len(pieces) > 1 and letters == pieces[-1],
+            "in_main_heading": letters in self._main_headings,
+            "is_stated": letters in self._stated,
+        }
+
+    def reads_as_one(self, text: str) -> bool:
+        """Whether a folded text has a trait that speaks for it, and none against."""
+        *_, speaking_for, against = self._words.features(text)
+        return "traits_for" in self._words.names and bool(speaking_for) and not against
+
+    def _listed_from(self, line: Line) -> list[Span]:
+        """The lines of a value that lists several things, such as occupations, if this is one of them."""
+        value = self._anchors.labels.at(line)
+        spans = value.spans[:_MOST_IN_VALUE] if self.field.is_list and value and self._own in value.fields else []
+        listed = list(takewhile(lambda span: len(span.text) <= LONGEST // 2 and self.reads_as_one(span.folded), spans))
+        return listed if len(listed) > 1 and line.index <= listed[-1].line.index else []
 
     def _is_of_another_field(self, line: Line) -> bool:
         value = self._anchors.labels.at(line)
@@ -178,9 +169,23 @@ class Candidates:
         length = sum([len(line.text) + 1 for line in self._page.lines[node.first : node.stop]])
         return min(2 * (len(candidate.text) + 1) / max(length, 1) - 1, 1)
 
-    def _taken_from(self, line: Line) -> Iterator[Candidate]:
+    def _possible(self, line: Line, only: str | None = None) -> Iterator[Candidate]:
+        is_taken = line.index >= 0 and self._anchors.kind.is_declared and self._is_of_another_field(line)
+        is_skipped = is_taken or len(line.text) > _LONGEST_LINE or key(line.text) in self._skipped
+        for candidate in () if is_skipped else self._taken_from(line, only):
+            if len(candidate.text) <= LONGEST * (1 + self.field.is_list) and key(candidate.text).strip("0123456789"):
+                yield candidate
+
+    def _taken_from(self, line: Line, only: str | None) -> Iterator[Candidate]:
+        """With `only`, that part alone, and uncut."""
+        if listed := self._listed_from(line):
+            text = " ".join([span.text for span in listed])
+            yield from [Candidate(listed[0], "value:", text, fold(text))] if listed[0].line is line else ()
+            return
         for source, span in self._parts(line).items():
-            for cut, start, end in self._words.cuts(span.folded):
+            if only not in (None, source):
+                continue
+            for cut, start, end in self._words.cuts(span.folded) if only is None else [self._words.whole(span.folded)]:
                 taken = Span(line, span.start + start, span.start + end)
                 is_shortened = end - start < span.end - span.start
                 yield Candidate(taken, f"{source}:{cut}" if cut else source, taken.text, taken.folded, is_shortened)
@@ -213,7 +218,7 @@ class Candidates:
             if self._anchors.on(lines[-1]) or self._anchors.labels.at(lines[-1]) is not self._anchors.labels.at(line):
                 return
             text, folded = " ".join([each.text for each in lines]), " ".join([each.folded for each in lines])
-            _, start, end = self._words.cuts(folded)[0]
+            _, start, end = self._words.whole(folded)
             if start < len(line.text):
                 yield Candidate(line.span(start), f"+{count - 1}", text[start:end], folded[start:end])
 

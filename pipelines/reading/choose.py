@@ -10,10 +10,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pipelines.page.lines import Line
 from pipelines.reading.anchors import Anchor, Anchors
-from pipelines.reading.candidates import LINE_FEATURES, Candidate, Candidates
+from pipelines.reading.candidates import Candidate, Candidates
 from pipelines.reading.entries import Entry
 from pipelines.reading.looks import Look, looks_of
 from pipelines.reading.reach import Reach, Relation
@@ -75,11 +76,11 @@ class Lines:
     def _described(self) -> Table:
         looks, unique = looks_of(self._anchors.page), dict[Line, int]()
         positions = [unique.setdefault(line, len(unique)) for _, line in self.rows]
-        own = [(*looks.of(line), *self._candidates.line_features(line)) for line in unique]
-        table = Table.of_rows((*Look._fields, *LINE_FEATURES), own).take(positions)
-        table = table.beside(Table.of_rows(Relation._fields, self._relations))
+        own = Table.of_rows(Look._fields, list(map(looks.of, unique)))
+        own = own.beside(_table_of(list(map(self._candidates.line_features, unique))))
+        table = own.take(positions).beside(Table.of_rows(Relation._fields, self._relations))
         entries = [(line.index, entry) for anchor, line in self.rows if (entry := self._entries[anchor])]
-        in_entry = {
+        in_entry: dict[str, ArrayLike] = {
             "lines_after_name": [index - entry.name.line.index if entry.name else 0 for index, entry in entries],
             "is_in_entry": [entry.start <= index < entry.stop for index, entry in entries],
             "entry_has_label": [self._candidates.field.name in entry.values for _, entry in entries],
@@ -93,7 +94,9 @@ class Lines:
         views = {"line": texts, "markup": [looks.markup(line) for _, line in self.rows]}
         wording = self._weights.text_scores(f"{self._candidates.field.name}.lines", views, self.rows)
         is_inside = table.column("entries_in_common_element") <= 1
-        pooled = {f"{name}_behind_best": self._by_anchor.behind(scores) for name, scores in wording.items()}
+        pooled: dict[str, ArrayLike] = {
+            f"{name}_behind_best": self._by_anchor.behind(scores) for name, scores in wording.items()
+        }
         pooled |= {
             "wording_of_lines_along_path": self.by_path.mean(wording["wording_of_line"]),
             "reach_of_path": self.by_path.size / table.column("anchors_alike"),
@@ -148,7 +151,7 @@ class Choice:
         """A candidate that serves several anchors is described once."""
         unique = dict[int, tuple[int, Candidate]]()
         positions = [unique.setdefault(id(each), (len(unique), each))[0] for _, each in self.rows]
-        table = Table.of_rows(self._candidates.names, [self._candidates.features(each) for _, each in unique.values()])
+        table = _table_of([self._candidates.features(each) for _, each in unique.values()])
         related = {"shares_anchors_words": [_overlap(each.folded, anchor.span.folded) for anchor, each in self.rows]}
         if names := [
             (each.folded, entry.name.folded if entry.name else "")
@@ -172,7 +175,9 @@ class Choice:
         }
         wording = self._weights.text_scores(self._field, views, self.rows)
         text = wording["wording_of_text"]
-        pooled = {f"{name}_behind_best": self._by_anchor.behind(scores) for name, scores in wording.items()}
+        pooled: dict[str, ArrayLike] = {
+            f"{name}_behind_best": self._by_anchor.behind(scores) for name, scores in wording.items()
+        }
         pooled |= {
             "wording_behind_best_on_line": self._by_line.behind(text),
             "wording_along_path": self._by_path.mean(text),
@@ -225,6 +230,10 @@ class Choice:
     def _by_path(self) -> Groups:
         paths = self._lines.by_path.of_row[self._lines.kept[0]].tolist()
         return Groups((paths[at], candidate.part) for at, (_, candidate) in self._taken)
+
+
+def _table_of(rows: Sequence[Mapping[str, float]]) -> Table:
+    return Table.of_rows(rows[0], [list(row.values()) for row in rows])
 
 
 def _overlap(text: str, anchor: str) -> float:

@@ -44,33 +44,39 @@ class Entry:
 def without_repeats(entries: Sequence[Entry], anchors: Anchors) -> list[Entry]:
     """A page often states one record twice, or goes on with it in a second block. The surest statement stays."""
     kept: dict[str, list[Entry]] = {}
+    names = {entry: key(entry.name.text) if entry.name else "" for entry in entries}
     for entry in sorted(entries, key=lambda entry: -entry.confidence):
-        keys = (key(entry.name.text) if entry.name else "", entry.anchor.value, *["any"] * (len(entries) <= _FEW))
-        if not any(_repeats(entry, other, anchors) for each in keys for other in kept.get(each, ())[:_FURTHEST_NAME]):
+        name = names[entry]
+        keys = (name, entry.anchor.value, *["any"] * (len(entries) <= _FEW))
+        rivals = [other for each in keys for other in kept.get(each, ())[:_FURTHEST_NAME]]
+        namesakes = [other for other in rivals if name in names[other] or names[other] in name]
+        if not any(_repeats(entry, other, anchors) for other in namesakes):
             for each in keys:
                 kept.setdefault(each, []).append(entry)
-    return sorted({entry for alike in kept.values() for entry in alike}, key=lambda entry: (entry.anchor.position, entry.anchor.line.index))
+    return sorted(
+        {entry for alike in kept.values() for entry in alike},
+        key=lambda entry: (entry.anchor.position, entry.anchor.line.index),
+    )
 
 
 def _repeats(entry: Entry, other: Entry, anchors: Anchors) -> bool:
+    """Of two entries, one of whose names holds the other."""
     one, two = entry.anchor, other.anchor
-    name, other_name = (key(each.name.text) if each.name else "" for each in (entry, other))
     are_rows = one.template == two.template and one.line is not two.line
-    is_alike = name in other_name or other_name in name
     if one.address:
-        return is_alike and one.value == two.value
+        return one.value == two.value
     if one.date and two.date and one.date.dates and two.date.dates:
         days, others = one.date.dates, two.date.dates
         overlap = max(days.first, others.first) <= min(days.last or days.first, others.last or others.first)
-        is_second_show = are_rows and days.first == others.first and entry.name is not other.name
-        return overlap and is_alike and not is_second_show
-    if one.date or not name:
-        return is_alike and one.value == two.value
+        is_second_show = are_rows and days.first == others.first and entry.name != other.name
+        return overlap and not is_second_show
+    if one.date or not (entry.name and key(entry.name.text)):
+        return one.value == two.value
     # Blocks of one layout that state the same things are two records, unless one is the other's copy for phones.
     labels = [{key(value.label.text) for value in each.group.values} if each.group else set() for each in (one, two)]
     headings = [[line.text for line in anchors.layout.headings_over(each.line)[:2]] for each in (one, two)]
     is_copy = one.value == two.value and headings[0] == headings[1]
-    return is_alike and (is_copy or not (are_rows and (labels[0] & labels[1] or entry.name is not other.name)))
+    return is_copy or not (are_rows and (labels[0] & labels[1] or entry.name != other.name))
 
 
 def set_bounds(entries: Sequence[Entry], anchors: Anchors) -> None:

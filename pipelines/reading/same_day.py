@@ -11,7 +11,7 @@ from pipelines.reading.entries import Entry
 from pipelines.reading.looks import looks_of
 
 _MOST = 8  # more are the sessions of a timetable
-_DISCOUNT = 0.85
+_LIKELY, _UNLIKELY = 0.9, 0.45  # of the first one's confidence, by whether a title reads as an event's
 
 
 def further_entries(entries: Sequence[Entry], anchors: Anchors, names: Candidates) -> Iterator[Entry]:
@@ -32,4 +32,5 @@ def further_entries(entries: Sequence[Entry], anchors: Anchors, names: Candidate
         for line in later if len(later) < _MOST and not anchors.count(name.line.index + 1, stop) else ():
             if line not in named and (found := names.take(line, name.part)) and found.text != name.text:
                 own = replace(anchor, span=line.span(0, 0), stop=line.index + 1, label=None, row=None)
-                yield Entry(own, entry.confidence * _DISCOUNT, entry.method, {names.field.name: found})
+                share = _LIKELY if anchor.row or names.reads_as_one(found.folded) else _UNLIKELY
+                yield Entry(own, entry.confidence * share, entry.method, {names.field.name: found})

@@ -7,6 +7,7 @@ from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pipelines.page.layout import heading_level
 from pipelines.page.schema_org import stated_records
@@ -71,7 +72,9 @@ class Surroundings:
             Table.of_rows(features[0], [list(each.values()) for each in features]),
             Table.of_rows(Look._fields, [looks.of(anchor.line) for anchor in self.rows]).prefixed("anchor_"),
         ]
-        in_list = {f"{name}_in_list": self.by_template.mean(own.column(name)) for name in own.names}
+        in_list: dict[str, ArrayLike] = {
+            f"{name}_in_list": self.by_template.mean(own.column(name)) for name in own.names
+        }
         for place in AROUND_THE_ANCHOR:
             traits = traits_of(self._kind, self._page.language, place)
             rows = [traits.of(texts[place]) for texts in self._texts]

@@ -13,12 +13,12 @@ from pipelines.page.addresses import PageAddress
 from pipelines.page.labelled.looks import is_control
 from pipelines.page.lines import Line, common_ancestor
 from pipelines.page.page import Page
+from pipelines.page_types.section import compiled
 from pipelines.paths.path import Path
 from pipelines.paths.walk import follow, paths_between
 from pipelines.reading.anchors import Anchor, Anchors, address_anchor, stated_value
 from pipelines.reading.candidates import Candidate, Candidates
 from pipelines.reading.contract import Example, KnownPlace, KnownPlaces
-from pipelines.reading.words import compiled
 from pipelines.text import fold, key, tidy
 
 PAIR, HARVESTED_PAIR, EXAMPLE = "pair", "harvested pair", "example"
