@@ -12,9 +12,10 @@ from typing import Any
 
 from scrapy.settings import BaseSettings
 
-from crawler.seeds import DEFAULT_SITES, parse_keep, read_pairs, read_sites, starter_pairs, without_logins
 from crawler.seeds.examples import read_examples
-from crawler.seeds.pairs import content_digest
+from crawler.seeds.pairs import content_digest, read_pairs, starter_pairs
+from crawler.seeds.sites import DEFAULT_SITES, parse_keep, read_sites
+from crawler.seeds.urls import without_logins
 from pipelines.errors import TadoruError
 from pipelines.harvest.plan import Plan
 from pipelines.known import PairList

@@ -9,18 +9,13 @@ from crawler.console.command import TadoruCommand
 
 
 class Command(TadoruCommand):
-    def syntax(self) -> str:
-        return "FILE [options]"
-
-    def short_desc(self) -> str:
-        return "Apply the verdicts and edits in a review or an export"
-
-    def long_desc(self) -> str:
-        return (
-            "Read back a CSV or XLSX file that has the column id. A cell that you changed is pinned, and the column "
-            "verdict may say ok, drop, drop all (with its siblings), same as ID, or reset. "
-            "If any row is bad, nothing is applied."
-        )
+    usage = "FILE [options]"
+    summary = "Apply the verdicts and edits in a review or an export"
+    description = (
+        "Read back a CSV or XLSX file that has the column id. A cell that you changed is pinned, and the column "
+        "verdict may say ok, drop, drop all (with its siblings), same as ID, or reset. "
+        "If any row is bad, nothing is applied."
+    )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")

@@ -16,17 +16,12 @@ _OWN_COMPONENTS = ("ADDONS", "EXTENSIONS", "ITEM_PIPELINES", "SPIDER_MIDDLEWARES
 
 
 class Command(TadoruCommand, StockCommand):
-    def syntax(self) -> str:
-        return "focused|saved [-a NAME=VALUE] [-O FILE] [options]"
-
-    def short_desc(self) -> str:
-        return "Collect records from live sites (focused) or from an archive (saved)"
-
-    def long_desc(self) -> str:
-        return (
-            "Collect records. focused takes -a sites=FILE_OR_URL and -a run=NAME; saved takes -a source=WARC, FOLDER "
-            "or store. Both take -a pairs=FILE and -a keep=places,job,event. -L INFO shows Scrapy's own log."
-        )
+    usage = "focused|saved [-a NAME=VALUE] [-O FILE] [options]"
+    summary = "Collect records from live sites (focused) or from an archive (saved)"
+    description = (
+        "Collect records. focused takes -a sites=FILE_OR_URL and -a run=NAME; saved takes -a source=WARC, FOLDER or "
+        "store. Both take -a pairs=FILE, -a examples=FILE and -a keep=places,job,event. -L INFO shows Scrapy's own log."
+    )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from crawler.console.crawling import Crawl

@@ -11,17 +11,12 @@ from crawler.console.command import TadoruCommand
 
 
 class Command(TadoruCommand):
-    def syntax(self) -> str:
-        return "URL_OR_FILE [options]"
-
-    def short_desc(self) -> str:
-        return "Show why a page gave the records that it gave, or none"
-
-    def long_desc(self) -> str:
-        return (
-            "Read one page as a crawl would, and show its type scores, addresses, dates, known pairs, candidate paths, "
-            "records and rejections. It uses what the store knows of the site, and changes nothing in it."
-        )
+    usage = "URL_OR_FILE [options]"
+    summary = "Show why a page gave the records that it gave, or none"
+    description = (
+        "Read one page as a crawl would, and show its type scores, addresses, dates, known pairs, candidate paths, "
+        "records and rejections. It uses what the store knows of the site, and changes nothing in it."
+    )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument(

@@ -15,18 +15,13 @@ TABLES = ("records", "pages", "sites", "paths", "corrections")
 
 
 class Command(TadoruCommand):
-    def syntax(self) -> str:
-        return f"{'|'.join(TABLES)} -o FILE [options]"
-
-    def short_desc(self) -> str:
-        return "Write records, pages, sites, paths or corrections from the store to a file"
-
-    def long_desc(self) -> str:
-        return (
-            "Write a table from the store: the merged records, every fetched page, the sites as `seeds status` lists "
-            "them, the learned paths, or the corrections in force. "
-            "For example: export records --kind event --region 宮城県 -o events.ics"
-        )
+    usage = f"{'|'.join(TABLES)} -o FILE [options]"
+    summary = "Write records, pages, sites, paths or corrections from the store to a file"
+    description = (
+        "Write a table from the store: the merged records, every fetched page, the sites as `seeds status` lists "
+        "them, the learned paths, or the corrections in force. "
+        "For example: export records --kind event --region 宮城県 -o events.ics"
+    )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument(

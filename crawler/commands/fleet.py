@@ -10,17 +10,12 @@ from crawler.console.command import TadoruCommand
 
 
 class Command(TadoruCommand, BaseRunSpiderCommand):
-    def syntax(self) -> str:
-        return "[focused|saved] [-j N] [-a NAME=VALUE] [-O FILE] [options]"
-
-    def short_desc(self) -> str:
-        return "Spread one crawl over several local processes"
-
-    def long_desc(self) -> str:
-        return (
-            "Run `crawl` in N processes that share its sites, with one progress display, one summary and one "
-            "feed. It takes the same arguments and settings, and exits with 1 if sites were left undone."
-        )
+    usage = "[focused|saved] [-j N] [-a NAME=VALUE] [-O FILE] [options]"
+    summary = "Spread one crawl over several local processes"
+    description = (
+        "Run `crawl` in N processes that share its sites, with one progress display, one summary and one "
+        "feed. It takes the same arguments and settings, and exits with 1 if sites were left undone."
+    )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument(

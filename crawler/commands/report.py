@@ -1,7 +1,6 @@
 """`scrapy report`"""
 
 import argparse
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,17 +14,12 @@ from pipelines.locales import LANGUAGES
 
 
 class Command(TadoruCommand):
-    def syntax(self) -> str:
-        return "[-o DIR] [options]"
-
-    def short_desc(self) -> str:
-        return "Write a browsable report of the store"
-
-    def long_desc(self) -> str:
-        return (
-            "Write a static site with maps, calendars, filters, search and a page on how each site is doing. "
-            "It works from disk, offline, or on any web server. Other files in the folder are left alone."
-        )
+    usage = "[-o DIR] [options]"
+    summary = "Write a browsable report of the store"
+    description = (
+        "Write a static site with maps, calendars, filters, search and a page on how each site is doing. "
+        "It works from disk, offline, or on any web server. Other files in the folder are left alone."
+    )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
@@ -38,11 +32,10 @@ class Command(TadoruCommand):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from crawler.report.write import write_report
-        from pipelines.store.database import Store
 
         if args:
             raise UsageError(f"cannot use: {' '.join(args)}")
-        with closing(Store(self.settings["DATABASE_URL"], create=False)) as store:
+        with self.existing_store() as store:
             folder, wanted = Path(opts.output).expanduser(), store.read(parse_filter, opts, self.settings)
             least = max(wanted.min_confidence, self.settings.getfloat("MIN_CONFIDENCE"))  # a report is for readers
             wanted = replace(wanted, min_confidence=least)

@@ -27,17 +27,12 @@ _MOST_PRINTED = 20
 
 
 class Command(TadoruCommand):
-    def syntax(self) -> str:
-        return "[-o FILE] [options]"
-
-    def short_desc(self) -> str:
-        return "List the records that are most worth a look"
-
-    def long_desc(self) -> str:
-        return (
-            "List withheld and unsure records, one row for each template and the most useful first. Fill in the "
-            "column verdict (ok, drop, drop all, same as ID) or correct a cell, and give the file to `scrapy correct`."
-        )
+    usage = "[-o FILE] [options]"
+    summary = "List the records that are most worth a look"
+    description = (
+        "List withheld and unsure records, one row for each template and the most useful first. Fill in the "
+        "column verdict (ok, drop, drop all, same as ID) or correct a cell, and give the file to `scrapy correct`."
+    )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("-o", "-O", "--output", metavar="FILE", help="a .csv or .xlsx file; by default, a table")

@@ -17,11 +17,8 @@ LISTS = ("sites", "pairs", "examples")
 
 
 class Command(TadoruCommand):
-    def syntax(self) -> str:
-        return f"{'|'.join(ACTIONS)} [SITES [PAIRS [EXAMPLES]]] [options]"
-
-    def short_desc(self) -> str:
-        return "Check, import and tune the lists of sites, known pairs and examples"
+    usage = f"{'|'.join(ACTIONS)} [SITES [PAIRS [EXAMPLES]]] [options]"
+    summary = "Check, import and tune the lists of sites, known pairs and examples"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         for action, meaning in ACTIONS.items():

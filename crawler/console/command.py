@@ -30,6 +30,16 @@ class TadoruCommand(ScrapyCommand):
     requires_project = True
     requires_crawler_process = False
     settings: Settings
+    usage = summary = description = ""
+
+    def syntax(self) -> str:
+        return self.usage
+
+    def short_desc(self) -> str:
+        return self.summary
+
+    def long_desc(self) -> str:
+        return self.description or self.summary
 
     @abstractmethod
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:

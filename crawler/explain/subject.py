@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crawler.archives.files import saved_file, url_of
-from crawler.seeds import parse_url
+from crawler.seeds.urls import parse_url
 from pipelines.errors import TadoruError, UnreadablePageError
 from pipelines.page.page import Page
 from pipelines.page.urls import normalize

@@ -15,7 +15,7 @@ from crawler.explain.preview import ListedPlaces
 from crawler.explain.subject import web_address
 from crawler.exports.filters import add_filter_options, parse_filter
 from crawler.planning import DEFAULT_KEEP, kept_types
-from crawler.seeds import read_pairs, starter_pairs
+from crawler.seeds.pairs import read_pairs, starter_pairs
 from pipelines.errors import TadoruError, UnreadablePageError
 from pipelines.items import Event, Job, Place, Record, record_item
 from pipelines.known import PairList

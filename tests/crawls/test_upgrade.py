@@ -18,6 +18,7 @@ from alembic.operations import Operations
 from scrapy.http import HtmlResponse
 from sqlalchemy import MetaData, create_engine, select, text
 
+from pipelines.store.database import Store
 from pipelines.store.pages import unpack_values
 from tests.support.nights import DAY, Nights
 from tests.support.operator import read_rows
@@ -117,3 +118,12 @@ def test_a_true_change_on_the_night_of_the_upgrade_is_news(upgraded):
     pages.write_text(pages.read_text("utf-8").replace("022-200-0003", "022-200-3333"), "utf-8")
     (row,) = next_feed(upgraded, FEED_ONLY_CHANGES=1)
     assert (BEFORE[row["id"]]["phone"], row["phone"], row["change"]) == ("022-200-0003", "022-200-3333", "changed")
+
+
+def test_an_upgraded_store_has_the_views_and_takes_corrections(upgraded):
+    place = next(row for row in upgraded.export() if row["kind"] == "place")
+    (upgraded.folder / "edit.csv").write_text(f"id,phone\n{place['id']},03-1111-1111\n")
+    assert upgraded.start("correct", "edit.csv").wait() == 0, upgraded.log
+    with closing(Store(upgraded.database_url)) as store, store.reading() as connection:
+        phones = dict(connection.exec_driver_sql("SELECT id, phone FROM places").all())
+    assert phones[place["id"]] == "03-1111-1111"

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from crawler.seeds import read_sites
+from crawler.seeds.sites import read_sites
 from pipelines.store import imports
 from pipelines.store.database import Store
 from tests.support.operator import Operator

@@ -6,7 +6,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from crawler.seeds import parse_url, read_pairs, read_sites, starter_pairs
+from crawler.seeds.pairs import read_pairs, starter_pairs
+from crawler.seeds.sites import read_sites
+from crawler.seeds.urls import parse_url
 from pipelines.errors import TadoruError
 from pipelines.sites import Seed
 from pipelines.text import tidy
