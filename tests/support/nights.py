@@ -130,7 +130,7 @@ def _warm_up():
         "console.crawling",
         "exports.feeds",
         "exports.tables",
-        "frontier.worker",
+        "frontier.scheduler",
         "network.handler",
     ):
         import_module(f"crawler.{module}")
