@@ -128,7 +128,7 @@ def test_a_record_that_becomes_doubtful_leaves_the_feed_and_is_still_there(two, 
         file.execute("UPDATE pages SET observations = doubted(observations)")
     withheld = nights.changes()
     assert (numbers(withheld, "id"), {row["change"] for row in withheld}) == (ids, {"gone"})
-    assert "6 doubtful records" in nights.log
+    assert "6 records withheld or in doubt" in nights.log
     assert nights.export("--all") == []
     assert {row["change"] for row in nights.export("--since", "1h")} == {"gone"}
     assert numbers(nights.export("--min-confidence", "0.1"), "id") == ids
