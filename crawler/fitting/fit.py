@@ -31,7 +31,7 @@ from pipelines.reading.weights import Subjects, Weights
 
 _WRITTEN = 0.6  # what a written page weighs beside a real one
 _OPTIONAL = 0.4  # and an optional record's name
-_UNWANTED = 0.1
+_UNWANTED = 0.05
 
 
 @dataclass

@@ -5,24 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from crawler.fitting.corpus import FOLDS, LabelledPage, LabelledSite
 from crawler.fitting.models import Fitted
 from pipelines.page_types.definition import PageType
-from pipelines.page_types.scorer import GATE_MARGIN, TypeScorer
-from pipelines.reading.table import probability
+from pipelines.page_types.scorer import TypeScorer
+from pipelines.reading.table import Numbers, probability
 
 _SPAN = 6  # the log-odds that the file's threshold is taken to stand for
 _TRUST = 0.3  # in the file's weights
 _LEAST_PAGES = 5
-_PERCENT_LOST = 1  # of the pages with records, which a gate may turn away
+_PERCENT_LOST = 0.5  # of the pages with records, which a gate may turn away
+_LEAST_MARGIN, _OPEN = 3.5, 50
+_WORTHWHILE = 0.2  # the share of the other pages that it must turn away, or else it is left open
 _STEPS = 20
 
 
 def fit_page_type(
     page_type: PageType, scorer: TypeScorer, sites: Sequence[LabelledSite], seed: int
 ) -> Iterator[Fitted]:
-    """For each fold, and then for the whole. The score of a fitted kind is only a gate, and lets nearly all its pages by."""
+    """For each fold, and then for the whole."""
     is_gate = bool(page_type.traits)
     known = [
         (site.fold(seed), labelled.page, verdict)
@@ -47,8 +50,17 @@ def fit_page_type(
             chances = probability(values @ weights)
             curvature = (values.T * (chances * (1 - chances))) @ values + _TRUST * np.eye(len(prior))
             weights -= np.linalg.solve(curvature, values.T @ (chances - wanted) + _TRUST * (weights - prior)) / 2
-        weights[-1] += min(-GATE_MARGIN, np.percentile((values @ weights)[wanted], _PERCENT_LOST)) if is_gate else -1
-        yield {"type.features": np.array(page_type.features_digest), "type.weights": weights.round(3)}
+        margin = _gate_margin(values @ weights, wanted) if is_gate else 1
+        yield {
+            "type.features": np.array(page_type.features_digest),
+            "type.weights": np.append(weights, margin).round(3),
+        }
+
+
+def _gate_margin(log_odds: Numbers, is_of_type: NDArray[np.bool_]) -> float:
+    """The score of a fitted kind is only a gate, and lets nearly all of its pages by."""
+    margin = max(_LEAST_MARGIN, -float(np.percentile(log_odds[is_of_type], _PERCENT_LOST)))
+    return margin if np.sum(log_odds[~is_of_type] < -margin) > _WORTHWHILE * np.sum(~is_of_type) else _OPEN
 
 
 def _verdict(page_type: PageType, labelled: LabelledPage) -> bool | None:

@@ -46,6 +46,7 @@ class PageType:
     weights: bytes = field(repr=False)  # its NAME.npz, if it has been fitted
     weights_digest: str  # which stands for the weights in the `repr`
     stated_weights: tuple[float, ...]  # those of its features and its threshold, as its file has them
+    margin: float = 0  # how far a fitted threshold lies below even odds
 
     @property
     def features_digest(self) -> str:
@@ -98,9 +99,9 @@ def _as_fitted(page_type: PageType) -> PageType:
         raise TadoruError(f"{page_type.kind}.npz is not a file that `scrapy fit` wrote") from None
     if str(fitted.get("type.features")) != page_type.features_digest:
         return page_type
-    *weights, threshold = fitted["type.weights"].tolist()
+    *weights, even_odds, margin = fitted["type.weights"].tolist()
     features = (replace(each, weight=weight) for each, weight in zip(page_type.features, weights, strict=True))
-    return replace(page_type, threshold=threshold, features=tuple(features))
+    return replace(page_type, threshold=even_odds - margin, margin=margin, features=tuple(features))
 
 
 def _over(own: Section, packaged: Section) -> Section:

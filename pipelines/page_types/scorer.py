@@ -16,8 +16,6 @@ from pipelines.page_types.lexicon import Lexicon
 
 Signals = Mapping[str, Mapping[str, float]]  # by type
 
-GATE_MARGIN = 3.5  # how far a fitted kind's threshold lies below even odds
-
 _ROUNDING = 1e-9
 
 
@@ -60,7 +58,8 @@ class TypeScorer:
         """For a fitted kind whose records are not sought, and so cannot settle it."""
         return (
             self.may_hold(page, name)
-            and sum(each.points for each in self.explain(page, name, {})) >= self.types[name].threshold + GATE_MARGIN
+            and sum(each.points for each in self.explain(page, name, {}))
+            >= self.types[name].threshold + self.types[name].margin
         )
 
     def score(self, page: Page, signals: Signals) -> dict[str, TypeScore]:

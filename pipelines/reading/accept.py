@@ -58,7 +58,7 @@ def judge(around: Surroundings, names: Ranking, repeated: Mapping[Anchor, int], 
     table = Table.of_columns(columns).beside(names.table.take(names.best).prefixed("name_"))
     log_odds = weights.log_odds("accept", table, rows)
     # The network is fitted on few sites, and the plain product of the two scores steadies it.
-    steadied = (2 * log_odds + np.log((both + 0.001) / (1.001 - both))) / 3 if weights.has("accept") else log_odds
+    steadied = (log_odds + np.log((both + 0.001) / (1.001 - both))) / 2 if weights.has("accept") else log_odds
     return Judgement(rows, table, probability(steadied))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import Any
 
 from pipelines.page.labelled import Labelled
@@ -91,29 +91,27 @@ def set_bounds(entries: Sequence[Entry], anchors: Anchors) -> None:
         between = range(min(end, start) - 1, start) if start else range(1)
         before.stop = after.start = min(reversed(between), key=looseness) + 1 if joints else 0
         depths.append(joints[after.start - 1] if joints else 0)
-    looks, lines = looks_of(anchors.page), anchors.page.lines
-    for entry, (start, stop), depth in zip(
-        (entries[0], entries[-1]), (cores[0], cores[-1]), (depths[:1], depths[-1:]), strict=True
-    ):
-        # With no element around each entry, the last runs on to the end of what holds them all.
-        is_flat = bool(depth) and min(joints[start : stop - 1], default=depth[0]) <= depth[0]
-        if depth and entry is entries[-1]:
-            is_flat |= min(joints[entries[-2].start : entries[-2].stop - 1], default=depth[0] + 1) <= depth[0]
-        floor = depth[0] if depth else -1
-        if entry is entries[0]:
-            entry.start = start - sum(1 for _ in takewhile(lambda joint: joint > floor, reversed(joints[:start])))
-        if entry is entries[-1]:
-            in_footer = looks.is_footer(entry.anchor.line)
-            following = takewhile(
-                lambda at: joints[at - 1] > floor - is_flat and (in_footer or not looks.is_footer(lines[at])),
-                range(stop, len(lines)),
-            )
-            entry.stop = stop + sum(1 for _ in following)
+    first, last, (start, stop) = entries[0], entries[-1], cores[-1]
+    first.start = cores[0][0]
+    while first.start and joints[first.start - 1] > (depths[0] if depths else -1):
+        first.start -= 1
+    floor = depths[-1] if depths else -1
+    # With no element around each entry, the last runs on to the end of what holds them all.
+    inner = (joints[start : stop - 1], joints[entries[-2].start : entries[-2].stop - 1]) if depths else ()
+    is_flat = bool(inner) and (not inner[0] or min(inner[0] + inner[1]) <= floor)
+    last.stop = _end_of(stop, floor - is_flat, last, anchors)
     for entry in entries:
-        entry.start, entry.stop = (
-            min(entry.start, entry.anchor.line.index),
-            max(entry.stop, entry.anchor.line.index + 1),
-        )
+        entry.start = min(entry.start, entry.anchor.line.index)
+        entry.stop = max(entry.stop, entry.anchor.line.index + 1)
+
+
+def _end_of(stop: int, floor: int, entry: Entry, anchors: Anchors) -> int:
+    """Where the tree parts the lines at the depth of `floor`, or the footer starts."""
+    lines, joints, is_footer = anchors.page.lines, anchors.layout.joints, looks_of(anchors.page).is_footer
+    in_footer = is_footer(entry.anchor.line)
+    while stop < len(lines) and joints[stop - 1] > floor and (in_footer or not is_footer(lines[stop])):
+        stop += 1
+    return stop
 
 
 def _cores(entries: Sequence[Entry]) -> Iterator[tuple[int, int]]:

@@ -27,6 +27,7 @@ from pipelines.reading.weights import load_weights
 
 _SITE, _CONSULTED = "site", "consulted"  # the loaders' facts, and which of them a page asked for
 _FRAME = "frame"
+_LONE_PLACE = 0.8
 _PARTS_SCORED = 4
 
 
@@ -133,9 +134,11 @@ class Reader:
             return
         found = {name: list(self._observations(name, reading)) for name in reading.sought}
         for name, observations in found.items():
-            sure = (each.fields for each in observations if each.confidence >= 1 / 2)
+            sure = [each for each in observations if each.confidence >= 1 / 2]
+            if len(sure) == 1 and sure[0].address_keys and sure[0].confidence < _LONE_PLACE:
+                sure = []  # more often a site's own address than a directory's page for one place
             reading.signals[name] = Counter(
-                signal for fields in sure for signal in ("records", *filter(fields.get, fields))
+                signal for each in sure for signal in ("records", *filter(each.fields.get, each.fields))
             )
         reading.scores = self.scorer.score(reading.page, reading.signals)
         for name, observations in found.items():
