@@ -125,6 +125,21 @@ def _cores(entries: Sequence[Entry]) -> Iterator[tuple[int, int]]:
         yield (min(name, at), max(name + 1, stop)) if is_own else (at, stop)
 
 
+def without_borrowed(chosen: dict[Anchor, Candidate], entries: Sequence[Entry]) -> dict[Anchor, Candidate]:
+    """Where entries state a value each, one that states none does not take its neighbour's."""
+    inside = {
+        each.anchor: found.line
+        for each in entries
+        if (found := chosen.get(each.anchor)) and each.start <= found.line.index < each.stop
+    }
+    owned = set(inside.values())
+    return {
+        anchor: found
+        for anchor, found in chosen.items()
+        if len(owned) < 2 or anchor in inside or anchor.row or found.line not in owned
+    }
+
+
 def fill_values(entries: Sequence[Entry], anchors: Anchors) -> None:
     """A value that stands apart from every entry serves those that lack the field."""
     kind, labels = anchors.kind, anchors.labels

@@ -15,7 +15,7 @@ from pipelines.reading.accept import Judgement, judge
 from pipelines.reading.anchors import Anchor, Anchors
 from pipelines.reading.candidates import Candidate, Candidates
 from pipelines.reading.choose import Choice, Ranking, Row
-from pipelines.reading.entries import Entry, fill_values, set_bounds
+from pipelines.reading.entries import Entry, fill_values, set_bounds, without_borrowed
 from pipelines.reading.siblings import FRAME, Answer
 from pipelines.reading.surroundings import Surroundings
 from pipelines.reading.table import Table
@@ -103,7 +103,7 @@ class Finder:
                 if field.name not in entry.chosen
                 and (field.choose == "always" or (field.choose and field.name not in entry.values))
             ]
-            chosen = self._choose(field, lacking) if lacking else {}
+            chosen = without_borrowed(self._choose(field, lacking), entries) if lacking else {}
             for entry in lacking:
                 labelled = entry.values.pop(field.name, [])
                 if labelled and entry.anchor not in self.anchor_scores:  # nothing was weighed for it
