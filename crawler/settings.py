@@ -106,9 +106,9 @@ LEASE_SECONDS = 90  # a worker that is silent for this long loses its sites to t
 
 # Politeness
 
-USER_AGENT = "Tadoru/0.1 (focused crawler; obeys robots.txt)"
+USER_AGENT = "Tadoru/0.2 (focused crawler; obeys robots.txt)"
 ROBOTSTXT_OBEY = True
-ROBOTSTXT_USER_AGENT = "Tadoru/0.1"  # robots.txt may name us with or without the version
+ROBOTSTXT_USER_AGENT = "Tadoru/0.2"  # robots.txt may name us with or without the version
 HOST_MAX_WAIT = 120  # seconds; a host that asks for a longer wait is left until the next run
 RETRY_EXCEPTIONS = [name for name in stock.RETRY_EXCEPTIONS if "http11" not in str(name)]  # a slow, needless import
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"  # the summary counts them

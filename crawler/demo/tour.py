@@ -1,6 +1,7 @@
 """The demo, from serving its sites to writing its report."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from datetime import date
 from importlib.resources import files
 from pathlib import Path
@@ -35,11 +36,11 @@ def run_demo(settings: Settings) -> None:
         sites.write_text("\n".join(["url", *urls, ""]))
         crawl = Crawl("focused", settings, open_screen(settings))
         crawl.run({"sites": str(sites), "pairs": str(pairs)}, on_open=crawl.announce)
-    store = crawl.harvest.store
-    with store.reading() as connection:
-        _show(select_records(connection, RecordFilter()))
-    crawl.conclude()
-    print(one_line(f"Open the report: {write_report(store, FOLDER / 'report').home_page.resolve().as_uri()}"))
+    with closing(crawl.harvest.store) as store:
+        with store.reading() as connection:
+            _show(select_records(connection, RecordFilter()))
+        crawl.conclude()
+        print(one_line(f"Open the report: {write_report(store, FOLDER / 'report').home_page.resolve().as_uri()}"))
     print("Then try a site of your own: tadoru crawl focused -a sites=URL -O records.csv")
 
 

@@ -23,4 +23,5 @@ def test_the_demo_shows_every_method_without_a_browser_and_leaves_the_store_alon
     assert "playwright install chromium" in done.stderr
     assert (folder / "report/index.html").as_uri() in done.stdout
     assert (folder / "report/index.html").is_file()
+    assert [path.name for path in folder.glob("demo.db*")] == ["demo.db"]
     assert [path.name for path in operator.folder.iterdir()] == ["tadoru-demo"]

@@ -22,7 +22,7 @@ def moved(location):
     [
         ("User-agent: *\nDisallow: /\n\nUser-agent: tadoru\nDisallow: /private", "open", "private"),
         ("User-agent: crawler\nUser-agent: Tadorubot\nDisallow: /\n\n" + RULES, "open", "private"),
-        ("User-agent: Tadoru/0.1\nDisallow: /private", "open", "private"),
+        ("User-agent: Tadoru/0.2\nDisallow: /private", "open", "private"),
         ("User-agent: Tadoru\nDisallow: /a\n\nUser-agent: Tadoru\nDisallow: /b", "c", "a"),
         ("User-agent: *\nDisallow: /a/\nAllow: /a/open", "a/open", "a/other"),
         ("User-agent: *\nDisallow: /a\nAllow: /a\nDisallow: /b", "a", "b"),
