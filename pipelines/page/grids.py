@@ -6,14 +6,13 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
-from pipelines.page.lines import CELL_TAGS as CELL_TAGS
-from pipelines.page.lines import Line, Node
+from pipelines.page.lines import CELL_TAGS, Line, Node
 from pipelines.page.page import Page
 from pipelines.page.views import view
 
 MAX_COLUMNS = 64  # spans count only this far, so a grid is never much larger than its markup
-MAX_HEADER_ROWS = 4
 
+_MAX_HEADER_ROWS = 4
 _CELL_DEPTH = 3  # below its table: section, row, cell
 
 
@@ -67,7 +66,7 @@ class Grid:
 
     @cached_property
     def _header_rows(self) -> int:
-        limit = min(len(self.rows), MAX_HEADER_ROWS)
+        limit = min(len(self.rows), _MAX_HEADER_ROWS)
         plain = (row for row in range(limit) if not all(cell.is_header for cell in self.row(row)))
         return max(next(plain, limit), 1)
 
@@ -77,6 +76,7 @@ class Grids:
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self._lines = lines
+        self._laid_out: set[Node] = set()
         self._placed: dict[Node, tuple[Grid, Cell]] = {}
 
     def locate(self, node: Node) -> tuple[Grid, Cell] | None:
@@ -84,12 +84,10 @@ class Grids:
         if not (cell := node.cell):
             return None
         table = ancestor_at(cell, cell.depth - _CELL_DEPTH)
-        if cell not in self._placed and table.tag == "table":
+        if table.tag == "table" and table not in self._laid_out:
+            self._laid_out.add(table)
             self._lay_out(table)
         return self._placed.get(cell)
-
-    def cell_node(self, node: Node) -> Node | None:
-        return node.cell
 
     def _lay_out(self, table: Node) -> None:
         grid, nodes = Grid(table, []), {node.element.mem_id: node for node in self._own_cells(table)}

@@ -13,7 +13,7 @@ from pipelines.page.lines import CELL_TAGS, HEADINGS, Line, Node, Run, common_an
 from pipelines.page.nesting import TOO_DEEP
 from pipelines.page.page import Page
 from pipelines.page.views import view
-from pipelines.text import fold, key, remembered
+from pipelines.text import fold, key
 
 _UNMARKED = (*HEADINGS, *CELL_TAGS, "dt")  # the tag or the column says enough, and classes there often alternate
 _MAX_TITLE = 300
@@ -144,10 +144,5 @@ def heading_level(line: Line) -> int:
 
 def class_of(node: Node) -> str:
     """The element's first class, less any numbers, which differ from entry to entry."""
-    return _first_class(node.get("class"))
-
-
-@remembered
-def _first_class(classes: str) -> str:
-    names = classes.split(None, 1)
+    names = node.get("class").split(None, 1)
     return _NUMBERS.sub("", names[0]) if names else ""

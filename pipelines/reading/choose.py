@@ -16,8 +16,8 @@ from pipelines.page.lines import Line
 from pipelines.reading.anchors import Anchor, Anchors
 from pipelines.reading.candidates import Candidate, Candidates
 from pipelines.reading.entries import Entry
-from pipelines.reading.looks import Look, looks_of
-from pipelines.reading.reach import Reach, Relation
+from pipelines.reading.looks import looks_of
+from pipelines.reading.reach import Reach
 from pipelines.reading.table import Groups, Indexes, Numbers, Table
 from pipelines.reading.weights import Weights
 from pipelines.text import key
@@ -51,10 +51,10 @@ class Lines:
         reach = Reach(anchors, candidates.field)
         found = [(anchor, line, relation) for anchor in of for line, relation in reach.around(anchor).items()]
         self.rows = [(anchor, line) for anchor, line, _ in found]
-        self._relations = [relation for *_, relation in found]
+        self._relations = Table.of_features([relation for *_, relation in found])
         self._by_anchor = Groups(anchor for anchor, _ in self.rows)
         self.by_path = Groups(
-            (anchor.template, anchors.layout.slot(line), each.nth_alike) for anchor, line, each in found
+            (anchor.template, anchors.layout.slot(line), each["nth_alike"]) for anchor, line, each in found
         )
 
     @cached_property
@@ -76,9 +76,9 @@ class Lines:
     def _described(self) -> Table:
         looks, unique = looks_of(self._anchors.page), dict[Line, int]()
         positions = [unique.setdefault(line, len(unique)) for _, line in self.rows]
-        own = Table.of_rows(Look._fields, list(map(looks.of, unique)))
-        own = own.beside(_table_of(list(map(self._candidates.line_features, unique))))
-        table = own.take(positions).beside(Table.of_rows(Relation._fields, self._relations))
+        own = Table.of_features(list(map(looks.of, unique)))
+        own = own.beside(Table.of_features(list(map(self._candidates.line_features, unique))))
+        table = own.take(positions).beside(self._relations)
         entries = [(line.index, entry) for anchor, line in self.rows if (entry := self._entries[anchor])]
         in_entry: dict[str, ArrayLike] = {
             "lines_after_name": [index - entry.name.line.index if entry.name else 0 for index, entry in entries],
@@ -151,7 +151,7 @@ class Choice:
         """A candidate that serves several anchors is described once."""
         unique = dict[int, tuple[int, Candidate]]()
         positions = [unique.setdefault(id(each), (len(unique), each))[0] for _, each in self.rows]
-        table = _table_of([self._candidates.features(each) for _, each in unique.values()])
+        table = Table.of_features([self._candidates.features(each) for _, each in unique.values()])
         related = {"shares_anchors_words": [_overlap(each.folded, anchor.span.folded) for anchor, each in self.rows]}
         if names := [
             (each.folded, entry.name.folded if entry.name else "")
@@ -230,10 +230,6 @@ class Choice:
     def _by_path(self) -> Groups:
         paths = self._lines.by_path.of_row[self._lines.kept[0]].tolist()
         return Groups((paths[at], candidate.part) for at, (_, candidate) in self._taken)
-
-
-def _table_of(rows: Sequence[Mapping[str, float]]) -> Table:
-    return Table.of_rows(rows[0], [list(row.values()) for row in rows])
 
 
 def _overlap(text: str, anchor: str) -> float:

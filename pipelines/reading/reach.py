@@ -3,12 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from pipelines.page.layout import heading_level
 from pipelines.page.lines import Line, common_ancestor
 from pipelines.page_types.fields import Field
 from pipelines.reading.anchors import Anchor, Anchors
+from pipelines.reading.table import Features
 
 _BEFORE, _AFTER = 14, 8  # lines that are no label's
 _IN_LIST = 3  # anchors
@@ -18,37 +18,6 @@ _TAB_TAGS = ("a", "button", "label", "li")
 _TAB_ATTRIBUTES = ("href", "aria-controls", "data-target", "data-bs-target", "data-tab", "for")
 
 
-class Relation(NamedTuple):
-    lines_after: int
-    lines_away: int
-    is_just_before: bool
-    is_just_after: bool
-    is_on_anchors_line: bool
-    free_lines_between: int
-    levels_up: int
-    levels_down: int
-    nth_alike: int  # the nearest line of its slot before the anchor is -1, and after it 1
-    nth_in_entry: int
-    lines_in_common_element: int
-    anchors_in_common_element: int
-    entries_in_common_element: int
-    anchors_between: int
-    entries_between: int
-    nearer_than_rival: int  # levels by which it is closer to this anchor than to the neighbour on its side
-    headings_between: int
-    in_force: float  # 1 for the nearest heading, 1/2 for the one above that
-    is_beyond: bool  # a heading whose own section has ended
-    columns_away: int
-    alike_per_anchor: float
-    has_same_ordinal: bool
-    is_tab: bool
-    in_anchors_value: bool
-    in_group: bool
-    heads_entry: bool
-    is_label: bool
-    anchors_alike: int
-
-
 class Reach:
     def __init__(self, anchors: Anchors, field: Field) -> None:
         self._anchors, self._layout, self._labels = anchors, anchors.layout, anchors.labels
@@ -56,7 +25,7 @@ class Reach:
         self._lines_of_template: dict[str, list[int]] = {}
         self._fields = {f"{anchors.kind.name}.{name}" for name in (field.name, *field.stand_ins)}
 
-    def around(self, anchor: Anchor) -> dict[Line, Relation]:
+    def around(self, anchor: Anchor) -> dict[Line, Features]:
         over, tabs = self._layout.headings_over(anchor.line), list(self._tabs(anchor))
         lines = dict.fromkeys([*self._labelled(anchor), *over, *tabs, *self._layout.subjects], _BEFORE)
         lines.update(self._near(anchor))
@@ -121,7 +90,7 @@ class Reach:
 
     def _relations(
         self, anchor: Anchor, lines: dict[Line, int], over: list[Line], tabs: list[Line]
-    ) -> Iterator[Relation]:
+    ) -> Iterator[Features]:
         layout, labels, count = self._layout, self._labels, self._anchors.count
         at, block, column = anchor.line.index, anchor.line.block, layout.column(anchor.line)
         alike, headings = self._lines_alike(anchor), layout.headings
@@ -135,36 +104,38 @@ class Reach:
             low, high = (at, index) if is_after else (index, at)
             nth, rival = bisect_left(peers, index), rivals[is_after]
             in_force = 1 / (over.index(line) + 1) if line in over else 0
-            yield Relation(
-                index - at,
-                high - low,
-                index == at - 1,
-                index == anchor.stop,
-                at <= index < anchor.stop and not anchor.group,
-                nth_free,
-                block.depth - top.depth,
-                line.block.depth - top.depth,
-                nth - bisect_left(peers, at + is_after) + is_after,
-                nth - bisect_left(peers, top.first),
-                top.stop - top.first,
-                count(top.first, top.stop),
-                bisect_left(alike, top.stop) - bisect_left(alike, top.first),
-                count(low + 1, high),
-                bisect_left(alike, high) - bisect_left(alike, low + 1) if low < high else 0,
-                top.depth - common_ancestor(rival, line.block).depth if rival else _BEFORE,
-                bisect_left(headings, high) - bisect_left(headings, low + 1) if low < high else 0,
-                in_force,
-                bool(in_force) and self._is_beyond(anchor, line),
-                slot.column - column,
-                len(peers) / len(alike),
-                len(peers) == len(alike) and nth == anchor.ordinal,
-                line in tabs,
-                anchor.label is not None and labels.at(line) is anchor.label,
-                index in in_group,
-                line is head,
-                labels.is_label(line),
-                len(alike),
-            )
+            yield {
+                "lines_after": index - at,
+                "lines_away": high - low,
+                "is_just_before": index == at - 1,
+                "is_just_after": index == anchor.stop,
+                "is_on_anchors_line": at <= index < anchor.stop and not anchor.group,
+                "free_lines_between": nth_free,
+                "levels_up": block.depth - top.depth,
+                "levels_down": line.block.depth - top.depth,
+                # The nearest line of its slot before the anchor is -1, and after it 1.
+                "nth_alike": nth - bisect_left(peers, at + is_after) + is_after,
+                "nth_in_entry": nth - bisect_left(peers, top.first),
+                "lines_in_common_element": top.stop - top.first,
+                "anchors_in_common_element": count(top.first, top.stop),
+                "entries_in_common_element": bisect_left(alike, top.stop) - bisect_left(alike, top.first),
+                "anchors_between": count(low + 1, high),
+                "entries_between": bisect_left(alike, high) - bisect_left(alike, low + 1) if low < high else 0,
+                # Levels by which it is closer to this anchor than to the neighbour on its side.
+                "nearer_than_rival": top.depth - common_ancestor(rival, line.block).depth if rival else _BEFORE,
+                "headings_between": bisect_left(headings, high) - bisect_left(headings, low + 1) if low < high else 0,
+                "in_force": in_force,  # 1 for the nearest heading, 1/2 for the one above that
+                "is_beyond": bool(in_force) and self._is_beyond(anchor, line),  # a heading whose own section has ended
+                "columns_away": slot.column - column,
+                "alike_per_anchor": len(peers) / len(alike),
+                "has_same_ordinal": len(peers) == len(alike) and nth == anchor.ordinal,
+                "is_tab": line in tabs,
+                "in_anchors_value": anchor.label is not None and labels.at(line) is anchor.label,
+                "in_group": index in in_group,
+                "heads_entry": line is head,
+                "is_label": labels.is_label(line),
+                "anchors_alike": len(alike),
+            }
 
     def _lines_alike(self, anchor: Anchor) -> list[int]:
         if (name := anchor.template) not in self._lines_of_template:

@@ -22,7 +22,7 @@ def further_entries(entries: Sequence[Entry], anchors: Anchors, names: Candidate
         if not (anchor.date and name and name.line.index >= anchor.stop):
             continue
         look, (previous, following) = looks_of(anchors.page).of(name.line), anchors.neighbours(anchor)
-        is_title = look.is_heading or look.is_link or look.has_naming_class or bool(anchor.row)
+        is_title = look["is_heading"] or look["is_link"] or look["has_naming_class"] or bool(anchor.row)
         if not (is_title and (neighbour := following or previous)):
             continue
         # The day ends with the next date, or with the element that holds the list.

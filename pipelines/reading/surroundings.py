@@ -13,7 +13,7 @@ from pipelines.page.layout import heading_level
 from pipelines.page.schema_org import stated_records
 from pipelines.page_types.fields import AROUND_THE_ANCHOR
 from pipelines.reading.anchors import Anchor, Anchors, stated_value
-from pipelines.reading.looks import Look, looks_of
+from pipelines.reading.looks import looks_of
 from pipelines.reading.table import Groups, Numbers, Table, probability
 from pipelines.reading.weights import Weights
 from pipelines.reading.words import traits_of
@@ -66,11 +66,10 @@ class Surroundings:
     @cached_property
     def _described(self) -> Table:
         looks = looks_of(self._page)
-        own = Table.of_rows(self.rows[0].features, [list(anchor.features.values()) for anchor in self.rows])
-        features = [self._features(anchor) for anchor in self.rows]
+        own = Table.of_features([anchor.features for anchor in self.rows])
         tables = [
-            Table.of_rows(features[0], [list(each.values()) for each in features]),
-            Table.of_rows(Look._fields, [looks.of(anchor.line) for anchor in self.rows]).prefixed("anchor_"),
+            Table.of_features([self._features(anchor) for anchor in self.rows]),
+            Table.of_features([looks.of(anchor.line) for anchor in self.rows]).prefixed("anchor_"),
         ]
         in_list: dict[str, ArrayLike] = {
             f"{name}_in_list": self.by_template.mean(own.column(name)) for name in own.names

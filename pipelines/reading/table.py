@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Numbers = NDArray[np.floating[Any]]
 Indexes = NDArray[np.intp]
+Features = Mapping[str, float]
 
 _SUREST = 40
 
@@ -22,10 +23,15 @@ class Table(NamedTuple):
     values: Numbers  # a row for each thing described
 
     @classmethod
-    def of_rows(cls, names: Iterable[str], rows: Sequence[Sequence[float]]) -> Table:
+    def of_rows(cls, names: Iterable[str], rows: Sequence[Iterable[float]]) -> Table:
         names = tuple(names)
         packed = bytearray().join(starmap(Struct(f"{len(names)}f").pack, rows))  # far quicker than np.array
         return cls(names, np.frombuffer(packed, np.float32).reshape(len(rows), len(names)))
+
+    @classmethod
+    def of_features(cls, rows: Sequence[Features]) -> Table:
+        """All rows have the same names, in the same order."""
+        return cls.of_rows(rows[0] if rows else (), [row.values() for row in rows])
 
     @classmethod
     def of_columns(cls, columns: Mapping[str, ArrayLike]) -> Table:
@@ -52,7 +58,6 @@ class Groups:
         numbers: dict[Hashable, int] = defaultdict(count().__next__)
         self.of_row: Indexes = np.fromiter(map(numbers.__getitem__, keys), np.intp)
         self.size: Indexes = np.bincount(self.of_row)[self.of_row]
-        self._count = len(numbers)
 
     def sum(self, values: Numbers) -> Numbers:
         return np.bincount(self.of_row, values)[self.of_row].astype(np.float32)
@@ -62,7 +67,7 @@ class Groups:
 
     def behind(self, values: Numbers) -> Numbers:
         """How far each value is below the highest of its group."""
-        highest = np.full(self._count, -np.inf)
+        highest = np.full(len(values), -np.inf)
         np.maximum.at(highest, self.of_row, values.astype(float))  # with mixed types it is many times slower
         distances: Numbers = highest[self.of_row] - values
         return distances

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from itertools import zip_longest
 
 from pipelines.page.grids import Grids, grids_of
 from pipelines.page.labelled.columns import read_columns
@@ -120,16 +119,7 @@ class Labels:
                 yield from entries[0].values
             else:
                 self._entries += entries
-        yield from self._read_flow(lines, used)
-
-    def _read_flow(self, lines: Sequence[Line], used: set[Mark]) -> Iterator[Labelled]:
-        flow = Flow(lines, self._marks)
-        for marks in self._marks.values():
-            for mark, following in zip_longest(marks, marks[1:]):
-                if mark.fields is not None and mark not in used:
-                    spans = [span for span in flow.value(mark, following) if span.start < span.end]
-                    if spans:
-                        yield Labelled(mark.label, mark.fields, spans, mark.form)
+        yield from Flow(lines, self._marks).values(used)
 
 
 labels_of = view(Labels)

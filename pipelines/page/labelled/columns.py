@@ -15,7 +15,8 @@ def read_columns(lines: Sequence[Line], marks: Mapping[int, Mark]) -> Iterator[t
         if index - 1 in marks or index + 1 not in marks:
             continue
         header = next(node for node in mark.label.line.block.lineage() if node.stop > index + 1)
-        header = _outermost(header)
+        while header.parent and (header.parent.first, header.parent.stop) == (header.first, header.stop):
+            header = header.parent
         if header.stop - header.first > MAX_COLUMNS or header.tag in ("tr", "thead"):
             continue
         heads = [marks.get(cell[0].index) if len(cell) == 1 else None for cell in _cells(lines, header)]
@@ -55,12 +56,6 @@ def _cells(lines: Sequence[Line], box: Node) -> list[Sequence[Line]]:
         cells.append(lines[index:stop])
         index = stop
     return cells
-
-
-def _outermost(node: Node) -> Node:
-    while node.parent and (node.parent.first, node.parent.stop) == (node.first, node.stop):
-        node = node.parent
-    return node
 
 
 def _entry(heads: list[Mark | None], cells: list[Sequence[Line]]) -> Group:

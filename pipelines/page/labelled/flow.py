@@ -1,12 +1,12 @@
 """How far a value reaches, where no table cell bounds it."""
 
 import re
-from collections.abc import Mapping, Sequence
-from itertools import islice
+from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import islice, zip_longest
 
 from pipelines.page.grids import ancestor_at
 from pipelines.page.labelled.looks import bullet, is_control, is_emphasised, look
-from pipelines.page.labelled.value import MAX_VALUE_LINES, Mark
+from pipelines.page.labelled.value import MAX_VALUE_LINES, Labelled, Mark
 from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH
 from pipelines.page.lines import HEADINGS, Line, Node, Span
 
@@ -23,7 +23,16 @@ class Flow:
         self._lines = lines
         self._marks = marks
 
-    def value(self, mark: Mark, following: Mark | None) -> list[Span]:
+    def values(self, used: Container[Mark]) -> Iterator[Labelled]:
+        """Of the known labels that no table has used."""
+        for marks in self._marks.values():
+            for mark, following in zip_longest(marks, marks[1:]):
+                if mark.fields is not None and mark not in used:
+                    spans = [span for span in self._value(mark, following) if span.start < span.end]
+                    if spans:
+                        yield Labelled(mark.label, mark.fields, spans, mark.form)
+
+    def _value(self, mark: Mark, following: Mark | None) -> list[Span]:
         """The value of a label. `following` is the next label on its line."""
         line = mark.label.line
         if following:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from pipelines.page.lines import HEADINGS, Line, Node, Run
+from pipelines.page.lines import HEADINGS, Line, Node
 
 EMPHASIS_TAGS = ("b", "strong", "u")
 OPENING, CLOSING = r"【\[〔<〈《≪〖", r"】\]〕>〉》≫〗"
@@ -29,7 +29,9 @@ def look(line: Line) -> tuple[str, ...]:
 
 def is_emphasised(line: Line) -> bool:
     """Whether a line is a heading, or all in bold."""
-    return line.block.tag in HEADINGS or all(map(_is_bold, line.runs))
+    return line.block.tag in HEADINGS or all(
+        node.tag in EMPHASIS_TAGS or (node.parent or node).tag in EMPHASIS_TAGS for _, _, node in line.runs
+    )
 
 
 def is_control(line: Line) -> bool:
@@ -49,7 +51,3 @@ def is_choice(block: Node) -> bool:
 def own_nodes(line: Line) -> Iterator[Node]:
     """The elements that hold this line and no other."""
     return takewhile(lambda node: node.stop - node.first <= 1, line.runs[0].node.lineage())
-
-
-def _is_bold(run: Run) -> bool:
-    return run.node.tag in EMPHASIS_TAGS or bool(run.node.parent and run.node.parent.tag in EMPHASIS_TAGS)

@@ -27,7 +27,11 @@ class Vocabulary:
         self._phrases: dict[str, frozenset[str]] = {}
         self._heads: dict[str, frozenset[str]] = {}
         for language in (*words["borrows"], locale.language):
-            self._learn(language, labels)
+            for label in lender.words("labels")["general"] if (lender := locale_for(language)) else ():
+                self._add(label, GENERAL)
+            for field, listed in labels.by_field.items():
+                for label in listed.get(language, ()):
+                    self._add(label, frozenset({field}))
         self._phrase = re.compile(any_of(self._phrases))
         self._head = re.compile(rf"({any_of(self._heads)})(?:{any_of(words['suffixes'])})?\W?$")
         self._diverting = re.compile(any_of(words["diverting"]))
@@ -66,14 +70,6 @@ class Vocabulary:
         if word:
             known[word] = known.get(word, GENERAL) | fields
 
-    def _learn(self, language: str, labels: FieldLabels) -> None:
-        if locale := locale_for(language):
-            for label in locale.words("labels")["general"]:
-                self._add(label, GENERAL)
-        for field, listed in labels.by_field.items():
-            for label in listed.get(language, ()):
-                self._add(label, frozenset({field}))
-
     def _match(self, folded: str) -> frozenset[str] | None:
         """The fields that a text is the label of; empty for a general label; None for any other text."""
         if "?" in folded:  # a question in an FAQ
@@ -108,6 +104,4 @@ class Vocabulary:
         return GENERAL.union(*known) if 2 * len(known) >= len(parts) else None
 
 
-@lru_cache(maxsize=8)
-def vocabulary_for(locale: Locale, labels: FieldLabels) -> Vocabulary:
-    return Vocabulary(locale, labels)
+vocabulary_for = lru_cache(maxsize=8)(Vocabulary)
