@@ -53,7 +53,7 @@ def judge(around: Surroundings, names: Ranking, repeated: Mapping[Anchor, int], 
         "anchors_with_same_name": same_name.size,
         "records_on_page": page.sum(both),
         "share_of_fields": [anchor.features.get("share_of_fields", 0) for anchor, _ in rows],
-        "anchor_on_siblings": [min(repeated.get(anchor, 0), 1) for anchor, _ in rows],
+        "anchor_on_siblings": [repeated.get(anchor, 0) for anchor, _ in rows],
     }
     table = Table.of_columns(columns).beside(names.table.take(names.best).prefixed("name_"))
     log_odds = weights.log_odds("accept", table, rows)

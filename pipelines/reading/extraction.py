@@ -68,9 +68,15 @@ class Extraction:
             | self.taught.facts
         )
 
-    def extract(self, advice: Advice) -> None:
+    def extract(self, advice: Advice, *, has_frame: bool = False) -> None:
+        """`has_frame` if the page shows an address that most of the site does."""
         finder, induces = self.finder, self._options.induction
         named = finder.named_entries(advice["agreement"]) if induces and self.page.locale else []
+        named = [
+            each
+            for each in named
+            if not (has_frame and each.anchor.address and finder.on_siblings(each.anchor, advice["agreement"]) > 0)
+        ]
         entries = self.taught.apply(named, advice["paths"])
         alone = stated.join(self._stated, entries) if induces else []
         self.alone = list(stated.believed(alone, finder.anchors, advice["agreement"]))

@@ -16,7 +16,7 @@ from pipelines.reading.anchors import Anchor, Anchors
 from pipelines.reading.candidates import Candidate, Candidates
 from pipelines.reading.choose import Choice, Ranking, Row
 from pipelines.reading.entries import Entry, fill_values, set_bounds, without_borrowed
-from pipelines.reading.siblings import FRAME, Answer
+from pipelines.reading.siblings import Answer
 from pipelines.reading.surroundings import Surroundings
 from pipelines.reading.table import Table
 from pipelines.reading.teaching import walk
@@ -58,30 +58,35 @@ class Finder:
         given += [self._path_of(row) for row in self._sure_names.items() if row[0] in self._compared]
         return given, list(map(self._path_of, rows))
 
+    def on_siblings(self, anchor: Anchor, agreement: Mapping[str, int]) -> int:
+        """1 if most of them have this very anchor in its place."""
+        return agreement.get(self._own_text(anchor).code, 0)
+
     def named_entries(self, agreement: Mapping[str, int]) -> list[Entry]:
         """Each likely anchor with its best name, and the probability that the two are right."""
-        if not self.name_field.choose:
-            return [Entry(anchor, _unnamed(anchor)) for anchor in self.anchors.all]
-        if not self._names.rows:
-            return []
+        entries = self._judged(agreement) if self._names.rows else []
+        if not self.weights.arrays:  # a kind that has not been fitted needs no name
+            named = {entry.anchor for entry in entries}
+            entries += [Entry(anchor, _unnamed(anchor)) for anchor in self.anchors.all if anchor not in named]
+        return entries
 
-        def on_siblings(rows: Sequence[Row]) -> Table:
+    def _judged(self, agreement: Mapping[str, int]) -> list[Entry]:
+        def site_features(rows: Sequence[Row]) -> Table:
             answers = {
                 "text_on_siblings": [self._text_of(name) for _, name in rows],
                 "path_on_siblings": list(map(self._path_of, rows)),
             }
             return Table.of_columns(
                 {
-                    name: [min(agreement.get(each.code, 0), 1) if agreement else 0 for each in given]
+                    name: [agreement.get(each.code, 0) if agreement else 0 for each in given]
                     for name, given in answers.items()
                 }
             )
 
-        names = self.rankings[self.name_field.name] = self._names.rank(on_siblings)
-        repeated = {anchor: agreement.get(self._own_text(anchor).code, 0) for anchor in self._compared}
+        names = self.rankings[self.name_field.name] = self._names.rank(site_features)
+        repeated = {anchor: self.on_siblings(anchor, agreement) for anchor in self._compared}
         self.judgement = judge(self.surroundings, names, repeated, self.weights)
         scores = dict(zip((anchor for anchor, _ in self.judgement.rows), self.judgement.scores.tolist(), strict=True))
-        scores |= {anchor: 0 for anchor, verdict in repeated.items() if anchor.address and verdict == FRAME}
         usual = self._usual(scores)
         chosen = self._extended(dict(self.judgement.rows), self.name_field)
         return [

@@ -9,9 +9,10 @@ from pipelines.locales import Locale
 from pipelines.page.page import Page
 from pipelines.page.schema_org import declared_kinds
 from pipelines.paths.cache import Facts, Tallies
+from pipelines.reading.contract import Advice
 from pipelines.text import digest
 
-_LINES, _PAGES = "address lines", "pages"
+_ANY = "any"
 _LEAST_PAGES = 5
 _MOST_LINES = 6
 _LONGEST_KEPT = 200
@@ -23,13 +24,15 @@ def frame_facts(page: Page) -> Facts:
         return {}
     lines = filter(None, map(str.strip, page.text.splitlines()))
     codes = ((_code if len(line) <= _LONGEST_KEPT else _code.__wrapped__)(line, page.locale) for line in lines)
-    found = dict.fromkeys(islice(filter(None, codes), _MOST_LINES + 1), 1)
-    return {_PAGES: {"": 1}, _LINES: found if len(found) <= _MOST_LINES else {}}
+    found = list(islice(filter(None, codes), _MOST_LINES + 1))
+    # Pages are counted by title, since a list that is fetched in several orders is no frame.
+    return {topic: {digest(page.title)[:8]: 1} for topic in (_ANY, *(found if len(found) <= _MOST_LINES else ()))}
 
 
-def is_all_frame(facts: Facts, site: Tallies) -> bool:
-    least = max(site.get(_PAGES, {}).get("", 0) / 2, _LEAST_PAGES)
-    return bool(lines := facts.get(_LINES)) and all(site.get(_LINES, {}).get(line, 0) >= least for line in lines or ())
+def frame_advice(facts: Facts, site: Tallies) -> Advice:
+    least = max(len(site.get(_ANY, ())) / 2, _LEAST_PAGES)
+    in_frame = [len(site.get(line, ())) >= least for line in facts if line != _ANY]
+    return {"has_some": any(in_frame), "is_all": bool(in_frame) and all(in_frame)}
 
 
 @lru_cache(maxsize=8192)

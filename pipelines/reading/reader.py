@@ -21,7 +21,7 @@ from pipelines.paths.cache import PageFacts, PathCache
 from pipelines.paths.learned import LearnedPath, learned_paths
 from pipelines.reading.contract import Advice, Example, KnownPlaces, Observation, PathOptions
 from pipelines.reading.extraction import Extraction, advise
-from pipelines.reading.frame import frame_facts, is_all_frame
+from pipelines.reading.frame import frame_advice, frame_facts
 from pipelines.reading.long_tables import LongTable
 from pipelines.reading.weights import load_weights
 
@@ -116,7 +116,7 @@ class Reader:
     def advise(self, names: Collection[str], facts: PageFacts, memory: PathCache) -> dict[str, Advice]:
         advice = {name: advise(facts.get(name, {}), memory.tallies(name)) for name in names if name in self.types}
         if _FRAME in names:
-            advice[_FRAME] = {"is_all": is_all_frame(facts[_FRAME], memory.tallies(_FRAME))}
+            advice[_FRAME] = frame_advice(facts[_FRAME], memory.tallies(_FRAME))
         if _SITE in names:
             advice[_SITE] = loaders.site_answers(facts[_CONSULTED], memory.tallies(_SITE))
         return advice
@@ -125,7 +125,7 @@ class Reader:
         """Choose and accept the entries, with the site's advice."""
         reading.advice |= self.advise(reading.sought, reading.facts, memory)
         for name, extraction in reading.extractions.items():
-            extraction.extract(reading.advice[name])
+            extraction.extract(reading.advice[name], has_frame=reading.advice.get(_FRAME, {}).get("has_some", False))
         reading.site = loaders.Site(memory.tallies(_SITE), reading.known.named)
 
     def classify(self, reading: Reading) -> None:

@@ -11,10 +11,7 @@ from zlib import crc32
 
 from pipelines.paths.cache import Facts, Tallies
 
-FRAME = 2  # the verdict on an answer that most pages give, where they are many
-
 _ASKED, _ANSWERED = "asked", "answered"
-_ENOUGH_PAGES = 4
 _QUESTION = 8  # characters of a code
 
 
@@ -40,5 +37,5 @@ def agreement(facts: Facts, site: Tallies) -> dict[str, int]:
         others = site.get(_ASKED, {}).get(code[:_QUESTION], 0) - 1
         agreeing = site.get(_ANSWERED, {}).get(code, 0) - own
         if others > 0:
-            verdicts[code] = -1 if 2 * agreeing < others else FRAME if agreeing >= _ENOUGH_PAGES else 1
+            verdicts[code] = 1 if 2 * agreeing >= others else -1
     return verdicts

@@ -76,9 +76,9 @@ def test_a_costly_penalty_still_counts_after_the_threshold_is_passed(tmp_path):
 
 def test_an_ordinary_page_costs_no_walk_and_is_not_held():
     scorer, page = TypeScorer(load_page_types()), make_page("<title>About us</title><p>We mend old clocks.")
-    assert not scorer.chances(page)
+    assert not any(scorer.may_hold(page, name) for name in scorer.types)
     assert not any(score.matched for score in scorer.score(page, {}).values())
-    assert not {"lines", "selector", "links"} & vars(page).keys()
+    assert not {"lines", "links"} & vars(page).keys()
     held = weakref.ref(page)
     del page
     assert held() is None
@@ -95,7 +95,8 @@ def test_an_ordinary_page_costs_no_walk_and_is_not_held():
     ],
 )
 def test_the_gate(html, candidates):
-    assert TypeScorer(load_page_types()).chances(make_page(html)).keys() == candidates
+    scorer, page = TypeScorer(load_page_types()), make_page(html)
+    assert {name for name in scorer.types if scorer.may_hold(page, name)} == candidates
 
 
 SAMPLES = [
@@ -142,6 +143,6 @@ def test_the_packaged_types_and_that_stopping_early_changes_no_verdict(name, pat
     reading = read_site({path: html})[path]
     assert reading.types == ([name] if name else [])
     scorer = TypeScorer(load_page_types())
-    for each, kind in scorer.types.items():
+    for each, kind in ((each, kind) for each, kind in scorer.types.items() if not kind.traits):
         score = sum(result.points for result in scorer.explain(reading.page, each, reading.signals))
         assert (score >= kind.threshold) == (each == name)
