@@ -14,12 +14,12 @@ from pipelines.page_types.scorer import TypeScorer
 from pipelines.reading.table import Numbers, probability
 
 _SPAN = 6  # the log-odds that the file's threshold is taken to stand for
-_TRUST = 0.3  # in the file's weights
+_TRUST, _TRUST_IN_GATE = 1.5, 0.3  # in the file's weights; a gate has many more pages to learn from
 _LEAST_PAGES = 5
 _PERCENT_LOST = 0.5  # of the pages with records, which a gate may turn away
 _LEAST_MARGIN, _OPEN = 3.5, 50
 _WORTHWHILE = 0.2  # the share of the other pages that it must turn away, or else it is left open
-_LEANING = 0.5  # other types are rare, and missing one costs more than marking one too many
+_LEANING = 1  # other types are rare, and missing one costs more than marking one too many
 _STEPS = 20
 
 
@@ -45,12 +45,13 @@ def fit_page_type(
     )
     folds, is_of_type = np.array([fold for fold, *_ in known]), np.array([verdict for *_, verdict in known])
     prior = np.array([*page_type.stated_weights]) * _SPAN / page_type.stated_weights[-1]
+    trust = _TRUST_IN_GATE if is_gate else _TRUST
     for fold in range(FOLDS + 1):
         values, wanted, weights = counts[folds != fold], is_of_type[folds != fold], prior.copy()
         for _ in range(_STEPS):  # Newton's method, damped
             chances = probability(values @ weights)
-            curvature = (values.T * (chances * (1 - chances))) @ values + _TRUST * np.eye(len(prior))
-            weights -= np.linalg.solve(curvature, values.T @ (chances - wanted) + _TRUST * (weights - prior)) / 2
+            curvature = (values.T * (chances * (1 - chances))) @ values + trust * np.eye(len(prior))
+            weights -= np.linalg.solve(curvature, values.T @ (chances - wanted) + trust * (weights - prior)) / 2
         margin = _gate_margin(values @ weights, wanted) if is_gate else _LEANING
         yield {
             "type.features": np.array(page_type.features_digest),
