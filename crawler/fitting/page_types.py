@@ -19,7 +19,7 @@ _LEAST_PAGES = 5
 _PERCENT_LOST = 0.5  # of the pages with records, which a gate may turn away
 _LEAST_MARGIN, _OPEN = 3.5, 50
 _WORTHWHILE = 0.2  # the share of the other pages that it must turn away, or else it is left open
-_LEANING = 1  # other types are rare, and missing one costs more than marking one too many
+_LEANING = 0.25  # other types are rare, and missing one costs more than marking one too many
 _STEPS = 20
 
 
@@ -52,6 +52,8 @@ def fit_page_type(
             chances = probability(values @ weights)
             curvature = (values.T * (chances * (1 - chances))) @ values + trust * np.eye(len(prior))
             weights -= np.linalg.solve(curvature, values.T @ (chances - wanted) + trust * (weights - prior)) / 2
+            if not is_gate:  # too few pages are labelled to take away what the file accepts
+                weights = np.append(np.maximum(weights, prior)[:-1], min(weights[-1], prior[-1]))
         margin = _gate_margin(values @ weights, wanted) if is_gate else _LEANING
         yield {
             "type.features": np.array(page_type.features_digest),
