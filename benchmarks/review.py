@@ -6,8 +6,6 @@ The operator is simulated from the corpus's labels: `ok` for a right record, the
 `drop` for the rest. FOLDER/K holds the weights fitted without fold K, so that no site is read with weights that saw it.
 """
 
-from __future__ import annotations
-
 import argparse
 import csv
 import json

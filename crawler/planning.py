@@ -1,7 +1,5 @@
 """Turns a crawl's arguments and settings into the plan of a run."""
 
-from __future__ import annotations
-
 import logging
 import os
 from collections.abc import Collection, Iterator, Mapping

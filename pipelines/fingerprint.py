@@ -1,7 +1,5 @@
 """Tells when the way of reading pages has changed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache
 from importlib import resources

@@ -1,7 +1,5 @@
 """Known places, as one page's extractors look them up."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 

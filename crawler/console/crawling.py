@@ -1,7 +1,5 @@
 """One spider run in this process, watched from its start to its verdict."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections import defaultdict

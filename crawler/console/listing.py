@@ -1,7 +1,5 @@
 """Tables and progress on the terminal. Every cell is plain text, never markup or a control code."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO, TypeVar

@@ -1,7 +1,5 @@
 """The screen for a terminal. All text goes in as `Text`, which is never read as markup."""
 
-from __future__ import annotations
-
 import logging
 import time
 from collections.abc import Iterable

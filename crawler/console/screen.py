@@ -1,7 +1,5 @@
 """Chooses the screen, and sets up the log."""
 
-from __future__ import annotations
-
 import logging
 import sys
 

@@ -1,7 +1,5 @@
 """The lines that open and close a crawl."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """`scrapy correct`, from the file to the last line that it prints."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 

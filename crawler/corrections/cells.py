@@ -1,7 +1,5 @@
 """A cell that has been through a spreadsheet: whether it still holds the exported value, and if not, what it says."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from dataclasses import dataclass

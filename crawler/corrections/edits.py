@@ -1,7 +1,5 @@
 """Compares a review or an export with the store, to find what the operator changed in it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import suppress

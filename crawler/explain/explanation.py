@@ -1,7 +1,5 @@
 """Reads the page, and gathers what each step of the reading has to say."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

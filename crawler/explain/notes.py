@@ -1,7 +1,5 @@
 """What each step of one kind's extraction has to say. Details are worked out only when they are shown."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 

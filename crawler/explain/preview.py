@@ -1,7 +1,5 @@
 """A site as the next crawl would see it, without the writes that a crawl begins with."""
 
-from __future__ import annotations
-
 import time
 from collections import defaultdict
 from collections.abc import Collection

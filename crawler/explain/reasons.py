@@ -1,7 +1,5 @@
 """The few features that decided a score, in words: those that move it most when they are given other values."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """What `scrapy export` can write, as columns and streamed rows."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Sequence
 
 from sqlalchemy import Connection

@@ -1,7 +1,5 @@
 """Labelled sites: a folder of `gold/SITE.json` and `pages/SITE/`, or TOML files of small written pages."""
 
-from __future__ import annotations
-
 import json
 import tomllib
 from collections.abc import Iterator

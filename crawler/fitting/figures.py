@@ -1,7 +1,5 @@
 """Figures on folds: each site is read with weights that were fitted on no site of its owner."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple

@@ -5,8 +5,6 @@ the pages asked, once for each fold and once on the whole. Reading then goes on 
 so a later model learns from scores as they are on sites that the earlier ones have never seen.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Whether an anchor, a candidate or a record is the one that a label describes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache

@@ -3,8 +3,6 @@
 The kinds have too few labels each to learn how pages are laid out, and that is much the same for all.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 

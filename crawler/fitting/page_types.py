@@ -1,7 +1,5 @@
 """Fits the weights of a page type's features, starting from those in its file."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The whole of `scrapy fit`: fit every type that has labels, write the weights, and measure them."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path

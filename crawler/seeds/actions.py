@@ -1,7 +1,5 @@
 """The four actions of `scrapy seeds`."""
 
-from __future__ import annotations
-
 import csv
 import os
 import sys

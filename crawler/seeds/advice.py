@@ -1,7 +1,5 @@
 """The one thing most worth doing about a site, judged from its last visits."""
 
-from __future__ import annotations
-
 import tomllib
 from collections.abc import Sequence
 from functools import cache

@@ -1,7 +1,5 @@
 """What is wasteful or doubtful in lists that can be read: duplicates, overlaps and addresses that will not match."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The seed list: a file, or URLs typed on the command line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """How each site is doing: the rows of `seeds status`, `export sites` and the report's operator page."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Outside sites that the crawled pages link to, ranked as new seeds."""
 
-from __future__ import annotations
-
 import tomllib
 from collections import defaultdict
 from collections.abc import Collection, Iterable

@@ -1,7 +1,5 @@
 """A table that an operator made: a workbook, or text in any encoding and delimiter, with a header near the top."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator

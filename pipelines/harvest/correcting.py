@@ -1,7 +1,5 @@
 """Stores the operator's word, and lets each site learn from it without waiting for the next crawl."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """One feed of a run, from its first row until it is known to be in place."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Iterator
 

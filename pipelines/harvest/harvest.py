@@ -1,7 +1,5 @@
 """The door between a crawl and the store. Its queries run off the event loop."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time

@@ -1,7 +1,5 @@
 """At a site's end, reads again the pages whose evidence has changed. So the order of fetching does not matter."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import Any
 

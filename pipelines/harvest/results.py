@@ -1,7 +1,5 @@
 """A page's reading in the form that the store keeps, and its observations back out of it."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import fields
 from types import MappingProxyType

@@ -1,7 +1,5 @@
 """The one transaction that ends a visit: records are merged and retired, and the site's result is stored."""
 
-from __future__ import annotations
-
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """One open site: what the store knew of it, what its pages teach, and the writes that wait."""
 
-from __future__ import annotations
-
 import logging
 import time
 from collections import Counter

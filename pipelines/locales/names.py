@@ -1,7 +1,5 @@
 """Comparing the names of places."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import cache, lru_cache

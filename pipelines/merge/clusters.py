@@ -1,7 +1,5 @@
 """Sorts claims into things. The result does not depend on their order."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace

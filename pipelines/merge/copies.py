@@ -1,7 +1,5 @@
 """Recognises a page that was copied under another URL or site."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from pipelines.reading.contract import Observation

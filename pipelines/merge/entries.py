@@ -1,7 +1,5 @@
 """Brings a site's entries up to date with its pages: what is new, changed, missing or gone."""
 
-from __future__ import annotations
-
 import secrets
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field

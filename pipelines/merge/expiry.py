@@ -1,7 +1,5 @@
 """When an event or a posting becomes an old entry, and when a recurring event is next held."""
 
-from __future__ import annotations
-
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 

@@ -5,8 +5,6 @@ Sites word things differently and lag behind one another, so across sites less m
 thing must be identified beyond doubt.
 """
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Merges the entries of all sites into records, and keeps each record's id."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """Which of a site's things are the ones that it had before, so that a corrected record keeps its id."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Sequence
 
 from pipelines.merge.claim import Claim

@@ -1,7 +1,5 @@
 """A page's schema.org data, from JSON-LD and microdata, as plain dicts."""
 
-from __future__ import annotations
-
 import html
 import json
 import re

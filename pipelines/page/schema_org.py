@@ -1,7 +1,5 @@
 """The places, jobs and events that a page's schema.org data states, in our field names. None is judged here."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass

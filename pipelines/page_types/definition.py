@@ -1,7 +1,5 @@
 """A page type, as its TOML file defines it."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,7 +1,5 @@
 """What a page shows of each kind of feature. Nothing is counted before it is asked for, or twice."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping

@@ -1,7 +1,5 @@
 """A feature: one thing to count on a page, the range in which it holds, and the weight that it then adds."""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What a kind's file says of its fields, and of the traits that speak for or against a record."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Every word and cue of every type in one language, found in one scan."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection
 

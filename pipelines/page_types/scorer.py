@@ -1,7 +1,5 @@
 """Scores a page's types: the weights of the features that hold are summed, and compared with a threshold."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 from weakref import WeakKeyDictionary

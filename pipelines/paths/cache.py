@@ -1,7 +1,5 @@
 """What the pages of one site have said about it, summed."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import orjson

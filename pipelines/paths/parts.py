@@ -8,8 +8,6 @@
 | `before`, `after` | what stands before the line's first anchor, and after each |
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import pairwise

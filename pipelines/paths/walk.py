@@ -1,7 +1,5 @@
 """Building a path between two lines, walking it from another line, and writing it as an XPath."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from itertools import takewhile

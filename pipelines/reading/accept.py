@@ -1,7 +1,5 @@
 """Judges each anchor with its chosen name: the probability that this is a real record, rightly named."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple

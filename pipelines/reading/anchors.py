@@ -1,7 +1,5 @@
 """What records hang on: a page's addresses, its dates, or its runs of labelled values."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections import Counter

@@ -1,7 +1,5 @@
 """The stretches of text that may be a field's value, and what each shows by itself."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cached_property

@@ -3,8 +3,6 @@
 The first picks among lines, before any is cut into candidates. The last sees how the whole template was rated.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple

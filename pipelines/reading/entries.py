@@ -1,7 +1,5 @@
 """The part of a page that is about one record, and the values that it states."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

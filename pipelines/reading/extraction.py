@@ -1,7 +1,5 @@
 """One kind on one page: its entries from the weights, the operator and schema.org, loaded as observations."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The engine: from one kind's anchors on one page to its entries. Each step is taken once, when it is first needed."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property

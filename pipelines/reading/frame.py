@@ -1,7 +1,5 @@
 """A site's own address stands on most of its pages. A page that has no other is not searched for places."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from itertools import islice
 

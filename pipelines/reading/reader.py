@@ -5,8 +5,6 @@ takes *advice* from the sums. Sums have no order, so neither has the result: a p
 site's end is read again.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field

@@ -3,8 +3,6 @@
 A page answers questions, such as "what stands in this slot?". The site's sums show whether the others agree.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 from zlib import crc32

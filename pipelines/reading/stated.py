@@ -1,7 +1,5 @@
 """schema.org records. Each completes the entry that shows it, or else stands alone if the page bears it out."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """What an anchor's surroundings say of it, before any name is sought. Most anchors go no further."""
 
-from __future__ import annotations
-
 from collections import Counter
 from functools import cached_property
 from urllib.parse import unquote, urlsplit

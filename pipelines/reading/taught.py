@@ -1,7 +1,5 @@
 """Applies what the operator knows, on this page and its siblings, over what the weights chose."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The paper's method: paths built from what the operator knows, the choice among them, and the check of every use."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The two ways through ITEM_PIPELINES: pages take the stages, and records take all the other pipelines."""
 
-from __future__ import annotations
-
 import asyncio
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Saves pages in batches and, when the spider closes, sends the run's merged records to the feeds."""
 
-from __future__ import annotations
-
 import asyncio
 from contextlib import suppress
 from pathlib import Path

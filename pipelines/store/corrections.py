@@ -1,7 +1,5 @@
 """The operator's corrections. Every merge applies them anew, so whatever reads records sees them."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime

@@ -1,7 +1,5 @@
 """The seed lists that `scrapy seeds import` stores, for nodes that have no files."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from typing import Any

@@ -1,7 +1,5 @@
 """Leases: one worker holds a host at a time, whichever run it works for."""
 
-from __future__ import annotations
-
 import os
 import secrets
 import socket

@@ -1,7 +1,5 @@
 """Lists: which entries a run's feeds are made of, and what ends when no list has its site any more."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from enum import StrEnum
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The queries of a merge. They touch one site's entries and the blocks that those share, never the whole store."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Brings a database to this release's schema."""
 
-from __future__ import annotations
-
 import tempfile
 from importlib import resources
 from importlib.resources.abc import Traversable

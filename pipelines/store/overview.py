@@ -1,7 +1,5 @@
 """Read-only views over sites and runs, for the operator's tools."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Fetched pages, their bodies, and the results of reading them."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field

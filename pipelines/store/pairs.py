@@ -1,7 +1,5 @@
 """Known places: the operator's pairs, and those that earlier runs harvested."""
 
-from __future__ import annotations
-
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable

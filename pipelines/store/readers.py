@@ -3,8 +3,6 @@
 No time is compared, and a position moves only once the feed is in place, so no clock or fault hides a change.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """The one query for records, which feeds, counts, exports and the report share."""
 
-from __future__ import annotations
-
 import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping

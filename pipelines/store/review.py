@@ -1,7 +1,5 @@
 """The records that wait for the operator, and the order in which a look at them is worth most."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """A run's identity and outcome."""
 
-from __future__ import annotations
-
 import secrets
 import time
 from collections import Counter

@@ -1,7 +1,5 @@
 """What the store keeps for each site: its visits, what the frontier learned, and its paths."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """What a run did, read back from the store, so that one summary serves one worker or many."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Every date on a page, completed from what the page says around it. Whether one is an event's is not judged here."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace

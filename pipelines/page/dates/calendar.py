@@ -1,7 +1,5 @@
 """The year, the month and the "today" in force at each line of a page."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from datetime import date, timedelta

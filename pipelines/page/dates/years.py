@@ -1,7 +1,5 @@
 """The years of dates that state none, from the words beside them and the order of their list."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import replace
 from datetime import date
