@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from html import unescape
 from itertools import islice
+from urllib.parse import parse_qsl
 
 from pipelines.loaders.entry import is_in_footer, links_called, matching
-from pipelines.loaders.readings import link_of
+from pipelines.loaders.readings import link_of, written_url
 from pipelines.loaders.record import RecordLoader
 from pipelines.loaders.site import owner_of
 from pipelines.loaders.status import status_of, without_status
@@ -18,6 +19,7 @@ from pipelines.page.addresses import stated_areas
 from pipelines.page.labelled import labels_of
 from pipelines.page.lines import Line
 from pipelines.page.page import Page
+from pipelines.page.urls import TRACKING, normalize
 from pipelines.page.views import view
 from pipelines.text import fold, tidy
 
@@ -25,7 +27,14 @@ _DIGITS = re.compile(r"\d{3}")
 _INTERNATIONAL = re.compile(r"(?<!(?i:fax).)(?<!(?i:fax)..)\+[1-9][\d ().-]{7,18}\d")
 _FAX_ICON = re.compile(r"<(?:img|i|span)\b[^<>]*fax[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
-_NO_WEBSITE = re.compile(r"[/.]maps?[./?]|goo\.gl/")
+_MAP = re.compile(r"[/.]maps?[./?]|goo\.gl/")
+_NOISE = re.compile(rf"%E2%80%8[B-F]|%E2%81%A0|%EF%BB%BF|(?<=[?&])(?:{TRACKING})=[^&]*&?", re.IGNORECASE)
+_COUNTS_CLICKS = re.compile(
+    r"""//(?:track(?:ing)?|clicks?|px|ads?|aff?|affiliates?)\.[^/]+\.[^/]+/.
+    | [/.](?:a8\.net|accesstrade\.net|valuecommerce\.com|afl\.rakuten\.co\.jp|awin1\.com|doubleclick\.net)/
+    | /(?:click|redirect|track|jump|out|url|affiliate)(?:\.\w+|/)?\?""",
+    re.VERBOSE,
+)
 _MAX_ICON_LINES = 8
 _COMMON_NUMBER = 3  # a number that a page repeats so often is not one place's
 
@@ -45,7 +54,7 @@ class PlaceLoader(RecordLoader):
         self.add(postal_code=address.postal_code or self._postal_code(), phone=self._phone(name, address.region))
         self.add(region=address.region, municipality=address.municipality, status=status_of("place", entry))
         self.add(website=self._website(), hours=self.text("hours"), brand=self.text("brand") or self._brand(name, text))
-        self.add(postal_code=stated.get("postal_code"), website=stated.get("website"))
+        self.add(postal_code=stated.get("postal_code"), website=_own_url(stated.get("website")))
         self.add_point(address.region)
         return bool(name and text)
 
@@ -106,8 +115,9 @@ class PlaceLoader(RecordLoader):
         entry, own = self.entry, "/".join(self.entry.page.url.split("/")[:3])
         lines = (line for line in matching(self.words.website, entry.lines) if not is_in_footer(line, entry.page))
         named = (url for url in links_called(self.words.website, lines, entry.page) if own not in url)
-        url = link_of("website", entry) if "website" in entry.values else next(named, None)
-        return None if not url or _NO_WEBSITE.search(url) else url
+        is_labelled = "website" in entry.values
+        urls = (link_of("website", entry), written_url(entry.values["website"], entry)) if is_labelled else named
+        return next(filter(None, map(_own_url, urls)), None)
 
     def _brand(self, name: str, address: str) -> str | None:
         """The site's owner, if the name has the owner's in it or is only that of a branch."""
@@ -118,6 +128,14 @@ class PlaceLoader(RecordLoader):
         is_branch = (own.isascii() or " " not in name) and (is_local or self.words.sure_branch.search(name))
         is_directory = self.words.directory.search(f"{owner} {self.entry.page.title}")
         return owner if own != chain and not is_directory and (own.startswith(chain) or is_branch) else None
+
+
+def _own_url(url: str | None) -> str | None:
+    """Without zero-width characters or tracking. A map gives none, nor a counter of clicks that hides its target."""
+    if url and _COUNTS_CLICKS.search(url):
+        targets = (value for _, value in parse_qsl(url.partition("?")[2]) if value.startswith(("http://", "https://")))
+        url = next(map(normalize, targets), None)
+    return _NOISE.sub("", url).rstrip("?&") if url and not _MAP.search(url) else None
 
 
 @view

@@ -45,7 +45,11 @@ def link_of(name: str, entry: Entry) -> str | None:
     """Where a value leads, or the URL that it spells out."""
     if (span := entry.spans.get(name)) and (link := next(links_in(span, entry.page), None)):
         return link[1]
-    written = _URL.search(fold(entry.values.get(name, "")))
+    return written_url(entry.values.get(name, ""), entry)
+
+
+def written_url(text: str, entry: Entry) -> str | None:
+    written = _URL.search(fold(text))
     return written and entry.page.links.base.resolve(written[0] if "//" in written[0] else f"http://{written[0]}")
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 
 _FISCAL_YEAR_STARTS = 4
 _WEEKDAY_CYCLE = 11  # years within which a date falls on every weekday
+_FURTHEST_GUESS = timedelta(366)  # a weekday that fits only a later day is that of an old page
 _PAST_WEIGHT = 1.3  # pages announce more than they recall
 _RRULE_WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _UNTIL_TIME = re.compile(r"(?<=UNTIL=\d{8})T\d{6}Z?")
@@ -180,6 +181,7 @@ def infer_year(month: int, day: int, weekday: int | None, context: DateContext) 
             return agreeing
     years = range(today.year - (3 if weekday is None else _WEEKDAY_CYCLE), today.year + 2)
     possible = [found for other in years if (found := real_day(other, month, day))]
+    possible = [found for found in possible if found - today <= _FURTHEST_GUESS]
     agreeing_days = [found for found in possible if found.weekday() == weekday]
     return min(agreeing_days or possible, key=lambda found: remoteness(found, today), default=None)
 

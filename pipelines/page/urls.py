@@ -6,6 +6,8 @@ from urllib.parse import urljoin, urlsplit, urlunsplit
 
 from w3lib.url import safe_url_string
 
+TRACKING = r"utm_\w+|[fg]b?clid|yclid|msclkid|_ga|_gl|mc_[ce]id"  # parameters that only say where a visitor came from
+
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _SEGMENT = r"[\w~@=,+-][\w~@=,+.-]*"
 # Most hrefs are a plain path, which can be joined to its base without being parsed.

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from operator import attrgetter
 
 from pipelines.locales.date import DateContext, Dates, next_day
 from pipelines.page.dates.calendar import Calendar, PageDate, context_of
@@ -16,7 +17,6 @@ from pipelines.page.views import view
 
 __all__ = ["PageDate", "context_of", "dates_of", "is_struck"]
 
-_MAX_LINE = 3000
 _NEAR = 60  # characters before a date in which words may qualify it
 _CLAUSE = 14
 
@@ -29,10 +29,8 @@ def dates_of(page: Page) -> list[PageDate]:
     calendar = Calendar(page, page.locale)
     split = SplitDates(page, calendar)
     found: list[PageDate] = []
-    for line in page.lines:
+    for line in sorted({*calendar.dated, *split.pieces}, key=attrgetter("index")):
         is_piece = line in split.pieces
-        if not (is_piece or calendar.words.may_hold_date.search(line.folded)) or len(line.text) > _MAX_LINE:
-            continue
         if (found and line.index < found[-1].stop) or (is_piece and split.is_no_date(line)):
             continue
         context = calendar.context_at(line)

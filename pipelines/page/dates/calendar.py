@@ -1,6 +1,7 @@
 """The year, the month and the "today" in force at each line of a page."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
@@ -15,13 +16,14 @@ from pipelines.page.views import view
 
 _PUBLISHED = 'meta[property="article:published_time"], meta[itemprop="datePublished"]'
 _DATE_IN_URL = re.compile(r"(?<!\d)(20\d\d)(?:[/_-]?(0[1-9]|1[0-2])(?:[/_-]?[0-3]\d)?(?!\d)|(?=/|\.html?))")
+_MAX_LINE = 3000
 _MAX_HEADING = 40
 _MAX_DATED_LINE = 50
 _MAX_BESIDE_DATELINE = 24
 _LINES_UNDER_DATELINE = 4
 _LAST_WEEK = 24
 _MID_MONTH = 15
-_HALF_A_YEAR = timedelta(182)
+_HALF_A_YEAR, _A_YEAR = timedelta(182), timedelta(364)
 OLDEST_EDITION = 25  # years; an earlier year in a name is its subject
 
 
@@ -35,7 +37,7 @@ class PageDate:
     period: Period | None = None
     is_new: bool = False  # it replaces an earlier date
     lacks_year: bool = False  # no heading, neighbour or weekday gives its year
-    is_guessed: bool = False  # nor does a posting date, so it comes from the day of capture
+    is_guessed: bool = False  # nor does a date beside it, so it comes from the page's day
 
 
 @view
@@ -52,19 +54,27 @@ class Calendar:
     def __init__(self, page: Page, locale: Locale) -> None:
         self.lines, self.reader, self.words = page.lines, locale.dates, patterns_of(locale, "dates")
         self.captured, _, self._day_first = context_of(page)
-        self._today, self._year_in_url = self._page_date(page)
         self.has_strikes = "line-through" in page.html or page.dom.css_first("s, del, strike") is not None
         self._period = Period()
         self._dateline: tuple[date, int] | None = None  # a full date above, and the line at which it lapses
         self._locale, self._layout = locale, layout_of(page)
         self._named: dict[str, Period | None] = {}
+        may_hold_date = self.words.may_hold_date.search
+        self.dated = [line for line in page.lines if len(line.text) <= _MAX_LINE and may_hold_date(line.folded)]
+        full = {line.index: day for line in self.dated if (day := self._full_date(line))}
+        self._posted = {at: day for at, day in full.items() if day <= self.captured and self._says_posted(at)}
+        stated, self._year_in_url = self._page_date(page)
+        self.today = stated or self._last_posting(full.values()) or self.captured
 
     def context_at(self, line: Line) -> DateContext:
-        today, period = self._today, self._period
+        today, period = self.today, self._period
         if self._dateline and line.index < self._dateline[1]:
             today = self._dateline[0]
         elif not period.year and (named := self._year_in_headings(line)):
             period = named._replace(month=period.month)
+        elif line.index not in self._posted:
+            below = range(line.index + 1, line.index + _LINES_UNDER_DATELINE)
+            today = next(filter(None, map(self._posted.get, below)), today)
         return DateContext(today, period, self._day_first)
 
     def read(self, text: str, context: DateContext) -> list[Dates]:
@@ -74,7 +84,7 @@ class Calendar:
         found = self._in_month(text, context, month)
         if not found or found[0].has_year:
             return found
-        if today != self.captured and not period.year and abs(found[0].first - today) > 2 * _HALF_A_YEAR:
+        if today != self.captured and not period.year and abs(found[0].first - today) > _A_YEAR:
             return self.read(text, context._replace(today=self.captured))  # its weekday shows that the page is kept up
         if self._in_month(text, context, None):
             return found
@@ -99,7 +109,7 @@ class Calendar:
         for each in found:
             lacks_year &= bool(each.dates and not each.dates.has_year)
             each.lacks_year = lacks_year and bool(each.dates and not each.dates.has_weekday)
-            each.is_guessed = each.lacks_year and context.today == self.captured
+            each.is_guessed = each.lacks_year and context.today in (self.today, self.captured)
         span, dates, (year, _, fiscal) = found[0].span, found[0].dates, self._period
         line = span.line
         if not dates or len(line.text) > _MAX_DATED_LINE or self.words.sentence.search(line.folded):
@@ -135,24 +145,40 @@ class Calendar:
         year, _, fiscal = context.period
         return _find_dates(self._locale, text, DateContext(context.today, Period(year, month, fiscal), self._day_first))
 
-    def _page_date(self, page: Page) -> tuple[date, Period | None]:
-        """When it says it was published, else the month in its URL, else when it was fetched; and a URL's lone year."""
+    def _full_date(self, line: Line) -> date | None:
+        """The day of a short line that names just one, with its year."""
+        is_short = len(line.text) <= _MAX_DATED_LINE
+        found = self._in_month(line.folded, DateContext(self.captured), None) if is_short else []
+        return found[0].first if len(found) == 1 and found[0].has_year and not found[0].last else None
+
+    def _says_posted(self, index: int) -> bool:
+        near = self.lines[max(index - 1, 0) : index + 1]
+        return any(len(line.text) <= _MAX_DATED_LINE and self.words.posted.search(line.folded) for line in near)
+
+    def _last_posting(self, days: Iterable[date]) -> date | None:
+        """Several are a list of news, which dates the page only once it has lapsed. A much later day denies any."""
+        last = max(posted) if (posted := set(self._posted.values())) else None
+        is_own = last and (len(posted) == 1 or self.captured - last > _A_YEAR) and max(days) - last <= _A_YEAR
+        return last if is_own else None
+
+    def _page_date(self, page: Page) -> tuple[date | None, Period | None]:
+        """When its head says that it was published, else the month in its URL; and a URL's lone year."""
         published = page.dom.css_first(_PUBLISHED)
         stated = (published.attributes.get("content") or "") if published else ""
         if found := self.reader.find_dates(stated, DateContext(self.captured)):
             return found[0].first, None
         in_url = _DATE_IN_URL.search(page.url)
         if not in_url or int(in_url[1]) > self.captured.year + 1:
-            return self.captured, None
+            return None, None
         year, month = int(in_url[1]), in_url[2]
-        return (date(year, int(month), _MID_MONTH), None) if month else (self.captured, Period(year))
+        return (date(year, int(month), _MID_MONTH), None) if month else (None, Period(year))
 
     def _year_in_headings(self, line: Line) -> Period | None:
         for text in self.headings_over(line):
             if text not in self._named:
                 self._named[text] = self.reader.find_period(text)
             period = self._named[text]
-            if period and period.year and -OLDEST_EDITION <= period.year - self._today.year <= 1:
+            if period and period.year and -OLDEST_EDITION <= period.year - self.today.year <= 1:
                 return period
         return self._year_in_url
 

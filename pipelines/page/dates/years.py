@@ -44,12 +44,13 @@ def _by_own_lines(found: PageDate, above: int, below: int, calendar: Calendar) -
     if year := next((year for year in years if -OLDEST_EDITION <= year - today.year <= 1), None):
         _move(found, year)
     elif found.is_guessed and any(map(words.past.search, [*headings, *(each.folded for each in own)])):
-        _move(found, today.year - (_first(found).timetuple()[1:3] > today.timetuple()[1:3]))
+        day = _first(found)
+        _move(found, min(day.year, today.year - ((day.month, day.day) > (today.month, today.day))))
 
 
 def _by_order(members: list[PageDate], calendar: Calendar) -> None:
     """A list in order of date keeps running, in the years that its sure dates give, or else those nearest today."""
-    days, today = [_first(each) for each in members], calendar.captured
+    days, today = [_first(each) for each in members], calendar.today
     steps = [later.month - day.month + (later.day - day.day) / 31 for day, later in pairwise(days)]
     for way in (1, -1):
         turns = [way * step < 0 for step in steps]

@@ -216,3 +216,20 @@ def test_an_operators_own_kind_is_read_as_its_file_says():
     values = {"deadline": "2027年1月5日～2月3日", "rules": "応募の規約"}
     records = loaded("giveaway", '<h1>冬の懸賞</h1><a href="/rules">応募の規約</a>', readings=readings, **values)
     assert records == [{"name": "冬の懸賞", "deadline": "2027-02-03", "rules": "http://site.example/rules"}]
+
+
+@pytest.mark.parametrize(
+    ("href", "text", "website"),
+    [
+        ("https://momiji.example/%E2%80%8B%E2%80%8B", "公式サイト", "https://momiji.example/"),
+        ("https://momiji.example/shop\u200b", "公式サイト", "https://momiji.example/shop"),
+        ("https://momiji.example/?utm_source=guide&id=3&fbclid=x1", "公式サイト", "https://momiji.example/?id=3"),
+        ("https://ads.example/click?to=https%3A%2F%2Fmomiji.example%2F", "公式サイト", "https://momiji.example/"),
+        ("https://track.partner.example/visit.php?a=77", "公式サイト", None),
+        ("https://track.partner.example/visit.php?a=77", "https://momiji.example/", "https://momiji.example/"),
+        ("https://track.example/", "公式サイト", "https://track.example/"),
+    ],
+)
+def test_a_website_is_the_places_own_url(href, text, website):
+    body = f'<h1>もみじ堂</h1>{SHOP}<p><a href="{href}">{text}</a></p>'
+    assert loaded("place", body, website=text)[0].get("website") == website

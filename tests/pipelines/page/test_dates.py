@@ -42,6 +42,32 @@ def test_the_year_comes_from_the_page_before_it_is_guessed(html, path, days):
     assert firsts(JAPANESE + html, path) == days
 
 
+FILLER = "<p>どなたでもどうぞ</p>" * 6
+
+
+@pytest.mark.parametrize(
+    ("html", "day"),
+    [
+        ("<h2>８月２４日（木）の夕涼み会のお知らせ</h2><p>2006-08-08</p>", "2006-08-24"),
+        (f"<h2>3月2日の朝市</h2><p>2011.02.14</p>{FILLER}<p>2026.12.01</p>", "2011-03-02"),
+        (f"<h2>3月2日の朝市</h2>{FILLER}<dl><dt>掲載日<dd>令和8年2月10日</dl>", "2026-03-02"),
+        (f"<h2>3月2日の朝市</h2>{FILLER}<p>2015/01/20</p><p>2016/02/10</p>", "2016-03-02"),
+        (f"<h2>3月2日の朝市</h2>{FILLER}<p>2026/03/20</p><p>2026/05/10</p>", "2027-03-02"),
+        (f"<h2>3月2日（火）の朝市</h2>{FILLER}<p>最終更新 2018年2月10日</p>", "2027-03-02"),
+        ("<h2>3月2日の朝市</h2><dl><dt>設立<dd>1985年4月1日</dl>", "2027-03-02"),
+        ("<h2>８月２４日（木）の夕涼み会</h2>", "2023-08-24"),
+        ("<h2>３月２日（木）の朝市</h2>", "2023-03-02"),
+    ],
+)
+def test_an_old_page_does_not_come_back_as_a_day_to_come(html, day):
+    assert firsts(JAPANESE + html)[0] == day
+
+
+def test_a_list_runs_on_from_a_posting_date_at_the_foot_of_its_page():
+    html = JAPANESE + rows("4月12日", "7月5日", "10月4日", "1月9日") + FILLER + "<p>更新日：2026年4月1日</p>"
+    assert firsts(html)[:4] == ["2026-04-12", "2026-07-05", "2026-10-04", "2027-01-09"]
+
+
 def test_a_date_may_be_split_over_elements():
     assert firsts(f"{JAPANESE}<div><p>2027</p><p>3</p><p>14</p><p>SUN</p></div><p>春の市</p>") == ["2027-03-14"]
 
