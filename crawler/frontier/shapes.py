@@ -3,11 +3,12 @@
 import re
 from typing import NamedTuple
 
+from pipelines.page.urls import TRACKING
+
 _NUMBER = re.compile(r"(?:%[0-9A-Fa-f]{2}|\d)+")
 _INDEX_FILE = re.compile(r"(?<=/)(?:index|default)\.(?:s?html?|php|aspx?|jsp|cgi)$", re.IGNORECASE)
-_TRACKING = r"utm_\w+|[fg]b?clid|yclid|msclkid|_ga|_gl|mc_[ce]id|replytocom"
 _FRAMEWORK_SESSION = r"phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid"
-_NOISE_IN_QUERY = re.compile(rf"(?:{_TRACKING}|{_FRAMEWORK_SESSION})=", re.IGNORECASE)
+_NOISE_IN_QUERY = re.compile(rf"(?:{TRACKING}|replytocom|{_FRAMEWORK_SESSION})=", re.IGNORECASE)
 _NOISE_IN_PATH = re.compile(r";j?sessionid=[^/]*|/\((?:[A-Z]\(\w+\))+\)(?=/)", re.IGNORECASE)
 # A conference has sessions too, so under such a name only a long, random value counts.
 SESSION_ID = re.compile(r"\b\w{0,20}sess(?:ion)?_?id\w{0,20}=(?=[a-z]*+\d)[0-9a-z]{16,}+(?![^&])", re.IGNORECASE)
