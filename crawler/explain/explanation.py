@@ -19,7 +19,6 @@ from pipelines.harvest.plan import Plan
 from pipelines.harvest.rereading import reread_stale_pages
 from pipelines.harvest.visit import Visit
 from pipelines.page.labelled import labels_of
-from pipelines.page.views import hints_of
 from pipelines.paths.cache import PathCache
 from pipelines.reading.contract import Observation
 from pipelines.reading.reader import Reader, Reading
@@ -96,7 +95,7 @@ def explain(subject: Subject, plan: Plan, store: Store | None) -> Explanation:
             visit.survey(page) if visit else reader.score_types(page, plan.keep, ListedPlaces(plan.pairs), examples=own)
         )
         reader.complete(reading, memory)
-        others = reader.complete(reader.score_types(page, plan.types, reading.known, hints_of(page).region), memory)
+        others = reader.complete(reader.score_types(page, plan.types, reading.known, page.region_hint), memory)
     except UnreadablePageError as error:
         raise TadoruError(f"a crawl skips {page.url}: {error.reason}") from None
     return Explanation(subject, plan, reader, reading, others, visit)

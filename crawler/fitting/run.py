@@ -12,7 +12,6 @@ from crawler.fitting.fit import Fitter
 from crawler.fitting.models import Fitted
 from crawler.fitting.page_types import fit_page_type
 from pipelines.errors import TadoruError
-from pipelines.page.views import hints_of
 from pipelines.page_types.definition import PageType, field_labels, load_page_types
 from pipelines.page_types.scorer import TypeScorer
 from pipelines.reading.contract import PathOptions
@@ -27,7 +26,7 @@ def fit_all(types: Mapping[str, PageType], sites: Sequence[LabelledSite], folder
     owners = defaultdict(set)
     for site in sites:
         for labelled in site.pages:
-            hints_of(labelled.page).labels = labels
+            labelled.page.field_labels = labels
             for label in labelled.records:
                 owners[label["kind"]].add(site.owner)
     kinds = [

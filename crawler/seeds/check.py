@@ -10,7 +10,7 @@ from crawler.frontier.shapes import identity, without_index_file
 from crawler.seeds.pairs import numbered_pairs
 from crawler.seeds.sites import numbered_seeds
 from crawler.seeds.table import Problem, Report
-from pipelines.locales.lone_address import parse_address
+from pipelines.locales.address import parse_address
 from pipelines.sites import Seed, Site, site_key
 from pipelines.text import key
 

@@ -13,8 +13,7 @@ from pipelines.loaders.entry import Entry, is_in_footer
 from pipelines.locales.regions import may_lie_in
 from pipelines.page.addresses import addresses_of
 from pipelines.page.lines import Node
-from pipelines.page.page import Page
-from pipelines.page.views import view
+from pipelines.page.page import Page, view
 from pipelines.text import fold
 
 Point = tuple[float, float]

@@ -12,8 +12,8 @@ from pipelines.loaders.site import BOARD, OWNER, owner_of
 from pipelines.loaders.status import status_of, without_status
 from pipelines.locales import Locale
 from pipelines.locales.names import name_key
+from pipelines.locales.patterns import any_of
 from pipelines.locales.salary import overall
-from pipelines.locales.wording import any_of
 from pipelines.page.labelled import labels_of
 from pipelines.page.layout import heading_level, layout_of
 from pipelines.text import fold, key

@@ -13,14 +13,13 @@ from pipelines.loaders.record import RecordLoader
 from pipelines.loaders.site import owner_of
 from pipelines.loaders.status import status_of, without_status
 from pipelines.locales import locale_of
-from pipelines.locales.lone_address import parse_address
+from pipelines.locales.address import parse_address
 from pipelines.locales.names import name_key
 from pipelines.page.addresses import stated_areas
 from pipelines.page.labelled import labels_of
 from pipelines.page.lines import Line
-from pipelines.page.page import Page
+from pipelines.page.page import Page, view
 from pipelines.page.urls import TRACKING, normalize
-from pipelines.page.views import view
 from pipelines.text import fold, tidy
 
 _DIGITS = re.compile(r"\d{3}")

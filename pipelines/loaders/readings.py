@@ -7,7 +7,6 @@ from pipelines.locales.address import Area
 from pipelines.locales.date import DateContext, Dates
 from pipelines.locales.salary import overall
 from pipelines.page.dates import context_of
-from pipelines.page.views import hints_of
 from pipelines.text import fold
 
 _RANGE_OVER_LINES = re.compile(r"\n?~\n?")
@@ -34,7 +33,7 @@ def read_value(reading: str, name: str, entry: Entry) -> str | float | None:
             return (pay.minimum or pay.maximum) if (pay := overall(locale.salaries.find_salaries(folded))) else None
         case "link":
             return link_of(name, entry)
-    folded, hint = folded.replace("\n", " "), hints_of(entry.page).region
+    folded, hint = folded.replace("\n", " "), entry.page.region_hint
     address = locale.addresses.read_address(folded, [Area(hint)] if hint else [])
     if reading == "address":
         return text[address.start : address.end] if address else None

@@ -10,10 +10,8 @@ from pipelines.loaders.site import AT, BOARD, OWN, OWNER, Site, site_facts, spot
 from pipelines.locales import Locale
 from pipelines.locales.address import Area
 from pipelines.locales.names import name_key
-from pipelines.locales.patterns import patterns_of
-from pipelines.locales.wording import any_of
-from pipelines.page.page import Page
-from pipelines.page.views import hints_of, view
+from pipelines.locales.patterns import any_of, patterns_of
+from pipelines.page.page import Page, view
 from pipelines.text import fold, tidy
 
 _MAX_TEXT = 2000
@@ -55,7 +53,7 @@ class Locator:
 
     def _stated(self, text: str) -> Location:
         """What a text says by itself."""
-        plain, reader, hint = tidy(text), self._locale.addresses, hints_of(self._page).region
+        plain, reader, hint = tidy(text), self._locale.addresses, self._page.region_hint
         addresses = reader.find_addresses(rest := fold(plain), [Area(hint)] if hint else [])
         for address in reversed(addresses):
             rest = f"{rest[: address.start]} {rest[address.end :]}" if address.region else rest

@@ -13,9 +13,8 @@ from pipelines.page.addresses import addresses_of
 from pipelines.page.labelled import labels_of
 from pipelines.page.layout import layout_of
 from pipelines.page.lines import Span
-from pipelines.page.page import Page
+from pipelines.page.page import Page, view
 from pipelines.page.schema_org import declared_kinds, stated_records
-from pipelines.page.views import view
 from pipelines.text import fold, key, tidy
 
 _EDGE_LINES = 8  # at the top and the bottom of a page, where its logo and copyright are

@@ -10,8 +10,7 @@ from pipelines.page.addresses import PageAddress, addresses_of
 from pipelines.page.labelled import labels_of
 from pipelines.page.layout import layout_of
 from pipelines.page.lines import Line
-from pipelines.page.page import Page
-from pipelines.page.views import view
+from pipelines.page.page import Page, view
 from pipelines.text import fold, key, tidy
 
 _CITY = re.compile(r"[【\[(]?(\w{2,12})\s*[:】\])]\s*")

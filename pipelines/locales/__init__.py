@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from pipelines.locales.salary import SalaryReader
 
 LANGUAGES = ("ja", "en")
-_JAPANESE = re.compile("[ぁ-ヺ一-鿿]")
+_JAPANESE = re.compile("[ぁ-ヺ一-鿿ｦ-ﾝ]")
 
 
 class Locale:
@@ -47,13 +47,10 @@ def read_toml(package: str, name: str) -> dict[str, Any]:
     return tomllib.loads((resources.files(package) / f"{name}.toml").read_text("utf-8"))
 
 
-@cache
-def locale_for(language: str) -> Locale | None:
-    return Locale(language) if language in LANGUAGES else None
+LOCALES = {language: Locale(language) for language in LANGUAGES}
+locale_for = LOCALES.get
 
 
-def locale_of(text: str, usual: Locale | None) -> Locale:
+def locale_of(text: str, usual: Locale | None = None) -> Locale:
     """The locale that can read a value, which need not be its page's: a script page may show no text of its own."""
-    locale = locale_for("ja") if _JAPANESE.search(text) else usual or locale_for("en")
-    assert locale
-    return locale
+    return LOCALES["ja"] if _JAPANESE.search(text) else usual or LOCALES["en"]

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from pipelines.locales import LANGUAGES, locale_for
+from pipelines.locales import LOCALES
 from pipelines.text import key
 
 
@@ -18,7 +18,7 @@ def name_key(name: str) -> str:
 
 @cache
 def _spelling() -> tuple[re.Pattern[str], dict[int, str]]:
-    tables = [locale.words("names") for language in LANGUAGES if (locale := locale_for(language))]
+    tables = [locale.words("names") for locale in LOCALES.values()]
     forms = "|".join(table["legal_forms"] for table in tables)
     variants = {ord(written): read for table in tables for written, read in table["variants"].split()}
     return re.compile(forms, re.VERBOSE), variants | {ord(each): "" for table in tables for each in table["silent"]}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
-from pipelines.locales.wording import any_of
+from pipelines.locales.patterns import any_of
 
 _REACH = 120  # characters before an amount that can say what it is
 _SPREAD = 4  # two figures of one pay scale differ by less than this factor

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pipelines.items import name_field
 from pipelines.locales import locale_for
-from pipelines.locales.lone_address import parse_address
+from pipelines.locales.address import parse_address
 from pipelines.locales.salary import overall
 from pipelines.merge.claim import Claim
 from pipelines.text import digest, fold

@@ -15,7 +15,7 @@ from pipelines.page.grids import grids_of
 from pipelines.page.labelled import Labelled, labels_of
 from pipelines.page.layout import heading_of, layout_of
 from pipelines.page.lines import Line, Span, common_ancestor
-from pipelines.page.views import hints_of, view
+from pipelines.page.page import view
 from pipelines.text import fold
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def addresses_of(page: Page) -> list[PageAddress]:
 
 def stated_areas(page: Page) -> list[Area]:
     """The areas that hold for a whole page: those in its title, and its seed's region."""
-    hint = find_region(hints_of(page).region or "")
+    hint = find_region(page.region_hint or "")
     titled = page.locale.addresses.find_areas(fold(page.title)) if page.locale else []
     return [*titled[:_MOST_AREAS], *([Area(hint.code)] if hint else [])]
 

@@ -7,8 +7,7 @@ from functools import cached_property
 from selectolax.lexbor import LexborNode
 
 from pipelines.page.lines import CELL_TAGS, Line, Node
-from pipelines.page.page import Page
-from pipelines.page.views import view
+from pipelines.page.page import Page, view
 
 MAX_COLUMNS = 64  # spans count only this far, so a grid is never much larger than its markup
 

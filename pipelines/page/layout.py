@@ -11,8 +11,7 @@ from pipelines.errors import UnreadablePageError
 from pipelines.page.grids import grids_of
 from pipelines.page.lines import CELL_TAGS, HEADINGS, Line, Node, Run, common_ancestor
 from pipelines.page.nesting import TOO_DEEP
-from pipelines.page.page import Page
-from pipelines.page.views import view
+from pipelines.page.page import Page, view
 from pipelines.text import fold, key
 
 _UNMARKED = (*HEADINGS, *CELL_TAGS, "dt")  # the tag or the column says enough, and classes there often alternate

@@ -9,8 +9,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-from pipelines.page.page import Page
-from pipelines.page.views import view
+from pipelines.page.page import Page, view
 from pipelines.text import tidy
 
 Thing = dict[str, Any]

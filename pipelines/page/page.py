@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from itertools import pairwise
+from typing import TypeVar
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -23,6 +25,8 @@ FILE_MARK = "<!-- tadoru: written from data -->"
 
 _NOT_READ = ["script", "style", "svg", "template", "select", "textarea", "rt", "rp", "noembed"]
 
+T = TypeVar("T")
+
 
 class Page:
     def __init__(self, url: str, html: str, captured: datetime, encoding: str = "utf-8") -> None:
@@ -30,6 +34,9 @@ class Page:
         self.html = html
         self.captured = captured
         self.encoding = encoding  # as served: a browser encodes the queries of the page's links with it
+        # What the operator's files say of it. The reader sets both before any view is made.
+        self.field_labels = FieldLabels()
+        self.region_hint: str | None = None
         self.is_file = html.startswith(FILE_MARK)
         first_part = html[:end] if (end := html.find(PART_BREAK)) >= 0 else html
         check_nesting(first_part)
@@ -53,7 +60,9 @@ class Page:
         yield self
         breaks = (found.span() for found in re.finditer(rf"{PART_BREAK}|\Z", self.html))
         for (_, start), (end, _) in pairwise(breaks) if PART_BREAK in self.html else ():
-            yield Page(self.url, FILE_MARK + self.html[start:end], self.captured)
+            part = Page(self.url, FILE_MARK + self.html[start:end], self.captured)
+            part.field_labels, part.region_hint = self.field_labels, self.region_hint
+            yield part
 
     @cached_property
     def title(self) -> str:
@@ -85,3 +94,23 @@ class Page:
     @cached_property
     def lines(self) -> list[Line]:
         return read_lines(self.dom.body) if self.dom.body else []
+
+
+@dataclass(frozen=True, eq=False)
+class FieldLabels:
+    """The labels of each field, such as "job.salary", by language."""
+
+    by_field: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
+
+
+def view(make: Callable[[Page], T]) -> Callable[[Page], T]:
+    """For a view that another module makes, such as a page's grids or its dates. It lives as long as the page."""
+    name = f"{make.__module__}.{make.__name__}"
+
+    def of(page: Page) -> T:
+        if name not in (made := page.__dict__):
+            made[name] = make(page)
+        found: T = made[name]
+        return found
+
+    return of

@@ -8,12 +8,11 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from pipelines.locales import locale_of
+from pipelines.locales.address import parse_address
 from pipelines.locales.date import clock, next_day, real_day, weekday_rule
-from pipelines.locales.lone_address import parse_address
 from pipelines.locales.regions import find_region
 from pipelines.page.linked_data import Thing, address_of, text_of, things_of, values_of
-from pipelines.page.page import Page
-from pipelines.page.views import hints_of, view
+from pipelines.page.page import Page, view
 from pipelines.text import fold
 
 Fields = dict[str, Any]
@@ -132,7 +131,7 @@ def _event(thing: Thing, page: Page) -> Iterator[Fields]:
         "status": _STATUSES.get(_term(thing.get("eventStatus"))),
         **_point(place),
     }
-    zone = _zone(region or hints_of(page).region, f"{text_of(thing)}{venue}{address}", page)
+    zone = _zone(region or page.region_hint, f"{text_of(thing)}{venue}{address}", page)
     for schedule in _objects(thing.get("eventSchedule")) or [{}]:
         if days := _days(thing | schedule, zone, page.captured.date()):
             yield fields | days

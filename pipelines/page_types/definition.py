@@ -14,7 +14,7 @@ import numpy as np
 
 from pipelines.errors import TadoruError
 from pipelines.items import KIND_FIELDS, kind_of, type_of
-from pipelines.page.views import FieldLabels
+from pipelines.page.page import FieldLabels
 from pipelines.page_types.features import Feature, parse_feature
 from pipelines.page_types.fields import Field, Trait, parse_field, parse_trait
 from pipelines.page_types.section import Patterns, Section, Words, unknown

@@ -9,8 +9,7 @@ from itertools import islice
 from pipelines.page.labelled.looks import is_emphasised
 from pipelines.page.layout import Slot, heading_level, layout_of
 from pipelines.page.lines import Line, Node
-from pipelines.page.page import Page
-from pipelines.page.views import view
+from pipelines.page.page import Page, view
 from pipelines.reading.table import Features
 from pipelines.text import remembered
 

@@ -12,7 +12,6 @@ from itertools import islice
 
 from pipelines import loaders
 from pipelines.page.page import Page
-from pipelines.page.views import hints_of
 from pipelines.page_types.definition import PageType, field_labels
 from pipelines.page_types.scorer import TypeScore, TypeScorer
 from pipelines.paths.cache import PageFacts, PathCache
@@ -78,8 +77,7 @@ class Reader:
         examples: Collection[Example] = (),
     ) -> Reading:
         """One scan of the text, and no walk through the tree."""
-        hints = hints_of(page)
-        hints.labels, hints.region = self._labels, region_hint
+        page.field_labels, page.region_hint = self._labels, region_hint
         reading, taught = Reading(page, keep, known, examples), {example.kind for example in examples}
         parts = list(islice(page.parts(), _PARTS_SCORED))
         for name, kind in self.types.items():
@@ -172,7 +170,6 @@ class Reader:
         table: LongTable | None = None
         for part in islice(reading.page.parts(), 1, None):
             if not (found := table and table.read(part, reading.site)):
-                hints_of(part).labels, hints_of(part).region = self._labels, hints_of(reading.page).region
                 extraction = self._extraction(name, part, reading)
                 extraction.extract(advise({}, {}))
                 found = list(extraction.observations(reading.site))

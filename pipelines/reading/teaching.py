@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pipelines.locales.address import Address
-from pipelines.locales.lone_address import parse_address
+from pipelines.locales.address import Address, parse_address
 from pipelines.locales.names import name_key
 from pipelines.page.addresses import PageAddress
 from pipelines.page.labelled.looks import is_control

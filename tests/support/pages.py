@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 
 from pipelines.merge import MIN_CONFIDENCE
 from pipelines.page.page import Page
-from pipelines.page.views import hints_of
 from pipelines.page_types.definition import field_labels, load_page_types
 from pipelines.paths.cache import PathCache
 from pipelines.reading.contract import PathOptions
@@ -28,7 +27,7 @@ class ListedPlaces:
 
 def make_page(html, path="/", captured=CAPTURED):
     page = Page(f"http://site.example{path}", html, captured)
-    hints_of(page).labels = LABELS
+    page.field_labels = LABELS
     return page
 
 

@@ -12,8 +12,7 @@ from pipelines.page.dates.split import SplitDates
 from pipelines.page.dates.years import settle_years
 from pipelines.page.labelled import labels_of
 from pipelines.page.lines import Line, Node, Span, common_ancestor
-from pipelines.page.page import Page
-from pipelines.page.views import view
+from pipelines.page.page import Page, view
 
 __all__ = ["PageDate", "context_of", "dates_of", "is_struck"]
 

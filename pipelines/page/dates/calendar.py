@@ -11,8 +11,7 @@ from pipelines.locales.date import DateContext, Dates, Period, infer_year
 from pipelines.locales.patterns import patterns_of
 from pipelines.page.layout import heading_level, layout_of
 from pipelines.page.lines import Line, Span
-from pipelines.page.page import Page
-from pipelines.page.views import view
+from pipelines.page.page import Page, view
 
 _PUBLISHED = 'meta[property="article:published_time"], meta[itemprop="datePublished"]'
 _DATE_IN_URL = re.compile(r"(?<!\d)(20\d\d)(?:[/_-]?(0[1-9]|1[0-2])(?:[/_-]?[0-3]\d)?(?!\d)|(?=/|\.html?))")

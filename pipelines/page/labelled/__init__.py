@@ -1,21 +1,18 @@
 """The one reader of labelled values, for every type and language."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
 from pipelines.page.grids import Grids, grids_of
-from pipelines.page.labelled.columns import read_columns
 from pipelines.page.labelled.flow import Flow
-from pipelines.page.labelled.groups import group_values
 from pipelines.page.labelled.looks import is_choice
 from pipelines.page.labelled.marks import find_marks
-from pipelines.page.labelled.tables import read_tables
+from pipelines.page.labelled.tables import read_columns, read_tables
 from pipelines.page.labelled.value import Group, Labelled, Mark
 from pipelines.page.labelled.vocabulary import vocabulary_for
-from pipelines.page.lines import HEADINGS, Line, Span
-from pipelines.page.page import Page
-from pipelines.page.views import hints_of, view
+from pipelines.page.lines import HEADINGS, Line, Span, common_ancestor
+from pipelines.page.page import Page, view
 from pipelines.text import key
 
 __all__ = ["Group", "Labelled", "Labels", "labels_of"]
@@ -28,7 +25,7 @@ class Labels:
 
     def __init__(self, page: Page) -> None:
         lines, has_inputs = page.lines, page.dom.css_first("input") is not None
-        self._marks = find_marks(lines, vocabulary_for(page.locale, hints_of(page).labels)) if page.locale else {}
+        self._marks = find_marks(lines, vocabulary_for(page.locale, page.field_labels)) if page.locale else {}
         self._entries: list[Group] = []
         loose = [value for value in self._read(lines, grids_of(page)) if not self._is_section(value)]
         is_in_form = cache(is_choice)  # one block may hold many values
@@ -83,7 +80,7 @@ class Labels:
             for entry in self._entries
             if (values := [value for value in entry.values if own[value]])
         ]
-        return sorted([*group_values(loose), *entries], key=lambda group: group.first)
+        return sorted([*_group_values(loose), *entries], key=lambda group: group.first)
 
     @cached_property
     def _by_stretch(self) -> dict[tuple[int, int], list[tuple[Span, Labelled]]]:
@@ -147,3 +144,29 @@ def _parents(value: Labelled) -> Iterator[Labelled]:
 def _is_in_cell(value: Labelled) -> bool:
     """Whether it is a detail inside the `<td>` or `<dd>` of another value."""
     return any(above.is_boxed for above in _parents(value))
+
+
+def _group_values(values: Iterable[Labelled]) -> list[Group]:
+    """Start a new group where a label repeats. Values in different tables stay together until one does."""
+    groups = []
+    current: list[Labelled] = []
+    positions: dict[str, int] = {}
+    for value in values:
+        earlier = positions.setdefault(key(value.label.text), len(current))
+        current.append(value)
+        if earlier < len(current) - 1:
+            cut = _widest_gap(current, earlier)
+            groups.append(Group(current[:cut]))
+            current = current[cut:]
+            positions = {key(other.label.text): position for position, other in enumerate(current)}
+    return [*groups, Group(current)] if current else groups
+
+
+def _widest_gap(values: list[Labelled], after: int) -> int:
+    """Where neighbours are furthest apart in the tree. The next entry may open with a label that the last lacks."""
+
+    def closeness(position: int) -> tuple[int, int]:
+        before, this = values[position - 1].spans[0].line.block, values[position].spans[0].line.block
+        return common_ancestor(before, this).depth, -position
+
+    return min(range(after + 1, len(values)), key=closeness)

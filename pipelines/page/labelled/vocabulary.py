@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from pipelines.locales import Locale, locale_for
-from pipelines.locales.wording import any_of
-from pipelines.page.views import FieldLabels
+from pipelines.locales.patterns import any_of
+from pipelines.page.page import FieldLabels
 from pipelines.text import fold, key, remembered
 
 MAX_LABEL_LENGTH = 48

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipelines.locales import LANGUAGES, locale_for
-from pipelines.locales.lone_address import parse_address
+from pipelines.locales.address import parse_address
 from pipelines.locales.regions import all_regions, find_region
 from pipelines.text import fold, tidy
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipelines.page.labelled import labels_of
-from pipelines.page.views import FieldLabels, hints_of
+from pipelines.page.page import FieldLabels
 from tests.support.pages import LABELS, make_page
 
 # An operator's own type, which the reader knows only by its labels.
@@ -17,7 +17,7 @@ ALL_LABELS = FieldLabels({**LABELS.by_field, **OUTING})
 def read(body, language="ja"):
     lead = "<p>ようこそ、みなさん</p>" if language == "ja" else "<p>Welcome to all of you</p>"
     page = make_page(f"<html lang='{language}'><body>{lead}{body}")
-    hints_of(page).labels = ALL_LABELS
+    page.field_labels = ALL_LABELS
     return labels_of(page)
 
 

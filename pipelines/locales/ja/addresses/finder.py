@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from pipelines.locales.address import Address, Area
+from pipelines.locales.address import Address, AddressKeys, Area
 from pipelines.locales.ja.addresses import gazetteer
 from pipelines.locales.ja.addresses.areas import find_names
-from pipelines.locales.ja.addresses.building import LONGEST_BUILDING, building_end, is_building
-from pipelines.locales.ja.addresses.canonical import canonical_address
-from pipelines.locales.ja.addresses.spelling import KANJI, LETTER, plain
+from pipelines.locales.ja.addresses.building import LONGEST_BUILDING, building_end, building_key, is_building
+from pipelines.locales.ja.addresses.front import Front, Named
+from pipelines.locales.ja.addresses.spelling import KANJI, LETTER, locality_key, plain
 from pipelines.locales.ja.addresses.street import Context, Street, read_street
 
 # It starts with a set of characters, which is what the regex engine skips to quickly.
@@ -35,6 +35,8 @@ _IN_A_WORD = re.compile(KANJI)
 _LONGEST_ADDRESS = 120
 
 _Placed = tuple[int, Street, str | None]  # where it starts, and the postal code before it
+
+_DIRECTION_ENDINGS = str.maketrans("", "", "ルるりケ ")
 
 
 @lru_cache(maxsize=4096)
@@ -116,7 +118,7 @@ def _addresses(text: str, streets: Sequence[_Placed], near: Sequence[Area], is_l
         end = street.end + building_end(tail, 0, is_labelled and bool(street.number))
         if not postal_code and (after := _POSTAL_CODE_AFTER.match(text, end)):
             postal_code = "-".join(after.groups())
-        yield canonical_address(street, start, end, text[street.end : end], postal_code, near)
+        yield _canonical_address(street, start, end, text[street.end : end], postal_code, near)
 
 
 def _is_in_building(text: str, previous_end: int, start: int, street: Street) -> bool:
@@ -131,3 +133,46 @@ def _is_in_building(text: str, previous_end: int, start: int, street: Street) ->
 def _postal_code_before(text: str, start: int) -> str | None:
     found = _POSTAL_CODE_BEFORE.search(text, max(0, start - _POSTAL_REACH), start) if start else None
     return "-".join(filter(None, found.groups())) if found else None
+
+
+def _canonical_address(
+    street: Street, start: int, end: int, building: str, postal_code: str | None, near: Sequence[Area]
+) -> Address:
+    front = street.front
+    region, area = _settle(front, postal_code, near)
+    town = gazetteer.towns_named(front.town).get(area) if area else None
+    number = street.number.key if street.number else ""
+    # Kyoto's streets only repeat what a town and number say, unless the ward has two towns of that name.
+    streets = front.streets.translate(_DIRECTION_ENDINGS) if not (town and number) or town.has_namesake else ""
+    before = f"{region or ''}{area.municipality if area else front.written_name}{streets}"
+    local = locality_key(front.town + street.section)
+    spelt = town.name + locality_key(street.section) if town else local
+    building = building_key(building)
+    return Address(
+        start,
+        end,
+        AddressKeys((local or streets) + number, before + local + number, building),
+        normalized=f"{before}{spelt}{number} {building}".rstrip(),
+        postal_code=postal_code,
+        region=region,
+        municipality=area.municipality if area else None,
+        has_number=bool(number),
+    )
+
+
+def _settle(front: Front, postal_code: str | None, near: Sequence[Area]) -> tuple[str | None, Area | None]:
+    """The region and municipality, as far as the text, its postal code or its surroundings decide them."""
+    areas = list(front.areas)
+    if len(areas) == 1 and front.named is Named.TODAYS:
+        return areas[0].region, areas[0]
+    postal_area = gazetteer.area_of_postal_code(postal_code) if postal_code else None
+    if postal_area and front.region in (None, postal_area.region):
+        if postal_area in areas or front.named is not Named.TODAYS:
+            return postal_area.region, postal_area
+        near = [Area(postal_area.region), *near]
+    for hint in near:
+        areas = [area for area in areas if gazetteer.lies_in(area, hint)] or areas
+    if len(areas) == 1:
+        return areas[0].region, areas[0]
+    regions = {area.region for area in areas}
+    return front.region or (regions.pop() if len(regions) == 1 else None), None
