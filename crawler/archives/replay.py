@@ -11,7 +11,7 @@ from pipelines.harvest.visit import Visit
 from pipelines.page_item import Capture, PageItem
 from pipelines.sites import Site, site_key
 from pipelines.sources.read import read_page
-from pipelines.store.database import chunks
+from pipelines.store.queries import chunks
 from pipelines.store.sites import stored_sites
 from pipelines.text import digest
 

@@ -22,7 +22,7 @@ from pipelines.harvest.visit import PageResult
 from pipelines.page_item import PageItem
 from pipelines.stages.stage import harvest_of
 from pipelines.store.database import Store
-from pipelines.store.summary import RunSummary, summarize_run
+from pipelines.store.overview import RunSummary, summarize_run
 
 
 class _Process(AsyncCrawlerProcess):

@@ -27,7 +27,7 @@ def open_screen(settings: Settings) -> Screen:
 
 
 def _quieten_libraries(settings: Settings) -> None:
-    levels = dict.fromkeys(("scrapy", "scrapy-playwright", "alembic"), "WARNING")
+    levels = dict.fromkeys(("scrapy", "scrapy-playwright"), "WARNING")
     if settings["LOG_FILE"]:
         levels["scrapy.statscollectors"] = "INFO"  # Scrapyd's dashboards read the stats from a job's log
     levels |= settings.getdict("LOG_LEVELS")

@@ -11,10 +11,10 @@ from pipelines.harvest.plan import Plan
 from pipelines.items import KIND_FIELDS
 from pipelines.sites import StopReason
 from pipelines.store.database import Store
+from pipelines.store.overview import RunSummary
 from pipelines.store.pairs import unmatched_pairs
 from pipelines.store.runs import Run
 from pipelines.store.schema import AnyRow
-from pipelines.store.summary import RunSummary
 
 _MOST_REASONS = 8
 _MOST_SITES = 5

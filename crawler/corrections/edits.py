@@ -16,8 +16,8 @@ from pipelines.harvest.correcting import RESET, Edit
 from pipelines.items import KIND_FIELDS, name_field
 from pipelines.merge.corrections import DROP, DROP_ALL, OK
 from pipelines.store.corrections import load_corrections
-from pipelines.store.database import chunks
 from pipelines.store.overview import stored_fields
+from pipelines.store.queries import chunks
 from pipelines.store.schema import AnyRow, records
 from pipelines.text import fold
 

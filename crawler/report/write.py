@@ -21,7 +21,8 @@ from crawler.seeds.status import RECENT, site_statuses
 from pipelines.locales import read_toml
 from pipelines.sites import site_key
 from pipelines.store import overview, schema
-from pipelines.store.database import Store, stream
+from pipelines.store.database import Store
+from pipelines.store.queries import stream
 from pipelines.store.records import STATED, RecordFilter, count_records, select_records
 from pipelines.store.review import count_waiting
 

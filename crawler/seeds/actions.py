@@ -96,8 +96,8 @@ class SeedActions:
                 say(f"Imported {counted(len(examples), 'example')} into {store.name}")
 
     def status(self) -> None:
-        with closing(self._existing_store()) as store:
-            runs, statuses = store.read(overview.recent_runs, 1), store.read(site_statuses)
+        with closing(self._existing_store()) as store, store.reading() as connection:
+            runs, statuses = list(overview.recent_runs(connection, 1)), site_statuses(connection)
         say(describe_run(runs[0]) if runs else f"No crawl has used {store.name} yet: run `scrapy crawl focused`.")
         if statuses:
             print()

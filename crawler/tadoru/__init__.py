@@ -121,5 +121,5 @@ def _claim(found: Observation, page: Page, min_confidence: float) -> Claim:
 def _record(record_id: str, claim: Claim) -> Record:
     is_over = (expiry := expires_at(claim)) is not None and expiry <= time.time()
     status = claim.fields.get("status") or ("expired" if is_over else "current")
-    row = claim.to_json() | {"id": record_id, "status": status, "merged_into": None, "change": None}
+    row = asdict(claim) | {"id": record_id, "status": status, "merged_into": None, "change": None}
     return record_item(flatten(row))

@@ -19,10 +19,11 @@ from pipelines.reading.contract import Example, PathOptions
 from pipelines.reading.reader import Reader
 from pipelines.store import leases
 from pipelines.store.corrections import load_corrections, save_corrections
-from pipelines.store.database import Store, chunks
+from pipelines.store.database import Store
 from pipelines.store.merging import merge_again
 from pipelines.store.pages import save_pages, site_pages
 from pipelines.store.pairs import has_pair_list
+from pipelines.store.queries import chunks
 from pipelines.store.runs import load_run
 from pipelines.store.schema import corrections, records
 from pipelines.store.sites import last_visit, with_last_seeds

@@ -8,8 +8,8 @@ import orjson
 from pipelines.errors import TadoruError
 from pipelines.harvest.results import advice_digest
 from pipelines.harvest.visit import Visit, describe_fault
-from pipelines.store.database import chunks
 from pipelines.store.pages import PageBatch, load_bodies, page_id, site_pages, unpack
+from pipelines.store.queries import chunks
 from pipelines.store.schema import AnyRow
 
 _PAGES_AT_ONCE = 50

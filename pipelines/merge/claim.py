@@ -46,7 +46,7 @@ class Claim:
     read_under: str = ""  # the rules that its page was read by; empty in a store of format 0001
     stated: dict[str, list[Any]] = field(default_factory=dict)  # every value of the fields that sources differ on
     revised: dict[str, float] = field(default_factory=dict)  # when a source corrected a field to its present value
-    _signature: str = field(default="", init=False)
+    _signature: str = field(default="", init=False)  # not stored: orjson leaves out what begins with _
 
     @property
     def signature(self) -> str:
@@ -56,16 +56,13 @@ class Claim:
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Claim:
         """Equal texts share their memory: a long list repeats many, and its stored entries repeat them all."""
-        return cls(**_shared(values))
+        claim = cls(**_shared(values))
+        claim.fields = _shared(claim.fields)
+        return claim
 
-    def to_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__ if name != "_signature"}
 
-
-def _shared(value: Any) -> Any:
-    if type(value) is str:
-        return sys.intern(value)
-    return {name: _shared(each) for name, each in value.items()} if type(value) is dict else value
+def _shared(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: sys.intern(value) if type(value) is str else value for name, value in values.items()}
 
 
 def combine(claims: Sequence[Claim]) -> Claim:

@@ -31,10 +31,16 @@ class Entry:
     held_by: str | None = None
     record_id: str | None = None
     same_as: str | None = None  # the record that the operator has joined its own to
+    _block: str = ""
 
     @property
     def block(self) -> str:
-        return digest(self.claim.kind, rules_for(self.claim.kind).block(self.claim))
+        self._block = self._block or digest(self.claim.kind, rules_for(self.claim.kind).block(self.claim))
+        return self._block
+
+    @property
+    def shown_as(self) -> str | None:
+        return self.same_as or self.record_id
 
 
 @dataclass(frozen=True)
@@ -56,7 +62,7 @@ class Circumstances:
 class SiteChanges:
     changed: list[Entry] = field(default_factory=list)  # their records must be merged again
     confirmed: list[Entry] = field(default_factory=list)  # only their dates or their doubt have changed
-    blocks: set[str] = field(default_factory=set)  # old and new, of the changed ones
+    former_blocks: set[str] = field(default_factory=set)  # of the changed ones
     listed: list[Entry] = field(default_factory=list)
     upgraded: list[Entry] = field(default_factory=list)  # read for the first time since format 0001
     gone: int = 0
@@ -88,7 +94,6 @@ def update_entries(entries: Sequence[Entry], observed: Sequence[Claim], visit: C
             if _was_misread(entry.claim, visit):
                 entry.state = State.GONE
             (changes.changed if entry.state == State.GONE else changes.confirmed).append(entry)
-    changes.blocks.update(entry.block for entry in changes.changed)
     return changes
 
 
@@ -98,11 +103,12 @@ def _carry_on(entry: Entry, claim: Claim, changes: SiteChanges) -> None:
     if claim.read_under and not earlier.read_under:
         changes.upgraded.append(entry)
     if entry.state == State.GONE or _substance(claim) != _substance(earlier):
-        changes.blocks.add(entry.block)
+        changes.former_blocks.add(entry.block)
         changes.changed.append(entry)
     else:
         changes.confirmed.append(entry)
-    entry.claim, entry.missed_since, entry.state, entry.held_by = claim, None, State.LISTED, None
+    entry.claim, entry._block = claim, ""
+    entry.missed_since, entry.state, entry.held_by = None, State.LISTED, None
 
 
 def _substance(claim: Claim) -> object:

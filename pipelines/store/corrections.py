@@ -1,9 +1,7 @@
 """The operator's corrections. Every merge applies them anew, so whatever reads records sees them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from datetime import UTC, datetime
-from typing import Any
+from collections.abc import Collection, Iterable
 
 from sqlalchemy import Column, Connection, select
 
@@ -11,22 +9,19 @@ from pipelines.items import name_field
 from pipelines.merge.corrections import Correction, Review, Verdict, follow, joined, site_template
 from pipelines.merge.records import RecordChanges
 from pipelines.reading.contract import Example
-from pipelines.store.database import chunks, stream, upsert
+from pipelines.store.queries import among, upsert
 from pipelines.store.schema import corrections
-
-EXPORTED = ("id", "kind", "field", "value", "page_value", "url", "made_at")
 
 
 def load_corrections(
     connection: Connection, values: Iterable[str], column: Column[str] = corrections.c.id
 ) -> dict[str, Correction]:
-    rows = (row for some in chunks(values) for row in connection.execute(select(corrections).where(column.in_(some))))
+    rows = connection.execute(select(corrections).where(among(column, values)))
     return {row.id: Correction(**row._asdict()) for row in rows}
 
 
 def save_corrections(connection: Connection, saved: Iterable[Correction], removed: Iterable[str]) -> None:
-    for ids in chunks(removed):
-        connection.execute(corrections.delete().where(corrections.c.id.in_(ids)))
+    connection.execute(corrections.delete().where(among(corrections.c.id, removed)))
     upsert(connection, corrections, map(vars, saved))
 
 
@@ -91,14 +86,3 @@ def disputed_ids(connection: Connection, site: str) -> set[str]:
     """The records of a site that other sites must not learn from, as its pages state them."""
     found = load_corrections(connection, [site], corrections.c.site).values()
     return {e.id for e in found if e.is_dropped or e.pinned_name not in (None, e.stated.get("name"))}
-
-
-def export_corrections(connection: Connection, sites: Collection[str] = ()) -> Iterator[dict[str, Any]]:
-    """A row for each pinned field, and one for a verdict."""
-    query = select(corrections).where(corrections.c.site.in_(sites)) if sites else select(corrections)
-    for row in stream(connection, query.order_by(corrections.c.made_at, corrections.c.id)):
-        verdict = f"same as {row['same_as']}" if row["same_as"] else row["verdict"]
-        made_at = datetime.fromtimestamp(int(row["made_at"]), UTC).isoformat()
-        for name, value in (({"verdict": verdict} if verdict else {}) | row["pinned"]).items():
-            values = row["id"], row["kind"], name, value, row["stated"].get(name), row["url"], made_at
-            yield dict(zip(EXPORTED, values, strict=True))

@@ -3,19 +3,17 @@
 import logging
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
-from importlib import import_module
-from itertools import islice
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import orjson
-from sqlalchemy import URL, Connection, Select, Table, bindparam, create_engine, event, exc, func, make_url, select
+from sqlalchemy import URL, Connection, create_engine, event, exc, func, make_url, select
 
 from pipelines.errors import TadoruError
 from pipelines.store.migrate import migrate, stored_revision
+from pipelines.store.queries import to_json
 from pipelines.store.schema import REVISION
 
 logger = logging.getLogger(__name__)
@@ -31,12 +29,8 @@ _ADVISORY_LOCK = 0x7AD0
 _POSTGRESQL_OPTIONS = {"connect_timeout": 10, "keepalives_idle": 15, "keepalives_interval": 5, "keepalives_count": 3}
 
 
-class StoreError(TadoruError):
-    pass
-
-
-class NoStoreError(StoreError):
-    pass
+class NoStoreError(TadoruError):
+    """Nothing has been stored there yet."""
 
 
 class Store:
@@ -54,13 +48,14 @@ class Store:
         self.engine = create_engine(
             url if self.is_sqlite else url.set(drivername="postgresql+psycopg"),
             connect_args={"timeout": _LOCK_TURN_SECONDS} if self.is_sqlite else _POSTGRESQL_OPTIONS,
-            json_serializer=lambda value: orjson.dumps(value).decode(),
+            json_serializer=to_json,
             json_deserializer=orjson.loads,
             hide_parameters=True,
         )
         event.listen(self.engine, "connect", _configure_sqlite if self.is_sqlite else _configure_postgresql)
-        with self._reporting_faults():
-            self.engine.connect().close()  # a server that cannot be reached at the start is not waited for
+        if not self.is_sqlite:
+            with self._reporting_faults():
+                self.engine.connect().close()  # a server that cannot be reached at the start is not waited for
         if (revision := self.read(stored_revision)) != REVISION:
             if not (upgrade if revision else create):
                 self.close()
@@ -121,7 +116,7 @@ class Store:
                     give_up_at = lost_at + RECONNECT_SECONDS if is_lost and lost_at else began + _LOCK_WAIT_SECONDS
                     if not (is_lost or _is_locked(error)) or self.is_stopping or time.monotonic() > give_up_at:
                         raise
-                    time.sleep(0.5 if is_lost else 0)
+                    time.sleep(0.5 if is_lost else 0.02)  # turning a new file to WAL does not wait by itself
 
     @contextmanager
     def _reporting_faults(self) -> Iterator[None]:
@@ -129,7 +124,7 @@ class Store:
             yield
         except exc.DBAPIError as error:
             cause = str(error.orig).strip().partition("\n")[0]
-            raise StoreError(f"cannot use the store {self.name}: {cause}") from error
+            raise TadoruError(f"cannot use the store {self.name}: {cause}") from error
 
 
 def _parse(database_url: str) -> URL:
@@ -137,13 +132,13 @@ def _parse(database_url: str) -> URL:
     try:
         url = make_url(database_url)
     except (exc.ArgumentError, ValueError):
-        raise StoreError(advice) from None
+        raise TadoruError(advice) from None
     if url.get_backend_name() in ("postgres", "postgresql"):
         if "@" in (url.host or ""):
-            raise StoreError("DATABASE_URL has an @ in its password: write it as %40")
+            raise TadoruError("DATABASE_URL has an @ in its password: write it as %40")
         return url.set(drivername="postgresql")
     if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
-        raise StoreError(advice)
+        raise TadoruError(advice)
     return url
 
 
@@ -164,52 +159,5 @@ def _configure_postgresql(connection: Any, _: object) -> None:
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None
-    give_up_at = time.monotonic() + RECONNECT_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            break
-        except sqlite3.OperationalError as error:
-            # Workers that create the file together: this one statement does not wait for the lock.
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up_at:
-                raise
-            time.sleep(0.02)
+    connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = NORMAL")
-
-
-def chunks(values: Iterable[T], size: int = 500) -> Iterator[list[T]]:
-    remaining = iter(values)
-    while chunk := list(islice(remaining, size)):
-        yield chunk
-
-
-def stream(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[dict[str, Any]]:
-    """Rows as plain dicts, in constant memory."""
-    result = connection.execute(query.execution_options(yield_per=1000))
-    names = [str(name) for name in result.keys()]  # noqa: SIM118 (a result is no dict)
-    return (dict(zip(names, row, strict=True)) for row in result)
-
-
-def upsert(
-    connection: Connection, table: Table, rows: Iterable[Mapping[str, Any]], replace: Iterable[str] | None = None
-) -> None:
-    """Insert rows. Where the key is taken, replace the named columns (by default, all that the rows have)."""
-    for some in chunks(rows):
-        replaced = tuple(some[0] if replace is None else replace)
-        connection.execute(_upsert_statement(connection.dialect.name, table, replaced), some)
-
-
-@cache
-def _upsert_statement(dialect: str, table: Table, replaced: tuple[str, ...]) -> Any:
-    statement = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
-    keys = table.primary_key.columns.keys()
-    if changes := {name: statement.excluded[name] for name in replaced if name not in keys}:
-        return statement.on_conflict_do_update(index_elements=keys, set_=changes)
-    return statement.on_conflict_do_nothing()
-
-
-def update_by_id(connection: Connection, table: Table, changes: Mapping[str, Mapping[str, Any]]) -> None:
-    """Set the same columns of several rows."""
-    if changes:
-        statement = table.update().where(table.c.id == bindparam("row_id"))
-        connection.execute(statement, [{"row_id": row_id, **values} for row_id, values in changes.items()])

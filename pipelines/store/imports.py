@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from pipelines.reading.contract import Example
 from pipelines.sites import Seed
-from pipelines.store.database import chunks, upsert
+from pipelines.store.queries import chunks, upsert
 from pipelines.store.schema import imported_pairs, imports
 from pipelines.text import digest
 
@@ -34,7 +34,7 @@ def import_pairs(connection: Connection, read: Callable[[], Iterable[tuple[str, 
     connection.execute(imported_pairs.delete())
     count, content = 0, digest("")
     for rows in chunks(read(), 5000):
-        connection.execute(imported_pairs.insert(), [{"name": name, "address": address} for name, address in rows])
+        upsert(connection, imported_pairs, ({"name": name, "address": address} for name, address in rows))
         count, content = count + len(rows), digest(content, repr(rows))
     upsert(connection, imports, [{"name": "pairs", "value": content}])
     return count

@@ -11,7 +11,7 @@ from pathlib import Path
 from sqlalchemy import Connection, Double, cast, func, select
 
 from pipelines.sites import Seed, Site
-from pipelines.store.database import upsert
+from pipelines.store.queries import upsert
 from pipelines.store.schema import AnyRow, leases, visits
 
 LEASE_SECONDS = 90  # longer than a worker waits for a restarting database
@@ -32,7 +32,7 @@ class Worker:
 
 def lease_sites(connection: Connection, worker: Worker, most_hosts: int) -> list[Site]:
     """Take hosts that nobody holds, and give every waiting site of the run that is on them."""
-    _free_abandoned(connection, _now(connection))
+    _free_abandoned(connection)
     waiting = (visits.c.run_id == worker.run_id, visits.c.ended_at.is_(None))
     free = select(visits.c.host).where(*waiting, visits.c.host.not_in(select(leases.c.host)))
     hosts = set(connection.scalars(free.order_by(visits.c.ordinal).limit(most_hosts).with_for_update(skip_locked=True)))
@@ -45,7 +45,7 @@ def lease_sites(connection: Connection, worker: Worker, most_hosts: int) -> list
 
 def lease_host(connection: Connection, worker: Worker, host: str) -> bool:
     """Take one host if it is free, and tell whether the worker holds it."""
-    _free_abandoned(connection, _now(connection))
+    _free_abandoned(connection)
     claim(connection, worker, [host])
     return bool(still_held(connection, worker, [host]))
 
@@ -59,10 +59,8 @@ def claim(connection: Connection, worker: Worker, hosts: Collection[str]) -> Non
 
 def renew(connection: Connection, worker: Worker) -> set[str]:
     """Extend the worker's leases, and give the hosts that it still holds."""
-    mine = leases.update().where(leases.c.worker == worker.id)
-    return set(
-        connection.scalars(mine.values(expires_at=_now(connection) + worker.lease_seconds).returning(leases.c.host))
-    )
+    mine = leases.update().where(leases.c.worker == worker.id).returning(leases.c.host)
+    return set(connection.scalars(mine.values(expires_at=_now(connection) + worker.lease_seconds)))
 
 
 def still_held(connection: Connection, worker: Worker, hosts: Collection[str]) -> set[str]:
@@ -86,10 +84,10 @@ def is_being_worked(connection: Connection, run_id: str) -> bool:
     return any(row.expires_at > now and not _has_died(row) for row in rows)
 
 
-def _free_abandoned(connection: Connection, now: float) -> None:
+def _free_abandoned(connection: Connection) -> None:
     holders = connection.execute(select(leases.c.worker, leases.c.machine, leases.c.pid).distinct())
     dead = [holder.worker for holder in holders if _has_died(holder)]
-    abandoned = select(leases.c.host).where((leases.c.expires_at < now) | leases.c.worker.in_(dead))
+    abandoned = select(leases.c.host).where((leases.c.expires_at < _now(connection)) | leases.c.worker.in_(dead))
     connection.execute(leases.delete().where(leases.c.host.in_(abandoned.with_for_update(skip_locked=True))))
 
 
@@ -98,10 +96,8 @@ def _has_died(holder: AnyRow) -> bool:
         return False
     try:
         os.kill(holder.pid, 0)
-    except ProcessLookupError:
-        return True
-    except PermissionError:
-        return False
+    except OSError as error:  # or it is another user's
+        return isinstance(error, ProcessLookupError)
     return False
 
 

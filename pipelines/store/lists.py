@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, exists, literal, select
 
-from pipelines.store.database import chunks, upsert
 from pipelines.store.merging import end_entries_without_pages
 from pipelines.store.pages import delete_pages
 from pipelines.store.pairs import save_harvest
+from pipelines.store.queries import among, upsert
 from pipelines.store.schema import entries, listings, lists, pages, paths, positions, readers, records, visits
 from pipelines.text import digest
 
@@ -42,9 +42,7 @@ def take_up_list(connection: Connection, site_list: SiteList, run_id: str, now: 
     _end_unused_lists(connection, site_list, now, unchecked_before)
     # What is known of a new site belongs in the feed even if this run is stopped before it gets there.
     is_new = ~exists().where(listings.c.list_id == site_list.id, listings.c.site == visits.c.site)
-    known = select(literal(site_list.id), entries.c.site, entries.c.id).join(
-        records, records.c.id == entries.c.record_id
-    )
+    known = select(literal(site_list.id), entries.c.site, entries.c.id).where(records.c.id == entries.c.record_id)
     known = known.where(entries.c.site.in_(sites.where(is_new)), records.c.kind.in_(site_list.kinds))
     connection.execute(listings.insert().from_select(["list_id", "site", "entry_id"], known))
 
@@ -53,9 +51,9 @@ def list_entries(connection: Connection, list_id: str, site: str, entry_ids: set
     """Make these the entries that the list has of the site."""
     of_site = listings.c.list_id == list_id, listings.c.site == site
     earlier = set(connection.scalars(select(listings.c.entry_id).where(*of_site)))
-    for ids in chunks(earlier - entry_ids):
-        connection.execute(listings.delete().where(*of_site, listings.c.entry_id.in_(ids)))
-    upsert(connection, listings, ({"list_id": list_id, "site": site, "entry_id": id_} for id_ in entry_ids - earlier))
+    connection.execute(listings.delete().where(*of_site, among(listings.c.entry_id, earlier - entry_ids)))
+    added = sorted(entry_ids - earlier)  # in the order of the index
+    upsert(connection, listings, ({"list_id": list_id, "site": site, "entry_id": id_} for id_ in added))
 
 
 def is_listed(connection: Connection, site: str, origins: Collection[Origin], but: str = "") -> bool:
@@ -68,10 +66,8 @@ def _end_unused_lists(connection: Connection, running: SiteList, now: float, bef
     """It takes two runs that far apart, so that one with a wrong clock ends nothing. A run by hand ends no file's."""
     others = lists.update().where(lists.c.id != running.id, lists.c.passed_over_at.is_(None))
     connection.execute(others.values(passed_over_at=now))
-    origins = {Origin.URLS, running.origin}
-    unused = select(lists.c.id).where(
-        lists.c.origin.in_(origins), lists.c.used_at < before, lists.c.passed_over_at < before
-    )
+    is_unused = lists.c.used_at < before, lists.c.passed_over_at < before
+    unused = select(lists.c.id).where(lists.c.origin.in_({Origin.URLS, running.origin}), *is_unused)
     _unlist(connection, listings.c.list_id.in_(unused), [Origin.FILE, Origin.URLS], now)
     by_hand = readers.c.list_id.in_(unused.where(lists.c.origin == Origin.URLS))
     connection.execute(positions.delete().where(positions.c.reader_id.in_(select(readers.c.id).where(by_hand))))

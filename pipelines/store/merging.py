@@ -1,9 +1,9 @@
 """The queries of a merge. They touch one site's entries and the blocks that those share, never the whole store."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Connection, bindparam, exists, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select
 
 from pipelines.merge import MIN_CONFIDENCE
 from pipelines.merge.claim import Claim
@@ -12,7 +12,7 @@ from pipelines.merge.entries import Entry, SiteChanges, State
 from pipelines.merge.expiry import expires_at, regions_of
 from pipelines.merge.records import merge_records
 from pipelines.store.corrections import apply_corrections, joined_ids
-from pipelines.store.database import chunks, upsert
+from pipelines.store.queries import among, chunks, upsert
 from pipelines.store.schema import AnyRow, corrections, entries, pages, positions, records
 
 # Those that format 0001 did not have.
@@ -56,24 +56,23 @@ def apply_changes(
         for id_, claim in merged.current.items()
     )
     upsert(connection, records, rows)
-    for ids in chunks([*merged.gone, *merged.absorbed]):
-        _end_records(connection, records.c.id.in_(ids), now)
+    _end_records(connection, among(records.c.id, [*merged.gone, *merged.absorbed]), now)
     for lost, survivor in merged.absorbed.items():
         leads_there = (records.c.id == lost) | (records.c.merged_into == lost)
         connection.execute(records.update().where(leads_there).values(merged_into=survivor))
         was_never_shown = (records.c.created_at >= began) | (records.c.withheld_at == 0)
         connection.execute(records.delete().where(records.c.id == lost, was_never_shown, ~_is_needed()))
-    for ids in chunks(entry.id for entry in merged.forgotten):
-        connection.execute(entries.delete().where(entries.c.id.in_(ids)))
-    _confirm(connection, changes.confirmed)
+    connection.execute(entries.delete().where(among(entries.c.id, (entry.id for entry in merged.forgotten))))
+    older = records.update().where(records.c.id == bindparam("record"), records.c.last_seen < bindparam("seen"))
+    for seen in chunks({"record": entry.shown_as, "seen": entry.claim.last_seen} for entry in changes.confirmed):
+        connection.execute(older.values(last_seen=bindparam("seen")), seen)
 
 
 def merge_again(connection: Connection, record_ids: Collection[str], now: float, min_confidence: float) -> None:
     """For records whose corrections, or whose siblings' verdicts, have changed."""
     for ids in chunks(record_ids, 5000):
-        changed = _load_entries(connection, entries.c.record_id.in_(ids))
-        changes = SiteChanges(changed, blocks={entry.block for entry in changed})
-        apply_changes(connection, "", changes, now, now, min_confidence)
+        changed = _load_entries(connection, among(entries.c.record_id, ids))
+        apply_changes(connection, "", SiteChanges(changed), now, now, min_confidence)
 
 
 def end_entries_without_pages(connection: Connection, site: str, now: float) -> None:
@@ -82,7 +81,7 @@ def end_entries_without_pages(connection: Connection, site: str, now: float) -> 
     ended = [e for e in site_entries(connection, site) if e.state != State.GONE and urls.isdisjoint(e.claim.sources)]
     for entry in ended:
         entry.state = State.GONE
-    apply_changes(connection, site, SiteChanges(changed=ended, blocks={entry.block for entry in ended}), now, now)
+    apply_changes(connection, site, SiteChanges(ended), now, now)
 
 
 def end_records_without_entries(connection: Connection, now: float) -> None:
@@ -97,10 +96,9 @@ def count_new(connection: Connection, site: str, since: float, now: float) -> in
 
 
 def prune_gone(connection: Connection, before: float) -> None:
-    long_gone = select(records.c.id).where(records.c.gone_at < before, ~_is_needed())
-    for ids in chunks(connection.scalars(long_gone).all()):
-        for column in (entries.c.record_id, positions.c.record_id, records.c.id):
-            connection.execute(column.table.delete().where(column.in_(ids)))
+    long_gone = connection.scalars(select(records.c.id).where(records.c.gone_at < before, ~_is_needed())).all()
+    for column in (entries.c.record_id, positions.c.record_id, records.c.id):
+        connection.execute(column.table.delete().where(among(column, long_gone)))
 
 
 def _is_needed() -> ColumnElement[bool]:
@@ -110,7 +108,8 @@ def _is_needed() -> ColumnElement[bool]:
 
 
 def _end_records(connection: Connection, condition: ColumnElement[bool], now: float) -> None:
-    standing = records.update().where(records.c.gone_at.is_(None), condition)
+    # With IS NULL, SQLite would go through every standing record by the index of `gone_at`.
+    standing = records.update().where(func.coalesce(records.c.gone_at, 0) == 0, condition)
     connection.execute(standing.values(gone_at=now, changed_at=now, sequence=records.c.sequence + 1))
 
 
@@ -118,27 +117,14 @@ def _affected_entries(connection: Connection, site: str, changes: SiteChanges) -
     has_no_record = ~exists().where(records.c.id == entries.c.record_id)  # it was deleted by hand
     bereft = set(connection.scalars(select(entries.c.id).where(entries.c.site == site, has_no_record)))
     changed = [*changes.changed, *(entry for entry in changes.confirmed if entry.id in bereft)]
+    blocks = changes.former_blocks.union(entry.block for entry in changes.changed)
     # An upgrade may change how blocks are named, so a record's other entries are also looked for by its id.
-    wanted: dict[Column[str], Collection[str | None]] = {
-        entries.c.block: changes.blocks,
-        entries.c.record_id: {_shown_as(e) for e in changed} - {None},
-    }
-    stored = {
-        entry.id: entry
-        for column, values in wanted.items()
-        for some in chunks(values)
-        for entry in _load_entries(connection, column.in_(some))
-    }
-    for some in chunks(joined_ids(connection, {entry.record_id for entry in stored.values() if entry.record_id})):
-        stored |= {entry.id: entry for entry in _load_entries(connection, entries.c.record_id.in_(some))}
+    is_near = among(entries.c.block, blocks) | among(entries.c.record_id, {entry.shown_as for entry in changed})
+    stored = {entry.id: entry for entry in _load_entries(connection, is_near)}
+    joined = joined_ids(connection, {entry.record_id for entry in stored.values() if entry.record_id})
+    stored |= {entry.id: entry for entry in _load_entries(connection, among(entries.c.record_id, joined))}
     own = [*changed, *(entry for entry in changes.confirmed if entry.id in stored)]
     return list((stored | {entry.id: entry for entry in own}).values())
-
-
-def _confirm(connection: Connection, confirmed: Iterable[Entry]) -> None:
-    for seen in chunks({"record": _shown_as(entry), "seen": entry.claim.last_seen} for entry in confirmed):
-        older = records.update().where(records.c.id == bindparam("record"), records.c.last_seen < bindparam("seen"))
-        connection.execute(older.values(last_seen=bindparam("seen")), seen)
 
 
 def _load_entries(connection: Connection, condition: ColumnElement[bool]) -> list[Entry]:
@@ -152,14 +138,10 @@ def _load_entries(connection: Connection, condition: ColumnElement[bool]) -> lis
     ]
 
 
-def _shown_as(entry: Entry) -> str | None:
-    return entry.same_as or entry.record_id
-
-
 def _load_records(connection: Connection, record_ids: Collection[str]) -> Mapping[str, AnyRow]:
     dates = records.c["first_seen", "last_seen", "created_at", "changed_at", "gone_at", "withheld_at"]
     known = select(*records.c["id", "fields", "former", "method", "version", "sequence"], *dates)
-    return {row.id: row for ids in chunks(record_ids) for row in connection.execute(known.where(records.c.id.in_(ids)))}
+    return {row.id: row for row in connection.execute(known.where(among(records.c.id, record_ids)))}
 
 
 def _entry_row(entry: Entry) -> dict[str, Any]:
@@ -167,12 +149,12 @@ def _entry_row(entry: Entry) -> dict[str, Any]:
         "id": entry.id,
         "site": entry.claim.site,
         "block": entry.block,
-        "record_id": _shown_as(entry),
+        "record_id": entry.shown_as,
         "own_id": entry.same_as and entry.record_id,
         "state": str(entry.state),
         "held_by": entry.held_by,
         "missed_since": entry.missed_since,
-        "data": entry.claim.to_json(),
+        "data": entry.claim,
     }
 
 

@@ -1,13 +1,17 @@
 """Read-only views over sites and runs, for the operator's tools."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import Connection, Row, func, select, true
 
+from pipelines.merge import MIN_CONFIDENCE
+from pipelines.store.records import STANDING, RecordFilter, count_records
+from pipelines.store.review import count_waiting
 from pipelines.store.runs import NEWEST_FIRST, count_sites, true_outcome
-from pipelines.store.schema import pages, paths, records, runs, visits
+from pipelines.store.schema import AnyRow, pages, paths, records, runs, visits
 
 
 class RunState(NamedTuple):
@@ -15,22 +19,16 @@ class RunState(NamedTuple):
     spider: str
     started_at: float
     outcome: str
+    counts: dict[str, int]
     sites_ended: int
     sites: int
-    counts: dict[str, int]
 
 
-def recent_runs(connection: Connection, limit: int) -> list[RunState]:
+def recent_runs(connection: Connection, limit: int) -> Iterator[RunState]:
     """The newest first, each with its true outcome."""
-    rows = connection.execute(select(runs).order_by(*NEWEST_FIRST).limit(limit)).all()
-    return [
-        RunState(
-            *(run.id, run.spider, run.started_at, true_outcome(connection, run)),
-            *count_sites(connection, run.id),
-            run.counts or {},
-        )
-        for run in rows
-    ]
+    for run in connection.execute(select(runs).order_by(*NEWEST_FIRST).limit(limit)).all():
+        outcome = true_outcome(connection, run)
+        yield RunState(run.id, run.spider, run.started_at, outcome, run.counts or {}, *count_sites(connection, run.id))
 
 
 def last_changes(connection: Connection) -> float | None:
@@ -39,12 +37,12 @@ def last_changes(connection: Connection) -> float | None:
     return newest[0] if len(newest) == 2 else None
 
 
-def recent_visits(connection: Connection, limit: int) -> dict[str, list[Row[Any]]]:
+def recent_visits(connection: Connection, limit: int) -> dict[str, list[AnyRow]]:
     """Each site's last ended visits, oldest first, with their run's `spider`. A site only waiting for one has none."""
     age = func.row_number().over(partition_by=visits.c.site, order_by=(runs.c.number.desc(), visits.c.ended_at.desc()))
     ended = select(visits, runs.c.spider, age.label("age")).join(runs, runs.c.id == visits.c.run_id)
     aged = ended.where(visits.c.ended_at.is_not(None)).subquery()
-    histories: dict[str, list[Row[Any]]] = {site: [] for site in visited_sites(connection)}
+    histories: dict[str, list[AnyRow]] = {site: [] for site in visited_sites(connection)}
     for visit in connection.execute(select(aged).where(aged.c.age <= limit).order_by(aged.c.age.desc())):
         histories.setdefault(visit.site, []).append(visit)
     return histories
@@ -54,7 +52,7 @@ def visited_sites(connection: Connection) -> list[str]:
     return sorted(connection.scalars(select(visits.c.site).distinct()))
 
 
-def busiest_paths(connection: Connection, per_site: int) -> dict[str, list[Row[Any]]]:
+def busiest_paths(connection: Connection, per_site: int) -> dict[str, list[AnyRow]]:
     """Each site's paths with the most hits. `total` is how many the site has."""
     rank = func.row_number().over(partition_by=paths.c.site, order_by=(paths.c.hits.desc(), paths.c.path))
     ranked = select(paths, rank.label("rank"), func.count().over(partition_by=paths.c.site).label("total")).subquery()
@@ -64,7 +62,7 @@ def busiest_paths(connection: Connection, per_site: int) -> dict[str, list[Row[A
     return dict(busiest)
 
 
-def linking_pages(connection: Connection) -> Iterator[Row[Any]]:
+def linking_pages(connection: Connection) -> Iterator[AnyRow]:
     query = select(*pages.c["site", "url", "types", "records", "outside_links"]).order_by(pages.c.id)
     return (page for page in connection.execute(query.execution_options(yield_per=1000)) if page.outside_links)
 
@@ -73,10 +71,44 @@ def stored_fields(connection: Connection, kinds: Collection[str] = ()) -> list[R
     """Each kind with each field that its records have, since the files that added some may no longer be at hand."""
     field = func.json_each(records.c.fields).table_valued("key")
     query = select(records.c.kind, field.c.key).distinct().join_from(records, field, true())
-    return sorted(
-        connection.execute(query.where(records.c.kind.in_(kinds)) if kinds else query), key=lambda row: row[1]
-    )
+    rows = connection.execute(query.where(records.c.kind.in_(kinds)) if kinds else query)
+    return sorted(rows, key=lambda row: row.key)
 
 
 def stored_kinds(connection: Connection) -> list[str]:
     return sorted(connection.scalars(select(records.c.kind).distinct()))
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    outcome: str  # running, finished, failed (no page was read), interrupted or crashed
+    visits: list[AnyRow]  # `ended_at` is None for a site left undone
+    records: Counter[tuple[str, str, str | None]]  # by kind, status and change
+    waiting: int  # for review
+    paths_learned: int
+    paths_shared: int  # those that serve more than one page
+
+    @property
+    def pages(self) -> int:
+        return sum(visit.pages or 0 for visit in self.visits)
+
+    @property
+    def counts(self) -> Counter[str]:
+        """Drops and fallbacks, by reason."""
+        return sum((Counter(visit.counts or {}) for visit in self.visits), Counter())
+
+
+def summarize_run(connection: Connection, run_id: str, min_confidence: float = MIN_CONFIDENCE) -> RunSummary:
+    run = connection.execute(select(runs).where(runs.c.id == run_id)).one()
+    listed = RecordFilter(STANDING, min_confidence=min_confidence, since=run.baseline, list_id=run.list_id)
+    in_run = visits.c.run_id == run_id
+    counted = select(func.count(), func.count().filter(paths.c.pages > 1))
+    learned, shared = connection.execute(counted.where(paths.c.site.in_(select(visits.c.site).where(in_run)))).one()
+    return RunSummary(
+        true_outcome(connection, run),
+        list(connection.execute(select(visits).where(in_run).order_by(visits.c.ordinal, visits.c.site))),
+        count_records(connection, listed),
+        count_waiting(connection, min_confidence, run.list_id),
+        learned,
+        shared,
+    )

@@ -8,10 +8,10 @@ from io import BytesIO
 from typing import Any
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
 from pipelines.page.page import Page
-from pipelines.store.database import chunks, stream, update_by_id, upsert
+from pipelines.store.queries import among, chunks, upsert
 from pipelines.store.schema import AnyRow, bodies, pages
 from pipelines.text import digest
 
@@ -63,8 +63,9 @@ def save_pages(connection: Connection, batches: Collection[PageBatch]) -> None:
     # What a skipped page held before still stands.
     skipped = [row for batch in batches for row in batch.skipped.values()]
     upsert(connection, pages, skipped, replace=("skipped", "position", "checked_in"))
-    update_by_id(connection, pages, {id_: row for batch in batches for id_, row in batch.confirmed.items()})
-    update_by_id(connection, pages, {id_: row for batch in batches for id_, row in batch.reread.items()})
+    for changes in ([batch.confirmed for batch in batches], [batch.reread for batch in batches]):
+        if rows := [{"page_id": id_, **row} for some in changes for id_, row in some.items()]:
+            connection.execute(pages.update().where(pages.c.id == bindparam("page_id")), rows)
 
 
 def delete_pages(connection: Connection, condition: ColumnElement[bool]) -> None:
@@ -73,8 +74,7 @@ def delete_pages(connection: Connection, condition: ColumnElement[bool]) -> None
 
 
 def forget_pages(connection: Connection, site: str, urls: Collection[str]) -> None:
-    for ids in chunks(map(page_id, urls)):
-        delete_pages(connection, (pages.c.site == site) & pages.c.id.in_(ids))
+    delete_pages(connection, (pages.c.site == site) & among(pages.c.id, map(page_id, urls)))
 
 
 def forget_unchecked_pages(connection: Connection, site: str, run_id: str, now: float, before: float) -> None:
@@ -97,22 +97,10 @@ def site_pages(connection: Connection, site: str, *columns: str) -> list[AnyRow]
 
 def load_bodies(connection: Connection, urls: Collection[str]) -> list[AnyRow]:
     """Rows for `unpack`. A page that was never read, or has gone, has none."""
-    stored = select(pages.c.url, pages.c.captured, pages.c.encoding, bodies.c.html).join(
-        bodies, bodies.c.id == pages.c.id
-    )
-    stored = stored.where(bodies.c.html.is_not(None))
-    return [row for ids in chunks(map(page_id, urls)) for row in connection.execute(stored.where(pages.c.id.in_(ids)))]
+    stored = select(*pages.c["url", "captured", "encoding"], bodies.c.html).where(bodies.c.id == pages.c.id)
+    return list(connection.execute(stored.where(bodies.c.html.is_not(None), among(pages.c.id, map(page_id, urls)))))
 
 
 def unpack(row: AnyRow) -> Page:
     html = zstd.decompress(row.html).decode()
     return Page(row.url, html, datetime.fromtimestamp(row.captured, UTC), row.encoding)
-
-
-def export_pages(connection: Connection, sites: Collection[str] = ()) -> Iterator[Values]:
-    """Every fetched page. Of several copies, the one with the lowest URL counts as the original."""
-    original = func.min(pages.c.url).over(partition_by=func.coalesce(pages.c.copy_key, pages.c.id))
-    shown = pages.c["url", "site", "status", "types", "records", "position", "language", "rendered", "skipped"]
-    every = select(*shown, func.nullif(original, pages.c.url).label("copy_of")).subquery()
-    query = select(every).where(every.c.site.in_(sites)) if sites else select(every)
-    return stream(connection, query.order_by(every.c.site, every.c.position))

@@ -3,14 +3,14 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, false, select, true, union_all
+from sqlalchemy import ColumnElement, Connection, bindparam, false, select, true, union_all
 
 from pipelines.locales.names import name_key
 from pipelines.reading.contract import KnownPlace
-from pipelines.store.database import chunks, stream, upsert
-from pipelines.store.schema import entries, harvested, pair_lists, pairs
+from pipelines.store.queries import among, chunks, stream, upsert
+from pipelines.store.schema import AnySelect, entries, harvested, pair_lists, pairs
 from pipelines.text import digest
 
 COMMONEST_NAME = 8  # a name with more places than this (本社) says nothing of where one is
@@ -26,7 +26,7 @@ class PairView(NamedTuple):
     as_of: float
 
 
-def _lookup(column: str, match: Callable[[ColumnElement[str]], ColumnElement[bool]]) -> list[Select[*tuple[Any, ...]]]:
+def _lookup(column: str, match: Callable[[ColumnElement[str]], ColumnElement[bool]]) -> list[AnySelect]:
     as_of = bindparam("as_of", type_=harvested.c.since.type)
     in_force = (harvested.c.since < as_of, harvested.c.until.is_(None) | (harvested.c.until > as_of))
     listed = select(*pairs.c[_COLUMNS], false().label("harvested")).where(pairs.c.list_id == bindparam("list_id"))
@@ -63,8 +63,7 @@ def use_pair_list(connection: Connection, list_id: str, read: Callable[[], Itera
     connection.execute(pairs.delete().where(pairs.c.list_id.in_(select(pair_lists.c.id).where(unused))))
     connection.execute(pair_lists.delete().where(unused))
     connection.execute(pair_lists.insert().values(id=list_id, used_at=now))
-    for places in chunks(read(), 5000):
-        connection.execute(pairs.insert(), [{"list_id": list_id, **_values(place)} for place in places])
+    upsert(connection, pairs, ({"list_id": list_id, **_values(place)} for place in read()))
 
 
 def has_pair_list(connection: Connection, list_id: str) -> bool:
@@ -77,9 +76,7 @@ def unmatched_pairs(connection: Connection, list_id: str, most: int) -> list[str
     for some in chunks(stream(connection, select(pairs).where(pairs.c.list_id == list_id))):
         names = defaultdict(list)
         blocks = [digest("place", pair["local_key"]) for pair in some]
-        for block, claim in connection.execute(
-            select(entries.c.block, entries.c.data).where(entries.c.block.in_(blocks))
-        ):
+        for block, claim in connection.execute(select(*entries.c["block", "data"]).where(entries.c.block.in_(blocks))):
             names[block].append(name_key(claim["fields"].get("name", "")))
         stated = zip(some, map(names.__getitem__, blocks), strict=True)
         unmatched += [pair["name"] for pair, found in stated if not any(pair["name_key"] in name for name in found)]
@@ -92,14 +89,11 @@ def save_harvest(connection: Connection, site: str, places: Iterable[KnownPlace]
     """Make `places` the site's harvested pairs, for the runs that begin from now on."""
     now = time.time()
     wanted = {digest(site, repr(place)): place for place in places}
-    in_force = set(
-        connection.scalars(select(harvested.c.id).where(harvested.c.site == site, harvested.c.until.is_(None)))
-    )
-    for ids in chunks(in_force - wanted.keys()):
-        connection.execute(harvested.update().where(harvested.c.id.in_(ids)).values(until=now))
-    added = {id_: place for id_, place in wanted.items() if id_ not in in_force}
+    is_in_force = harvested.c.site == site, harvested.c.until.is_(None)
+    earlier = set(connection.scalars(select(harvested.c.id).where(*is_in_force)))
+    connection.execute(harvested.update().where(among(harvested.c.id, earlier - wanted.keys())).values(until=now))
     common = {"site": site, "since": now, "until": None}
-    upsert(connection, harvested, ({"id": id_, **common, **_values(place)} for id_, place in added.items()))
+    upsert(connection, harvested, ({"id": id_, **common, **_values(wanted[id_])} for id_ in wanted.keys() - earlier))
 
 
 def prune_harvest(connection: Connection) -> None:

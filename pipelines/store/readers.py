@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, case, exists, func, literal, select
 
-from pipelines.store.database import stream, upsert
+from pipelines.store.queries import stream, upsert
 from pipelines.store.records import IN_ORDER, is_in_list, status
 from pipelines.store.runs import Run
 from pipelines.store.schema import entries, positions, readers, records, visits
@@ -67,9 +67,8 @@ def select_feed(
     change = case((is_new, "new"), (~differs, before), (now == "gone", "gone"), else_="changed")
     query = select(records, now.label("status"), change.label("change"), is_news.label("is_news"))
     query = query.outerjoin(positions, (told.record_id == records.c.id) & (told.reader_id == reader.id))
-    return stream(
-        connection, query.where(is_news if reader.only_changes else now.in_(statuses) | is_news).order_by(*IN_ORDER)
-    )
+    is_wanted = is_news if reader.only_changes else now.in_(statuses) | is_news
+    return stream(connection, query.where(is_wanted).order_by(*IN_ORDER))
 
 
 def move_reader(connection: Connection, reader: FeedReader, told: Iterable[Position], *, is_finished: bool) -> None:

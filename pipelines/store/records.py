@@ -5,19 +5,21 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, Text, case, cast, exists, func, null, or_, select
+from sqlalchemy import ColumnElement, Connection, Text, case, cast, exists, func, null, or_, select
 
 from pipelines.items import KIND_FIELDS
 from pipelines.merge import MIN_CONFIDENCE
-from pipelines.store.database import stream
-from pipelines.store.schema import entries, listings, records
+from pipelines.store.queries import stream
+from pipelines.store.schema import AnySelect, entries, listings, records
 
 Record = dict[str, Any]
 
 STATED = ("cancelled", "postponed", "closed")  # by a page, as `fields["status"]`
-STATUSES = ("current", "expired", *STATED, "gone")
+STANDING = ("current", "expired", *STATED)
+STATUSES = (*STANDING, "gone")
 IN_ORDER = (records.c.kind, records.c.url, records.c.id)
 _SQLITE_BOOLEANS = {"true": "1", "false": "0"}
 _CLOCKS_DIFFER_SECONDS = 600  # between the machines of one store
@@ -46,15 +48,14 @@ def select_records(connection: Connection, wanted: RecordFilter) -> Iterator[Rec
     return map(flatten, stream(connection, records_query(wanted).order_by(*IN_ORDER)))
 
 
-def records_query(wanted: RecordFilter) -> Select[*tuple[Any, ...]]:
+def records_query(wanted: RecordFilter) -> AnySelect:
     """Rows for `flatten`."""
     return select(records, *_labels(wanted)).where(*_conditions(wanted))
 
 
 def count_records(connection: Connection, wanted: RecordFilter) -> Counter[tuple[str, str, str | None]]:
     """By kind, status and change."""
-    labelled = select(records.c.kind, *_labels(wanted))
-    rows = labelled.where(*_conditions(wanted)).subquery()
+    rows = select(records.c.kind, *_labels(wanted)).where(*_conditions(wanted)).subquery()
     counted = connection.execute(select(rows, func.count()).group_by(*rows.c))
     return Counter({(kind, status, change): count for kind, status, change, count in counted})
 
@@ -67,14 +68,20 @@ def event_sequences(connection: Connection) -> dict[str, int]:
 
 def flatten(row: Mapping[str, Any]) -> Record:
     """`row` has the columns of `records`, a `status` and a `change`."""
-    own = dict.fromkeys((*KIND_FIELDS.get(row["kind"], ()), "latitude", "longitude"))
-    record = {"id": row["id"], "kind": row["kind"], **own, **row["fields"]}
-    record |= {name: row[name] for name in ("id", "kind", "url", "sources", "method", "confidence")}
-    record |= {name: datetime.fromtimestamp(int(row[name]), UTC).isoformat() for name in ("first_seen", "last_seen")}
-    record |= {name: row[name] for name in ("status", "merged_into")}
+    record: Record = dict.fromkeys(("id", "kind", *KIND_FIELDS.get(row["kind"], ()), "latitude", "longitude"))
+    record |= row["fields"]
+    for name in ("id", "kind", "url", "sources", "method", "confidence"):
+        record[name] = row[name]
+    record["first_seen"], record["last_seen"] = iso_time(row["first_seen"]), iso_time(row["last_seen"])
+    record["status"], record["merged_into"] = row["status"], row["merged_into"]
     if row["change"]:
         record["change"] = row["change"]
     return record
+
+
+@lru_cache  # a page's records share their times
+def iso_time(moment: float) -> str:
+    return datetime.fromtimestamp(int(moment), UTC).isoformat()
 
 
 def status(is_shown: ColumnElement[bool]) -> ColumnElement[str]:

@@ -12,9 +12,9 @@ from pipelines.items import name_field
 from pipelines.merge import MIN_CONFIDENCE
 from pipelines.merge.corrections import OK, Review, Verdict
 from pipelines.store.corrections import load_corrections
-from pipelines.store.database import chunks, stream
-from pipelines.store.records import STATED, Record, RecordFilter, flatten, records_query
-from pipelines.store.schema import AnyRow, entries, records, runs
+from pipelines.store.queries import chunks, stream
+from pipelines.store.records import STANDING, Record, RecordFilter, flatten, records_query
+from pipelines.store.schema import AnyRow, AnySelect, entries, records, runs
 
 _SURE = 0.9  # a record that is shown, but less sure than this, is worth a look too
 _MOST_SIBLINGS = 5
@@ -30,20 +30,19 @@ class _Look(NamedTuple):
 def reviewed_statuses(connection: Connection) -> tuple[str, ...]:
     """Those of a feed: a store that holds only archives is history."""
     is_live = connection.scalar(select(runs.c.id).where(runs.c.spider == "focused").limit(1))
-    return ("current",) if is_live else ("current", "expired", *STATED)
+    return ("current",) if is_live else STANDING
 
 
 def count_waiting(connection: Connection, min_confidence: float = MIN_CONFIDENCE, list_id: str | None = None) -> int:
-    waiting = records_query(RecordFilter(reviewed_statuses(connection), min_confidence=0, list_id=list_id))
-    return connection.execute(waiting.where(_waits(min_confidence)).with_only_columns(func.count())).scalar_one()
+    waiting = _waiting(connection, records.c.confidence < min_confidence, list_id)
+    return connection.execute(waiting.with_only_columns(func.count())).scalar_one()
 
 
 def waiting_by_site(connection: Connection) -> dict[str, int]:
     """As the last crawl of each site judged them."""
-    waiting = records_query(RecordFilter(reviewed_statuses(connection), min_confidence=0)).where(_waits(None))
-    counted = waiting.with_only_columns(entries.c.site, func.count(records.c.id.distinct()))
-    counted = counted.join_from(records, entries, entries.c.record_id == records.c.id).where(entries.c.state != "gone")
-    return dict(connection.execute(counted.group_by(entries.c.site)).all())
+    waiting = _waiting(connection, records.c.withheld_at.is_not(None))
+    counted = waiting.with_only_columns(entries.c.site, func.count(records.c.id.distinct())).group_by(entries.c.site)
+    return dict(connection.execute(counted.where(entries.c.record_id == records.c.id, entries.c.state != "gone")).all())
 
 
 def review_rows(connection: Connection, wanted: RecordFilter) -> Iterator[Record]:
@@ -68,13 +67,10 @@ def review_rows(connection: Connection, wanted: RecordFilter) -> Iterator[Record
             yield flatten(own) | {"verdict": None} | advice
 
 
-def _waits(min_confidence: float | None) -> ColumnElement[bool]:
-    is_doubtful = (
-        records.c.withheld_at.is_not(None) if min_confidence is None else records.c.confidence < min_confidence
-    )
-    return records.c.review.in_((Review.SIBLING_DROPPED, Review.PAGE_CHANGED)) | (
-        records.c.review.is_(None) & is_doubtful
-    )
+def _waiting(connection: Connection, is_doubtful: ColumnElement[bool], list_id: str | None = None) -> AnySelect:
+    review, every = records.c.review, RecordFilter(reviewed_statuses(connection), min_confidence=0, list_id=list_id)
+    is_asked_again = review.in_((Review.SIBLING_DROPPED, Review.PAGE_CHANGED))
+    return records_query(every).where(is_asked_again | (review.is_(None) & is_doubtful))
 
 
 def _looks(template: list[AnyRow], min_confidence: float) -> Iterator[_Look]:

@@ -12,8 +12,8 @@ from sqlalchemy import Connection, func, select
 
 from pipelines.errors import TadoruError
 from pipelines.sites import Site
-from pipelines.store.database import upsert
 from pipelines.store.leases import is_being_worked
+from pipelines.store.queries import upsert
 from pipelines.store.schema import AnyRow, runs, visits
 from pipelines.text import digest
 
@@ -51,17 +51,14 @@ def begin_run(
         return replace(load_run(connection, row.id), joined=True, was_finished=bool(row.finished_at))
     finished = select(func.max(runs.c.finished_at)).where(runs.c.outcome == "finished", runs.c.finished_at <= now)
     baseline = connection.scalar(finished.where(runs.c.list_id == list_id)) or connection.scalar(finished) or 0.0
-    run = Run(name or f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}", spider, now, baseline, list_id)
+    run_id = name or f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
     number = (connection.scalar(select(func.max(runs.c.number))) or 0) + 1
-    values = {"id": run.id, "spider": spider, "started_at": now, "baseline": baseline, "list_id": list_id}
+    values = {"id": run_id, "spider": spider, "started_at": now, "baseline": baseline, "list_id": list_id}
     values |= {"number": number, "signature": signature, "arguments": arguments, "outcome": "running"}
     connection.execute(runs.insert().values(settings=settings, **values))
-    waiting = [
-        {"run_id": run.id, "site": site.key, "host": site.host, "ordinal": ordinal, "seeds": seeds[site.key]}
-        for ordinal, site in enumerate(sites)
-    ]
-    upsert(connection, visits, waiting)
-    return run
+    waiting = ({"run_id": run_id, "site": site.key, "host": site.host, "seeds": seeds[site.key]} for site in sites)
+    upsert(connection, visits, (visit | {"ordinal": ordinal} for ordinal, visit in enumerate(waiting)))
+    return load_run(connection, run_id)
 
 
 def _joinable(connection: Connection, signature: str, name: str | None, within: float) -> AnyRow | None:

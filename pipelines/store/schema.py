@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Row, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Row, Select, Table, Text
 
-REVISION = "0002"  # the newest migration
+REVISION = "0002"  # of the format
 
 AnyRow = Row[*tuple[Any, ...]]
+AnySelect = Select[*tuple[Any, ...]]
 
 metadata = MetaData()
 
@@ -18,6 +19,8 @@ def _key(name: str) -> Column[str]:
 def _place_columns() -> list[Column[Any]]:
     return [Column(name, Text) for name in ("name", "address", "name_key", "local_key", "region", "municipality")]
 
+
+revisions = Table("alembic_version", metadata, _key("version_num"))  # where format 0001 has it
 
 runs = Table(
     "runs",
@@ -46,13 +49,8 @@ lists = Table(  # a sites file, some URLs or an archive, with the types that are
     Column("passed_over_at", Double),  # when a run of another list first found it unused since then
 )
 
-listings = Table(  # the entries that a list's feeds are made of
-    "listings",
-    metadata,
-    _key("site"),
-    _key("list_id"),
-    _key("entry_id"),
-)
+# The entries that a list's feeds are made of.
+listings = Table("listings", metadata, _key("site"), _key("list_id"), _key("entry_id"))
 
 readers = Table(  # a list's changes feed, or its snapshot feed
     "readers",

@@ -1,14 +1,14 @@
 """What the store keeps for each site: its visits, what the frontier learned, and its paths."""
 
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sqlalchemy import Connection, select
 
 from pipelines.paths.learned import LearnedPath
 from pipelines.sites import Ending, Seed, Site
-from pipelines.store.database import stream, upsert
+from pipelines.store.queries import upsert
 from pipelines.store.runs import NEWEST_FIRST
 from pipelines.store.schema import AnyRow, entries, pages, paths, runs, sites, visits
 
@@ -58,10 +58,4 @@ def end_visit(connection: Connection, run_id: str, site: Site, ending: Ending, r
 def save_paths(connection: Connection, site: str, learned: Iterable[tuple[str, LearnedPath]]) -> None:
     """`learned` pairs each path with its kind of record."""
     connection.execute(paths.delete().where(paths.c.site == site))
-    if rows := [{"site": site, "kind": kind, **path._asdict()} for kind, path in learned]:
-        connection.execute(paths.insert(), rows)
-
-
-def export_paths(connection: Connection, only_sites: Collection[str] = ()) -> Iterator[dict[str, Any]]:
-    query = select(paths).where(paths.c.site.in_(only_sites)) if only_sites else select(paths)
-    return stream(connection, query.order_by(*paths.c))
+    upsert(connection, paths, ({"site": site, "kind": kind, **path._asdict()} for kind, path in learned))

@@ -9,15 +9,13 @@ import sqlite3
 import time
 from contextlib import closing
 from datetime import datetime
-from importlib import import_module
 from pathlib import Path
 
 import pytest
-from alembic.migration import MigrationContext
-from alembic.operations import Operations
 from scrapy.http import HtmlResponse
-from sqlalchemy import MetaData, create_engine, select, text
+from sqlalchemy import MetaData, create_engine, event, inspect, select, text
 
+from pipelines.errors import TadoruError
 from pipelines.store.database import Store
 from pipelines.store.pages import unpack_values
 from tests.support.nights import DAY, Nights
@@ -62,16 +60,32 @@ def contents(url):
     return rows
 
 
-def copy_to_postgresql(rows, url):
-    engine, tables = engine_of(url), MetaData()
-    with engine.begin() as connection, Operations.context(MigrationContext.configure(connection)):
-        import_module("pipelines.store.migrations.versions.v0001_first_schema").upgrade()
-        connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) PRIMARY KEY)"))
-        tables.reflect(connection)
-        for name, table in tables.tables.items():
-            if rows[name]:
-                connection.execute(table.insert(), rows[name])
+def copy_to_postgresql(source_url, url):
+    source, engine, tables = engine_of(source_url), engine_of(url), MetaData()
+    event.listen(tables, "column_reflect", lambda _, __, column: column.update(type=column["type"].as_generic()))
+    tables.reflect(source)
+    with engine.begin() as connection:
+        tables.create_all(connection)
+        for name, rows in contents(source_url).items():
+            if rows:
+                connection.execute(tables.tables[name].insert(), rows)
+    source.dispose()
     engine.dispose()
+
+
+def layout(url):
+    engine = engine_of(url)
+    database = inspect(engine)
+    tables = {
+        table: (
+            {column["name"]: (str(column["type"]), column["default"]) for column in database.get_columns(table)},
+            database.get_pk_constraint(table)["constrained_columns"],
+            {index["name"]: index["column_names"] for index in database.get_indexes(table)},
+        )
+        for table in set(database.get_table_names()) - {"alembic_version"}
+    }
+    engine.dispose()
+    return tables
 
 
 @pytest.fixture
@@ -79,7 +93,7 @@ def upgraded(launcher, tmp_path, database_url):
     with closing(sqlite3.connect(tmp_path / "tadoru.db")) as file:
         file.executescript((FOLDER / "store.sql").read_text("utf-8"))
     if database_url.startswith("postgresql"):
-        copy_to_postgresql(contents(f"sqlite:///{tmp_path}/tadoru.db"), database_url)
+        copy_to_postgresql(f"sqlite:///{tmp_path}/tadoru.db", database_url)
     (tmp_path / "pages.json").write_bytes((FOLDER / "pages.json").read_bytes())
     nights = Nights(launcher, tmp_path, database_url)
     written_at = max(datetime.fromisoformat(row["last_seen"]).timestamp() for row in BEFORE.values())
@@ -127,3 +141,22 @@ def test_an_upgraded_store_has_the_views_and_takes_corrections(upgraded):
     with closing(Store(upgraded.database_url)) as store, store.reading() as connection:
         phones = dict(connection.exec_driver_sql("SELECT id, phone FROM places").all())
     assert phones[place["id"]] == "03-1111-1111"
+
+
+def test_an_upgraded_store_has_the_tables_of_a_new_one(upgraded, request, tmp_path):
+    is_sqlite = upgraded.database_url.startswith("sqlite")
+    new_url = f"sqlite:///{tmp_path}/new.db" if is_sqlite else request.getfixturevalue("postgres").new_database()
+    for url in (upgraded.database_url, new_url):
+        Store(url).close()
+    assert layout(upgraded.database_url) == layout(new_url)
+
+
+def test_an_upgrade_leaves_the_operators_own_table_alone(upgraded):
+    engine = engine_of(upgraded.database_url)
+    with engine.begin() as connection:
+        connection.execute(text("CREATE TABLE lists (mine TEXT)"))
+    engine.dispose()
+    before = layout(upgraded.database_url)
+    with pytest.raises(TadoruError, match="another program's table 'lists'"):
+        Store(upgraded.database_url)
+    assert layout(upgraded.database_url) == before

@@ -1,28 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from pipelines.errors import TadoruError
 from pipelines.store.database import Store
-from pipelines.store.migrate import stored_revision, upgrade
-from pipelines.store.schema import REVISION, metadata
 from tests.support.claims import place, records, settle
 from tests.support.postgres import free_port
-
-
-def test_the_migrations_build_the_schema_that_a_new_store_gets(store):
-    def rebuild(connection):
-        for view in ("places", "jobs", "events"):
-            connection.execute(text(f"DROP VIEW {view}"))
-        metadata.drop_all(connection)
-        connection.execute(text("DROP TABLE alembic_version"))
-        upgrade(connection)
-        return stored_revision(connection), compare_metadata(MigrationContext.configure(connection), metadata)
-
-    assert store.write_alone(rebuild) == (REVISION, [])
 
 
 def test_workers_that_start_together_create_the_store_once_and_leave_no_twins(database_url):

@@ -9,8 +9,8 @@ from sqlalchemy import event
 from pipelines.sites import Site
 from pipelines.store import lists, merging, readers, runs
 from pipelines.store.database import Store
+from pipelines.store.overview import summarize_run
 from pipelines.store.sites import moved_sites
-from pipelines.store.summary import summarize_run
 from tests.support.claims import job, settle
 
 

@@ -7,8 +7,8 @@ from pipelines.errors import TadoruError
 from pipelines.sites import Ending, Seed, StopReason, group_into_sites
 from pipelines.store import leases, runs, schema
 from pipelines.store.leases import Worker
+from pipelines.store.overview import summarize_run
 from pipelines.store.sites import end_visit
-from pipelines.store.summary import summarize_run
 
 SITES = group_into_sites(Seed(url) for url in ("http://a.example/", "http://b.example/", "http://a.example:81/"))
 

@@ -1,6 +1,0 @@
-"""Alembic's entry point. `pipelines.store.migrate` hands it an open transaction."""
-
-from alembic import context
-
-context.configure(connection=context.config.attributes["connection"], render_as_batch=True)
-context.run_migrations()
