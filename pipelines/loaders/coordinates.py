@@ -5,6 +5,7 @@ from base64 import urlsafe_b64decode
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import takewhile
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
@@ -73,8 +74,8 @@ def _points_of(page: Page) -> list[tuple[int, Point]]:
     selectors = [selector for sign, selector in _MARKERS.items() if sign in page.html]
     marked = [(element, point) for each in selectors for element in page.dom.css(each) if (point := _point_in(element))]
     nodes: dict[int, Node] = {}
-    for line in page.lines if marked else ():
-        for node in (node for run in line.runs for node in run.node.lineage()):
+    for run in (run for line in (page.lines if marked else ()) for run in line.runs):
+        for node in takewhile(lambda node: node.element.mem_id not in nodes, run.node.lineage()):
             nodes[node.element.mem_id] = node
     placed = ((_line_of(element, nodes), point) for element, point in marked)
     return sorted(each for each in placed if each[0] < len(page.lines) and not is_in_footer(page.lines[each[0]], page))

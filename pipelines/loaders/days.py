@@ -38,9 +38,8 @@ def days_of(entry: Entry) -> list[Days]:
         line, start, end = source.span
         before = line.folded[previous.span.end if previous and previous.span.line is line else 0 : start]
         after = line.folded[end : following.span.start if following and following.span.line is line else None]
-        if found and entry.words.other_date.search(
-            f"{before[-_NEAR:]} {after[:_NEAR].partition('※')[0].partition('(')[0]}"
-        ):
+        remark = after[:_NEAR].partition("※")[0].partition("(")[0]
+        if found and entry.words.other_date.search(f"{before[-_NEAR:]} {remark}"):
             continue
         for first, last in source.dates.stretches():
             days = Days(source, source.dates, first, last, before, after)

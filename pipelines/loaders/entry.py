@@ -1,13 +1,12 @@
 """What the engine hands to a loader."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from pipelines.locales import Locale, locale_of
-from pipelines.locales.patterns import Patterns, patterns_of
+from pipelines.locales import locale_of
 from pipelines.page.addresses import PageAddress
 from pipelines.page.dates import PageDate
 from pipelines.page.lines import Line, Span
@@ -18,7 +17,7 @@ _FOOTER_LINES = 100
 _LEVELS_IN_LINK = 6
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Entry:
     """The part of a page that is about one record: lines `start` to `stop`, and what was chosen among them."""
 
@@ -31,31 +30,20 @@ class Entry:
     date: PageDate | None = None
     stated: Mapping[str, Any] = field(default_factory=dict)  # the fields of its schema.org record
 
-    @property
-    def name(self) -> str:
-        values, stated = self.values, self.stated
-        return values.get("name") or values.get("title") or stated.get("name") or stated.get("title") or ""
+    def __post_init__(self) -> None:
+        page, values, stated = self.page, self.values, self.stated
+        self.name: str = values.get("name") or values.get("title") or stated.get("name") or stated.get("title") or ""
+        # A page that shows no text of its own says nothing of its data's language.
+        self.locale = (self.stop and page.locale) or locale_of(str(stated), page.locale)
+        self.words = self.locale.patterns("values")
+        self.lines = page.lines[self.start : min(self.stop, self.start + _MOST_LINES)] if self.stop else []
 
-    @property
-    def locale(self) -> Locale:
-        """A page that shows no text of its own says nothing of its data's language."""
-        return (self.stop and self.page.locale) or locale_of(str(self.stated), self.page.locale)
+    def matching(self, pattern: re.Pattern[str]) -> list[Line]:
+        return [line for line in self.lines if pattern.search(line.folded)]
 
-    @property
-    def words(self) -> Patterns:
-        return patterns_of(self.locale, "values")
-
-    @property
-    def lines(self) -> list[Line]:
-        return self.page.lines[self.start : min(self.stop, self.start + _MOST_LINES)] if self.stop else []
-
-
-def matching(pattern: re.Pattern[str], lines: list[Line]) -> list[Line]:
-    return [line for line in lines if pattern.search(line.folded)]
-
-
-def links_called(words: re.Pattern[str], lines: Iterable[Line], page: Page) -> Iterator[str]:
-    return (url for line in lines for text, url in links_in(line.span(), page) if words.search(text))
+    def links_called(self, words: re.Pattern[str]) -> Iterator[tuple[Line, str]]:
+        for line in self.matching(words):
+            yield from ((line, url) for text, url in links_in(line.span(), self.page) if words.search(text))
 
 
 def links_in(span: Span, page: Page) -> Iterator[tuple[str, str]]:

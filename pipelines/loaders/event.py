@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 from pipelines.loaders.days import Days, days_of
-from pipelines.loaders.entry import Entry, matching
+from pipelines.loaders.entry import Entry
 from pipelines.loaders.readings import dates_in
-from pipelines.loaders.record import Fields, RecordLoader
+from pipelines.loaders.record import DERIVED, Fields, RecordLoader
 from pipelines.loaders.site import Site
 from pipelines.loaders.status import status_of, without_status
 from pipelines.loaders.venue import Venue
@@ -20,7 +20,7 @@ _BEFORE_ADDRESS = re.compile(r"[\s(（,、/]*(?:〒?\d{3}-\d{4}\s*)?$")
 
 
 class EventLoader(RecordLoader):
-    interpreted = frozenset(("name", "venue", "address", "date", "end", "time", "status", "latitude", "longitude"))
+    interpreted = DERIVED.union(("name", "venue", "address", "date", "end", "time"))
 
     def __init__(self, entry: Entry, site: Site, days: Days | None, siblings: list[Days]) -> None:
         super().__init__(entry, site)
@@ -71,9 +71,8 @@ class EventLoader(RecordLoader):
         dates = dates if dates.time or not later else later[-1].dates
         if dates.time and not self.words.doors.search(days.after):
             return Times(dates.time, dates.end_time)
-        stop = min(
-            [entry.stop, *(at for each in self.siblings if (at := each.source.span.line.index) >= days.source.stop)]
-        )
+        starts = (each.source.span.line.index for each in self.siblings)
+        stop = min([entry.stop, *(at for at in starts if at >= days.source.stop)])
         below = entry.page.lines[days.source.stop : min(stop, days.source.stop + _LINES_WITH_TIME)]
         short = [line.folded for line in below if len(line.text) <= _MAX_TIME_LINE]
         nearby = " ".join([days.after, *(text for text in short if not self.words.other_time.search(text))])
@@ -84,7 +83,7 @@ class EventLoader(RecordLoader):
         entry, words = self.entry, self.words
         venue = Venue(entry, self.site, self.days.before if self.days else "")
         text, folded = venue.text, fold(venue.text)
-        is_online = words.online.search(folded or fold(name)) or matching(words.says_online, entry.lines)
+        is_online = words.online.search(folded or fold(name)) or entry.matching(words.says_online)
         online = True if is_online else entry.stated.get("online")
         self.add(online=online)
         if online and not words.beside_online.sub("", words.online.sub("", folded)):

@@ -4,9 +4,9 @@ import re
 from functools import cache
 from itertools import chain
 
-from pipelines.loaders.entry import links_called, links_in, matching
+from pipelines.loaders.entry import links_in
 from pipelines.loaders.readings import dates_in, link_of
-from pipelines.loaders.record import RecordLoader
+from pipelines.loaders.record import DERIVED, RecordLoader
 from pipelines.loaders.regions import Locator
 from pipelines.loaders.site import BOARD, OWNER, owner_of
 from pipelines.loaders.status import status_of, without_status
@@ -26,9 +26,10 @@ _MAX_PAY_LINE = 40
 
 
 class JobLoader(RecordLoader):
-    interpreted = frozenset(
-        ("title", "employer", "salary", "salary_label", "employment_type", "deadline", "duties", "apply_url", "status")
-    ) | {"location", "latitude", "longitude"}
+    interpreted = DERIVED.union(
+        ("title", "employer", "location", "employment_type", "deadline", "duties", "apply_url"),
+        ("salary", "salary_label"),
+    )
 
     def fill(self) -> bool:
         title = without_status(self.entry.name, self.locale)
@@ -60,9 +61,8 @@ class JobLoader(RecordLoader):
     def _location(self) -> str:
         """As chosen, unless that is the next posting's heading; else a heading over it that names a workplace."""
         span, chosen = self.entry.spans.get("title"), self.entry.spans.get("location")
-        if self.text("location") and not (
-            chosen and chosen.line.index >= self.entry.stop - 1 and heading_level(chosen.line)
-        ):
+        is_next_heading = chosen and chosen.line.index >= self.entry.stop - 1 and heading_level(chosen.line)
+        if self.text("location") and not is_next_heading:
             return self.text("location")
         over = layout_of(self.entry.page).headings_over(span.line)[:1] if span else []
         named = (line.text for line in over if line.block.tag != "h1" and self.words.premises.search(line.folded))
@@ -91,13 +91,11 @@ class JobLoader(RecordLoader):
         return None if is_open_ended else (last.last or last.first).isoformat()
 
     def _apply_url(self) -> str | None:
-        entry, apply = self.entry, self.words.apply
+        entry, words = self.entry, self.words
+        named = (url for _, url in entry.links_called(words.apply))
         values = labels_of(entry.page).between(entry.start, entry.stop) if entry.stop else []
-        labelled = (
-            span for value in values if self.words.apply_label.search(value.label.folded) for span in value.spans
-        )
+        labelled = (span for value in values if words.apply_label.search(value.label.folded) for span in value.spans)
         under_label = (url for span in labelled for _, url in links_in(span, entry.page))
-        named = links_called(apply, matching(apply, entry.lines), entry.page)
         return link_of("apply_url", entry) or next(chain(named, under_label), None)
 
     def _category(self, text: str) -> str | None:
@@ -119,7 +117,7 @@ class JobLoader(RecordLoader):
 
     def _unlabelled_pay(self) -> str | None:
         """An amount whose own words call it pay. Of a sentence, only the figures and a word that names the period."""
-        for line in matching(self.words.money, self.entry.lines):
+        for line in self.entry.matching(self.words.money):
             for pay in self.locale.salaries.find_salaries(line.folded):
                 if pay.is_certain and (pay.term or pay.period in ("hour", "year")):
                     before = line.folded[: pay.start].rstrip(" :")

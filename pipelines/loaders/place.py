@@ -7,9 +7,9 @@ from html import unescape
 from itertools import islice
 from urllib.parse import parse_qsl
 
-from pipelines.loaders.entry import is_in_footer, links_called, matching
+from pipelines.loaders.entry import is_in_footer
 from pipelines.loaders.readings import link_of, written_url
-from pipelines.loaders.record import RecordLoader
+from pipelines.loaders.record import DERIVED, RecordLoader
 from pipelines.loaders.site import owner_of
 from pipelines.loaders.status import status_of, without_status
 from pipelines.locales import locale_of
@@ -39,7 +39,7 @@ _COMMON_NUMBER = 3  # a number that a page repeats so often is not one place's
 
 
 class PlaceLoader(RecordLoader):
-    interpreted = frozenset(("name", "address", "phone", "postal_code", "website", "status", "latitude", "longitude"))
+    interpreted = DERIVED.union(("name", "address", "phone", "postal_code", "website"))
 
     def fill(self) -> bool:
         entry, stated = self.entry, self.entry.stated
@@ -77,10 +77,9 @@ class PlaceLoader(RecordLoader):
                     break
         if numbers:
             return numbers[0] if numbers[-1] in _common_numbers(page) else numbers[-1]
-        labelled = [text for text in self._texts_with_numbers() if words.phone_label.search(text)]
-        local = next(
-            filter(None, (_INTERNATIONAL.search(text) or words.local_phone.search(text) for text in labelled)), None
-        )
+        labelled = filter(words.phone_label.search, self._texts_with_numbers())
+        found = (_INTERNATIONAL.search(text) or words.local_phone.search(text) for text in labelled)
+        local = next(filter(None, found), None)
         stated = self.entry.stated.get("phone")
         return local[0] if local else stated and (find(fold(stated)) or stated)
 
@@ -90,7 +89,7 @@ class PlaceLoader(RecordLoader):
         if "phone" in entry.values and not _has_fax_icons(entry.page):
             yield from (f"tel {text}" for text in fold(entry.values["phone"]).split("\n"))
         at = entry.address.span.line.index if entry.address else 0
-        lines = matching(_DIGITS, entry.lines)
+        lines = entry.matching(_DIGITS)
         for line in sorted(lines, key=lambda line: (line.index < at, abs(line.index - at))):
             if line.index == at or not is_in_footer(line, entry.page) or is_in_footer(entry.page.lines[at], entry.page):
                 yield self._with_label(line)
@@ -112,8 +111,8 @@ class PlaceLoader(RecordLoader):
     def _website(self) -> str | None:
         """A labelled link, or one to another site that calls itself the website or spells out its URL."""
         entry, own = self.entry, "/".join(self.entry.page.url.split("/")[:3])
-        lines = (line for line in matching(self.words.website, entry.lines) if not is_in_footer(line, entry.page))
-        named = (url for url in links_called(self.words.website, lines, entry.page) if own not in url)
+        links = entry.links_called(self.words.website)
+        named = (url for line, url in links if own not in url and not is_in_footer(line, entry.page))
         is_labelled = "website" in entry.values
         urls = (link_of("website", entry), written_url(entry.values["website"], entry)) if is_labelled else named
         return next(filter(None, map(_own_url, urls)), None)
@@ -139,7 +138,7 @@ def _own_url(url: str | None) -> str | None:
 
 @view
 def _has_fax_icons(page: Page) -> bool:
-    return bool(_FAX_ICON.search(page.html))
+    return any(word in page.html for word in ("fax", "Fax", "FAX")) and bool(_FAX_ICON.search(page.html))
 
 
 @view

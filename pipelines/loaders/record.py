@@ -14,6 +14,8 @@ from pipelines.text import tidy
 
 Fields = dict[str, Any]
 
+DERIVED = frozenset(("status", "latitude", "longitude"))  # in every built-in kind
+
 
 def _tidy_all(values: list[Any]) -> list[Any]:
     return [tidy(value) if isinstance(value, str) else value for value in values]

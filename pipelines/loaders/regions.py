@@ -10,7 +10,7 @@ from pipelines.loaders.site import AT, BOARD, OWN, OWNER, Site, site_facts, spot
 from pipelines.locales import Locale
 from pipelines.locales.address import Area
 from pipelines.locales.names import name_key
-from pipelines.locales.patterns import any_of, patterns_of
+from pipelines.locales.patterns import any_of
 from pipelines.page.page import Page, view
 from pipelines.text import fold, tidy
 
@@ -30,7 +30,7 @@ class Location(NamedTuple):
 class Locator:
     def __init__(self, entry: Entry, site: Site) -> None:
         self._page, self._site, self._locale = entry.page, site, entry.locale
-        self._words = patterns_of(self._locale, "sites")
+        self._words = self._locale.patterns("sites")
 
     def locate(self, text: str) -> Location:
         """The place or places that a text names. An empty text is the site's own address."""
@@ -96,7 +96,7 @@ def _located(page: Page) -> dict[tuple[Site, Locale, str], Location]:
 @lru_cache(maxsize=1024)
 def _by_name(text: str, locale: Locale) -> Location:
     """The region whose name, or whose city's, starts or ends a venue's name."""
-    words, lists = patterns_of(locale, "sites"), locale.words("sites")
+    words, lists = locale.patterns("sites"), locale.words("sites")
     names = _WORD.findall(words.name_prefixes.sub(" ", _ASIDE.sub(" ", text)))[:_MAX_WORDS]
     stems = [stem for size in _STEM_LENGTHS for name in names for stem in (name[:size], name[-size:])]
     for stem in () if words.nowhere.search(text) else dict.fromkeys(stems):

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from pipelines.loaders.entry import is_in_footer
 from pipelines.locales.names import name_key
-from pipelines.locales.patterns import Patterns, patterns_of
+from pipelines.locales.patterns import Patterns
 from pipelines.page.addresses import addresses_of
 from pipelines.page.labelled import labels_of
 from pipelines.page.layout import layout_of
@@ -82,7 +82,7 @@ def spot_of(counts: Mapping[str, int] | None) -> list[str] | None:
 
 def is_about_site(page: Page) -> bool:
     """Whether its title or URL promises the site's own address. It reads no lines."""
-    about = page.locale and patterns_of(page.locale, "sites").about
+    about = page.locale and page.locale.patterns("sites").about
     return bool(about and about.search(f"{page.title} {urlsplit(page.url).path}"))
 
 
@@ -91,18 +91,15 @@ def site_facts(page: Page) -> Facts:
     if not page.locale:
         return {}
     employers = [value.spans[0].text for value in labels_of(page).of("job.employer")]
-    employers += [
-        name
-        for record in (stated_records(page) if "job" in declared_kinds(page) else ())
-        if (name := record.fields.get("employer"))
-    ]
+    stated = stated_records(page) if "job" in declared_kinds(page) else []
+    employers += filter(None, (record.fields.get("employer") for record in stated))
     facts = {
         OWNER: {owner: 1} if (owner := owner_of(page)) else {},
-        BOARD: {BOARD: 1} if patterns_of(page.locale, "values").boards.search(f"{page.title} {page.text}") else {},
+        BOARD: {BOARD: 1} if page.locale.patterns("values").boards.search(f"{page.title} {page.text}") else {},
         _EMPLOYERS: dict.fromkeys(map(name_key, employers[:_MAX_OWN]), 1),
     }
     if page.locale.addresses.may_hold_address(page.text):
-        for topic, spot in _spots(page, patterns_of(page.locale, "sites")):
+        for topic, spot in _spots(page, page.locale.patterns("sites")):
             facts.setdefault(topic, {})[spot] = 1
     return {topic: counts for topic, counts in facts.items() if counts}
 
@@ -141,14 +138,13 @@ def owner_of(page: Page) -> str | None:
     """The piece of the title, the site's name or the logo that is an organisation's, or that the page repeats."""
     if not page.locale or page.is_file:
         return None
-    words, meta = patterns_of(page.locale, "values"), page.dom.css_first('meta[property="og:site_name"]')
+    words, meta = page.locale.patterns("values"), page.dom.css_first('meta[property="og:site_name"]')
     declared = list(_pieces(tidy(meta.attributes.get("content") or ""), words)) if meta else []
     titled, top = list(_pieces(page.title, words)), page.lines[:_EDGE_LINES]
-    subjects = {
-        key(page.lines[at].text) for at in layout_of(page).headings if at and page.lines[at].block.tag in ("h1", "h2")
-    }
+    headings = (page.lines[at] for at in layout_of(page).headings if at)
+    subjects = {key(line.text) for line in headings if line.block.tag in ("h1", "h2")}
     frame = [line.text for line in (*top, *page.lines[-_EDGE_LINES:]) if key(line.text) not in subjects]
-    echo = key(" ".join([*declared, page.url.split("/")[2], *frame]))
+    echo = "".join(map(key, [*declared, page.url.split("/")[2], *frame]))
     logos = (name for line in top[:3] if line.is_image or line.block.tag == "h1" for name in _pieces(line.text, words))
     names = chain(
         (name for name in (*reversed(titled), *declared) if words.organisations.search(fold(name))),

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from pipelines.loaders.entry import Entry, links_in, matching
+from pipelines.loaders.entry import Entry, links_in
 from pipelines.locales import Locale, locale_of
 from pipelines.locales.date import DateContext
-from pipelines.locales.patterns import patterns_of
 from pipelines.page.dates import is_struck
 from pipelines.page.lines import Line
 from pipelines.text import fold, key
@@ -39,8 +38,8 @@ def _marks(locale: Locale, states: tuple[str, ...]) -> re.Pattern[str]:
 @lru_cache(maxsize=1024)
 def without_status(text: str, locale: Locale | None = None) -> str:
     """A name without marks such as 【中止】 or "SOLD OUT:"."""
-    locale, kept = locale or locale_of(text, None), text
-    if patterns_of(locale, "values").status_sign.search(text):
+    locale, kept = locale or locale_of(text), text
+    if locale.patterns("values").status_sign.search(text):
         for mark in reversed(list(_marks(locale, _ALL).finditer(fold(text)))):
             kept = f"{kept[: mark.start()]} {kept[mark.end() :]}"
     return kept.strip() or text
@@ -53,7 +52,7 @@ def status_of(kind: str, entry: Entry, others: Iterable[Line] = (), own: str = "
     own = "" if own and _is_qualified(own, entry) else _TIMES.sub("", own).strip()
     named = [fold(entry.name), span.line.folded if span else "", own, fold(entry.values.get("status", ""))]
     named = [text for text in named if signs.search(text)]
-    lines = [line for line in matching(signs, entry.lines) if line not in skipped]
+    lines = [line for line in entry.matching(signs) if line not in skipped]
     for state in _STATES[kind] if named or lines else ():
         is_named = any(_marks(locale, (state,)).search(text) or _says(state, text, entry) for text in named)
         if is_named or any(_shows(state, line, entry) for line in lines):
@@ -99,4 +98,4 @@ def _names_another(sentence: str, entry: Entry) -> bool:
 
 
 def _is_qualified(text: str, entry: Entry) -> bool:
-    return bool(patterns_of(entry.locale, "dates").condition.search(text) or entry.words.elsewhere.search(text))
+    return bool(entry.locale.patterns("dates").condition.search(text) or entry.words.elsewhere.search(text))

@@ -8,6 +8,8 @@ from functools import cache, cached_property
 from importlib import import_module, resources
 from typing import TYPE_CHECKING, Any, cast
 
+from pipelines.locales.patterns import Patterns
+
 if TYPE_CHECKING:
     from pipelines.locales.address import AddressReader
     from pipelines.locales.date import DateReader
@@ -23,6 +25,7 @@ class Locale:
     def __init__(self, language: str) -> None:
         self.language = language
         self._package = f"{__name__}.{language}"
+        self.patterns = cache(lambda subject: Patterns(self.words(subject)))
 
     @cached_property
     def addresses(self) -> AddressReader:

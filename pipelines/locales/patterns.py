@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 from typing import Any
 
-from pipelines.locales import Locale
+_EDGE = "(?!(?<=[A-Za-z])[A-Za-z])"
 
 
 class Patterns:
@@ -21,21 +20,8 @@ class Patterns:
         return pattern
 
 
-@cache
-def patterns_of(locale: Locale, subject: str) -> Patterns:
-    return Patterns(locale.words(subject))
-
-
 def any_of(words: Iterable[str]) -> str:
     """A pattern for the longest of some words. One in Latin letters does not match inside a longer word."""
-    return "|".join(map(_whole_word, sorted(words, key=len, reverse=True))) or "(?!)"
-
-
-def _whole_word(word: str) -> str:
-    # The look-behind follows the first letter, so that the search can still skip ahead by first letters.
-    head = word[0] + "(?<![A-Za-z].)" if _is_latin(word[0]) else re.escape(word[0])
-    return head + re.escape(word[1:]) + ("(?![A-Za-z])" if _is_latin(word[-1]) else "")
-
-
-def _is_latin(character: str) -> bool:
-    return character.isascii() and character.isalpha()
+    listed = sorted(words, key=len, reverse=True)
+    initials = re.escape("".join(sorted({word[0] for word in listed})))  # at which alone the words are tried
+    return f"(?=[{initials}]){_EDGE}(?:{'|'.join(map(re.escape, listed))}){_EDGE}" if listed else "(?!)"

@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from pipelines.locales import LANGUAGES, Locale, read_toml
+from pipelines.locales import LANGUAGES, LOCALES, read_toml
 from pipelines.text import fold, key
 
 _MARGIN = 0.1  # degrees, since the bounds are rounded
@@ -27,7 +27,7 @@ def find_region(text: str) -> Region | None:
     wanted = key(text)
     # One locale at a time, so that a Japanese crawl does not load the others.
     for language in LANGUAGES if wanted else ():
-        areas = Locale(language).addresses.find_areas(fold(text))
+        areas = LOCALES[language].addresses.find_areas(fold(text))
         named = areas[0].region if len(areas) == 1 and not areas[0].municipality else None
         for region in _regions_of(language):
             if region.code == named or wanted in (key(region.code), key(region.name)):
@@ -42,4 +42,4 @@ def may_lie_in(region: str | None, latitude: float, longitude: float) -> bool:
 
 
 def _regions_of(language: str) -> list[Region]:
-    return [Region(code, name, language) for code, name in Locale(language).addresses.regions().items()]
+    return [Region(code, name, language) for code, name in LOCALES[language].addresses.regions().items()]

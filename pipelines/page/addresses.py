@@ -1,26 +1,21 @@
 """The addresses on a page: joined where they run over several lines, and completed from what is around them."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
+from pipelines.locales import Locale
 from pipelines.locales.address import Address, Area
 from pipelines.locales.regions import find_region
 from pipelines.page.grids import grids_of
 from pipelines.page.labelled import Labelled, labels_of
-from pipelines.page.layout import heading_of, layout_of
+from pipelines.page.layout import Slot, heading_of, layout_of
 from pipelines.page.lines import Line, Span, common_ancestor
-from pipelines.page.page import view
+from pipelines.page.page import Page, view
 from pipelines.text import fold
-
-if TYPE_CHECKING:
-    from pipelines.locales import Locale
-    from pipelines.page.page import Page
 
 _MOST_LINES = 5
 _MOST_AREAS = 3
@@ -64,9 +59,9 @@ class _Finder:
         self._layout = layout_of(page)
         self._labels = labels_of(page)
         self._grids = grids_of(page)
-        self._ditto = re.compile("|".join(locale.words("labels")["dittos"]), re.IGNORECASE)
+        self._dittos = frozenset(locale.words("labels")["dittos"])
         self._joint = locale.words("labels")["line_joint"]
-        self._areas: dict[Line, list[Area]] = {}
+        self._areas_in = cache(locale.addresses.find_areas)
 
     def find(self) -> list[PageAddress]:
         """First the addresses that stand by themselves, since they are the context of the rest."""
@@ -76,6 +71,9 @@ class _Finder:
         addresses = [each for read in found.values() for each in read]
         common = self._common_areas(addresses)
         slots = self._address_slots(addresses)
+        if not column:
+            taken = {line.index for passage in found for line in passage}
+            found |= {(self._lines[index],): [] for index in self._placed_as_addresses(slots) - taken}
         for passage, read in found.items():
             if not (read and all(each.address.municipality for each in read)):
                 found[passage] = self._read_again(passage, common, slots) or read
@@ -91,20 +89,24 @@ class _Finder:
         return line.block.tag == "td" and bool(self._labelled(line))
 
     def _passages(self) -> Iterator[tuple[Line, ...]]:
-        passage: list[Line] = []
-        text = ""
-        for line in self._lines:
-            if passage and not (len(passage) < _MOST_LINES and self._runs_on(passage[-1], text, line)):
-                yield tuple(passage)
-                passage = []
-            text = f"{text} {line.folded}" if passage else line.folded
-            passage.append(line)
-        if passage:
-            yield tuple(passage)
+        """Each line that may start an address, with those that carry it on."""
+        stop = 0
+        for first in self._lines:
+            if first.index >= stop and self._reader.may_start_address(text := first.folded):
+                stop, limit = first.index + 1, min(first.index + _MOST_LINES, len(self._lines))
+                while stop < limit and self._runs_on(self._lines[stop - 1], text, self._lines[stop]):
+                    text, stop = f"{text} {self._lines[stop].folded}", stop + 1
+                yield tuple(self._lines[first.index : stop])
+
+    def _placed_as_addresses(self, slots: dict[Slot, float]) -> set[int]:
+        """The lines that a label, a slot or a ditto mark may make an address, however they are worded."""
+        return {
+            *(value.spans[0].line.index for value in self._labels.of("places.address")),
+            *(index for slot in slots for index in self._layout.by_slot[slot]),
+            *(line.index for line in self._lines if line.folded.lower() in self._dittos),
+        }
 
     def _runs_on(self, last: Line, text: str, line: Line) -> bool:
-        if not self._reader.may_start_address(text):
-            return False
         if line.block is not last.block:
             depth = common_ancestor(last.block, line.block).depth
             if max(last.block.depth, line.block.depth) - depth > 2 or heading_of(last) or heading_of(line):
@@ -135,13 +137,13 @@ class _Finder:
             for address in self._reader.find_addresses(text[start:end], near)
         ]
 
-    def _read_again(self, passage: Sequence[Line], common: list[Area], slots: dict[object, float]) -> list[PageAddress]:
+    def _read_again(self, passage: Sequence[Line], common: list[Area], slots: dict[Slot, float]) -> list[PageAddress]:
         line = passage[0]
         text = " ".join([each.folded for each in passage])
         value = self._labelled(line)
         start = value.spans[0].start if value and value.spans[0].line is line else None
         is_labelled = start is not None
-        share = slots.get(self._layout.slot(line), 0) if slots else 0
+        share = slots.get(self._layout.slot(line), 0)
         if not (is_labelled or share or (_DIGIT.search(text) and self._reader.may_start_address(text))):
             return []
         near = list(dict.fromkeys([*self._areas_over(line), *common]))
@@ -176,24 +178,20 @@ class _Finder:
         over = self._layout.headings_over(line)
         if (place := self._grids.locate(line.block)) and (first := place[0].at(place[1].row, 0)) and first.node:
             over = [self._lines[first.first], *over]
-        for heading in over:
-            if heading not in self._areas:
-                self._areas[heading] = self._reader.find_areas(heading.folded)[:_MOST_AREAS]
-        return [area for heading in over for area in self._areas[heading]]
+        return [area for heading in over for area in self._areas_in(heading.folded)[:_MOST_AREAS]]
 
-    def _address_slots(self, addresses: list[PageAddress]) -> dict[object, float]:
+    def _address_slots(self, addresses: list[PageAddress]) -> dict[Slot, float]:
         """The share of addresses among the lines of each slot that has one. A single address is no majority."""
         filled = Counter(self._layout.slot(each.span.line) for each in addresses if each.span.start <= 2)
-        sizes = Counter(self._layout.slot(line) for line in self._lines) if filled else Counter()
-        return {slot: count / (sizes[slot] + (count == 1)) for slot, count in filled.items()}
+        return {slot: count / (len(self._layout.by_slot[slot]) + (count == 1)) for slot, count in filled.items()}
 
     def _with_dittos(self, found: dict[tuple[Line, ...], list[PageAddress]]) -> Iterator[PageAddress]:
         previous = None
-        for (line, *_), read in found.items():
+        for (line, *_), read in sorted(found.items(), key=lambda each: each[0][0].index):
             if read:
                 yield from read
                 previous = read[-1]
-            elif previous and self._ditto.fullmatch(line.folded) and self._is_under(line, previous.span.line):
+            elif previous and line.folded.lower() in self._dittos and self._is_under(line, previous.span.line):
                 yield replace(previous, pieces=(line.span(),))
 
     def _is_under(self, line: Line, other: Line) -> bool:

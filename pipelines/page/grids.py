@@ -1,12 +1,12 @@
 """Tables as grids, in which a cell fills every slot that its rowspan and colspan cover."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
-from pipelines.page.lines import CELL_TAGS, Line, Node
+from pipelines.page.lines import CELL_TAGS, Node
 from pipelines.page.page import Page, view
 
 MAX_COLUMNS = 64  # spans count only this far, so a grid is never much larger than its markup
@@ -25,18 +25,13 @@ class Cell:
     width: int
     is_header: bool
     node: Node | None
+    right: int = field(init=False)
+    first: int = field(init=False)
+    stop: int = field(init=False)
 
-    @property
-    def right(self) -> int:
-        return self.column + self.width
-
-    @property
-    def first(self) -> int:
-        return self.node.first if self.node else 0
-
-    @property
-    def stop(self) -> int:
-        return self.node.stop if self.node else 0
+    def __post_init__(self) -> None:
+        self.right = self.column + self.width
+        self.first, self.stop = (self.node.first, self.node.stop) if self.node else (0, 0)
 
 
 @dataclass(eq=False)
@@ -73,8 +68,8 @@ class Grid:
 class Grids:
     """A page's tables, each laid out when it is first asked for."""
 
-    def __init__(self, lines: Sequence[Line]) -> None:
-        self._lines = lines
+    def __init__(self, page: Page) -> None:
+        self._lines = page.lines
         self._laid_out: set[Node] = set()
         self._placed: dict[Node, tuple[Grid, Cell]] = {}
 
@@ -82,13 +77,14 @@ class Grids:
         """The innermost cell around a node. Pass `grid.node` to step out of a nested table."""
         if not (cell := node.cell):
             return None
-        table = ancestor_at(cell, cell.depth - _CELL_DEPTH)
-        if table.tag == "table" and table not in self._laid_out:
-            self._laid_out.add(table)
-            self._lay_out(table)
+        if cell not in self._placed:
+            self._lay_out(ancestor_at(cell, cell.depth - _CELL_DEPTH))
         return self._placed.get(cell)
 
     def _lay_out(self, table: Node) -> None:
+        if table.tag != "table" or table in self._laid_out:
+            return
+        self._laid_out.add(table)
         grid, nodes = Grid(table, []), {node.element.mem_id: node for node in self._own_cells(table)}
         for section in _children(table.element, ("thead", "tbody", "tfoot")):
             grid.rows += _section_rows(section, len(grid.rows), nodes)
@@ -102,9 +98,7 @@ class Grids:
             index = max(cell.stop, index + 1) if cell.tag in CELL_TAGS else index + 1
 
 
-@view
-def grids_of(page: Page) -> Grids:
-    return Grids(page.lines)
+grids_of = view(Grids)
 
 
 def ancestor_at(node: Node, depth: int) -> Node:

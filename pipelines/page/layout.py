@@ -12,14 +12,14 @@ from pipelines.page.grids import grids_of
 from pipelines.page.lines import CELL_TAGS, HEADINGS, Line, Node, Run, common_ancestor
 from pipelines.page.nesting import TOO_DEEP
 from pipelines.page.page import Page, view
-from pipelines.text import fold, key
+from pipelines.text import fold, key, remembered
 
 _UNMARKED = (*HEADINGS, *CELL_TAGS, "dt")  # the tag or the column says enough, and classes there often alternate
 _MAX_TITLE = 300
 _MOST_HEADINGS = 60
 _MOST_SUBJECTS = 3
 _MOST_IN_PATHS = 50_000_000  # characters, which grow with the square of the depth
-_NUMBERS = re.compile(r"\d+")
+_first_class = remembered(lambda names: re.sub(r"\d+", "", "".join(names.split()[:1])))
 
 
 class Slot(NamedTuple):
@@ -143,5 +143,4 @@ def heading_level(line: Line) -> int:
 
 def class_of(node: Node) -> str:
     """The element's first class, less any numbers, which differ from entry to entry."""
-    names = node.get("class").split(None, 1)
-    return _NUMBERS.sub("", names[0]) if names else ""
+    return _first_class(node.get("class"))

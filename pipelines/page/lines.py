@@ -37,6 +37,8 @@ class Node:
         self._attributes: dict[str, str | None] | None = None
         self.parent = parent
         self.depth: int = parent.depth + 1 if parent else 0
+        if self.depth > MAX_DEPTH:
+            raise UnreadablePageError(TOO_DEEP)
         self.first = self.stop = 0
         self._cell_above: Node | None = parent and (parent if parent.tag in CELL_TAGS else parent._cell_above)
 
@@ -146,17 +148,16 @@ def read_lines(root: LexborNode) -> list[Line]:
             if node is blocks[-1]:
                 writer.end_line()
                 blocks.pop()
-            node.stop = len(lines) + bool(writer.runs or writer.image)
+            node.stop = len(lines) + writer.is_open
             node, element = node.parent or node, node.element.next
         elif element.is_element_node:
             node, element = Node(element, node), element.first_child
-            if node.depth > MAX_DEPTH:
-                raise UnreadablePageError(TOO_DEEP)
             if node.tag not in _INLINE_TAGS:
-                writer.end_line()
+                if writer.is_open:
+                    writer.end_line()
                 blocks.append(node)
-            elif node.tag == "img" and not writer.image and node.get("alt").strip():
-                writer.image = node
+            elif node.tag == "img" and not writer.is_open and node.get("alt").strip():
+                writer.image, writer.is_open = node, True
             node.first = len(lines)
         else:
             text, element = element.text_content, element.next
@@ -173,8 +174,8 @@ class _LineWriter:
         self.blocks = [root]
         self.pieces: list[str] = []
         self.runs: list[Run] = []
-        self.space_is_due = False
-        self.image: Node | None = None
+        self.image: Node | None = None  # whose alt text is the line, if no other comes
+        self.is_open = self.space_is_due = False
 
     def write(self, text: str, node: Node) -> None:
         if self.blocks[-1].tag == "pre":
@@ -192,14 +193,14 @@ class _LineWriter:
                 start += 1
             self.pieces.append(words)
             self.runs.append(Run(start, start + len(words), node))
+            self.is_open = True
         if text:
             self.space_is_due = text[-1].isspace()
 
     def end_line(self) -> None:
-        if self.image:
-            if not self.runs:
-                self.add_run(self.image.get("alt"), self.image)
-            self.image = None
+        if self.image and not self.runs:
+            self.add_run(self.image.get("alt"), self.image)
+        self.image, self.is_open = None, False
         if self.runs:
             text = "".join(self.pieces)
             self.lines.append(Line(len(self.lines), text, fold(text), self.blocks[-1], self.runs))

@@ -49,6 +49,7 @@ class StatedRecord:
     is_organization: bool = False  # of a type that sites give to themselves, and that need not be a place
 
 
+@view
 def declared_kinds(page: Page) -> set[str]:
     """The record kinds that a page may have data for. Cheap enough for every page: it builds no tree."""
     sources = page.json_ld

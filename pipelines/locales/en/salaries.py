@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from pipelines.locales import Locale
+from pipelines.locales import LOCALES
 from pipelines.locales.salary import Amount, PayWords, Salary
 
-_TABLE = Locale("en").words("salaries")
+_TABLE = LOCALES["en"].words("salaries")
 _SIGNS: dict[str, str] = _TABLE["signs"]
 _CODES = "|".join(_TABLE["codes"].split())
 _SIGN = "|".join(map(re.escape, _SIGNS))

@@ -66,10 +66,10 @@ _JOINT = re.compile(
 _AFTER_SHORT_DATE = re.compile(rf"$|[ )\]】~・、]|{_CLOCK}|まで|迄|から|より|開催|締|〆|必着")
 _BEFORE_SHORT_DATE = " :([【~・、日時は"
 _TIME = re.compile(
-    r"(?:(?P<half>午前|午後|夜|夕方|(?<![A-Za-z])[AaPp]\.?[Mm]\.?) ?)?"
+    rf"(?=[\d{_KANJI}午夜夕正AaPp])(?:(?:(?P<half>午前|午後|夜|夕方|(?<![A-Za-z])[AaPp]\.?[Mm]\.?) ?)?"
     rf"(?<![\d:+{_KANJI}])(?!一時[^半から~\d十])(?P<hour>{_SMALL})"
     rf"(?: ?: ?(?P<minute>\d\d)(?!\d)(?: ?(?P<half_after>[AaPp])\.?[Mm](?![A-Za-z\d]))?"
-    rf"|時(?![間代点限])(?: ?(?P<minutes>{_SMALL})分|(?P<thirty>半))?)|正午"
+    rf"|時(?![間代点限])(?: ?(?P<minutes>{_SMALL})分|(?P<thirty>半))?)|正午)"
 )
 _DOORS = r"(?:開場|受付(?:開始)?|(?i:open|doors?))"
 _STARTS = r"(?:開演|開始|開会|開宴|スタート|(?i:start))"

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from pipelines.locales import Locale
+from pipelines.locales import LOCALES
 from pipelines.locales.ja.numerals import KANJI_NUMERALS, to_number
 from pipelines.locales.salary import Amount, PayWords, Salary
 
-_TABLE = Locale("ja").words("salaries")
+_TABLE = LOCALES["ja"].words("salaries")
 _UNITS = "|".join(map(re.escape, _TABLE["signs"]))
 # A full stop before three digits is a mistyped comma.
 _DIGITS = r"\d{1,9}(?:[,.、]\d{3}(?!\d)){0,3}(?:\.\d{1,2})?"

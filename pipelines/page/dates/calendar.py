@@ -8,7 +8,6 @@ from functools import lru_cache
 
 from pipelines.locales import Locale
 from pipelines.locales.date import DateContext, Dates, Period, infer_year
-from pipelines.locales.patterns import patterns_of
 from pipelines.page.layout import heading_level, layout_of
 from pipelines.page.lines import Line, Span
 from pipelines.page.page import Page, view
@@ -51,7 +50,7 @@ class Calendar:
     """Is told of a page's dates and months in their order."""
 
     def __init__(self, page: Page, locale: Locale) -> None:
-        self.lines, self.reader, self.words = page.lines, locale.dates, patterns_of(locale, "dates")
+        self.lines, self.reader, self.words = page.lines, locale.dates, locale.patterns("dates")
         self.captured, _, self._day_first = context_of(page)
         self.has_strikes = "line-through" in page.html or page.dom.css_first("s, del, strike") is not None
         self._period = Period()

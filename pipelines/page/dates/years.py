@@ -16,15 +16,13 @@ _TURN_OF_YEAR = 5  # months by which a list in order falls back when its year tu
 
 def settle_years(found: list[PageDate], calendar: Calendar) -> None:
     lists = defaultdict(list)
-    for position, each in enumerate(found):
+    for position, each in enumerate(found if any(each.lacks_year for each in found) else ()):
         if each.dates and each.lacks_year:
             above = found[position - 1].stop if position else 0
             below = found[position + 1].span.line.index if position + 1 < len(found) else len(calendar.lines)
             _by_own_lines(each, above, below, calendar)
-        block = each.span.line.block
-        lists[block.tag, block.depth, tuple(calendar.headings_over(each.span.line)[-2:]), bool(each.span.start)].append(
-            each
-        )
+        line, is_inside = each.span.line, bool(each.span.start)
+        lists[line.block.tag, line.block.depth, *calendar.headings_over(line)[-2:], is_inside].append(each)
     for members in lists.values():
         if len(members) >= _SHORTEST_LIST and any(each.is_guessed for each in members):
             _by_order(members, calendar)

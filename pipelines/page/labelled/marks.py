@@ -1,8 +1,7 @@
 """Finding the labels on a page's lines: on a line of their own, or as in 勤務地：…, 【勤務地】… and <b>勤務地</b>…."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 
 from pipelines.page.labelled.looks import (
     BULLET,
@@ -15,13 +14,11 @@ from pipelines.page.labelled.looks import (
     own_nodes,
 )
 from pipelines.page.labelled.value import Form, Mark
-from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH, Vocabulary
+from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH, MAX_PHRASE, Vocabulary
 from pipelines.page.lines import HEADINGS, Line, Node, Run, common_ancestor
-from pipelines.text import remembered
 
 _LABEL_TAGS = frozenset({"th", "dt", *HEADINGS})
 _MAX_LABEL_LINES = 3
-_MAX_PHRASE = 80
 _GLOSS_CLASS = re.compile(r"(?<![a-z])(?:en|eng|english)(?![a-z])")
 _AFTERTHOUGHT = re.compile(r"[(※].*|[A-Za-z &/]+")
 
@@ -29,10 +26,6 @@ _BRACKETED = rf"[{OPENING}](?P<bracket>[^{OPENING}{CLOSING}]{{1,32}})[{CLOSING}]
 _AT_START = re.compile(rf"{BULLET}(?:{_BRACKETED}|(?P<colon>[^:。]{{1,40}}?) ?(?:(?<!\d):|:(?!\d\d))(?!//)) ?")
 _FURTHER_ON = re.compile(
     rf"{_BRACKETED} ?|(?<=[ /|、,)])[■□●○◆◇・]?(?P<colon>[^\W\d]{{2,12}}(?: [A-Za-z]{{2,12}})?) ?: ?"
-)
-_WORD_AT_START = re.compile(
-    rf"{BULLET}(?:\(?\d{{1,2}}[.) ] ?|[①-⑳] ?)?"
-    r"(?P<word>\w(?: \w){1,4}|[^\W\d]{2,10}(?:・[^\W\d]{2,6})?)(?: ?(?:[/|…‥→⇒=]+|[・.]{2,}) ?| )"
 )
 _SEPARATOR = re.compile(r"[ :|/…]*")
 _LABEL_SIGN = re.compile(r"[:【\[]")
@@ -42,9 +35,10 @@ def find_marks(lines: Sequence[Line], vocabulary: Vocabulary) -> dict[int, list[
     """The labels of each line that has any."""
     marks: dict[int, list[Mark]] = {}
     unlisted: list[Mark] = []
-    stop, may_hold_label = 0, _test_of_wording(vocabulary)
+    stop = 0
     for line in lines:
-        if line.index < stop or not (len(line.runs) > 1 or may_hold_label(line.folded) or _may_be_broken(line)):
+        is_worded = vocabulary.may_hold_label(line.folded) or _may_be_broken(line)
+        if line.index < stop or not (is_worded or (len(line.runs) > 1 and _marked_up(line, vocabulary))):
             continue
         if mark := _alone(line, lines, vocabulary):
             marks[line.index], stop = [mark], mark.stop
@@ -53,22 +47,6 @@ def find_marks(lines: Sequence[Line], vocabulary: Vocabulary) -> dict[int, list[
         elif (fields := vocabulary.by_ending(line.folded)) is not None and _stands_out(line, lines):
             unlisted.append(Mark(line.span(), fields, "block", 0, len(line.text), line.index + 1))
     return _with_peers(marks, unlisted) if unlisted else marks
-
-
-@lru_cache(maxsize=8)
-def _test_of_wording(vocabulary: Vocabulary) -> Callable[[str], bool]:
-    """Most lines are ruled out by their text alone."""
-
-    @remembered
-    def may_hold_label(folded: str) -> bool:
-        return (
-            may_be_inline(folded, vocabulary)
-            or (len(folded) <= MAX_LABEL_LENGTH and vocabulary.match(folded) is not None)
-            or (len(folded) <= _MAX_PHRASE and vocabulary.mentioned(folded) is not None)
-            or vocabulary.by_ending(folded) is not None
-        )
-
-    return may_hold_label
 
 
 def _may_be_broken(line: Line) -> bool:
@@ -95,7 +73,7 @@ def _stands_out(line: Line, lines: Sequence[Line]) -> bool:
 
 
 def _alone(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> Mark | None:
-    if len(line.text) > _MAX_PHRASE:
+    if len(line.text) > MAX_PHRASE:
         return None
     fields, stop = _whole_label(line, lines, vocabulary)
     if is_phrase := fields is None and (line.folded.endswith(":") or is_emphasised(line)):
@@ -171,11 +149,6 @@ def _inline_marks(line: Line, vocabulary: Vocabulary) -> list[Mark]:
     return marks
 
 
-def may_be_inline(folded: str, vocabulary: Vocabulary) -> bool:
-    """False for a text in which only markup could set a label apart."""
-    return bool(_LABEL_SIGN.search(folded) or _AT_START.match(folded) or _spaced_word(folded, vocabulary))
-
-
 def _has_value(line: Line, vocabulary: Vocabulary, is_label_tag: bool) -> bool:
     """Whether a line that reads as one label, such as 【会場】ABC or 勤務地／仙台, is a label and its value."""
     start = _AT_START.match(line.folded)
@@ -216,17 +189,10 @@ def _marked_up(line: Line, vocabulary: Vocabulary) -> Mark | None:
 
 
 def _spaced(line: Line, vocabulary: Vocabulary) -> Mark | None:
-    if not (found := _spaced_word(line.folded, vocabulary)):
+    if not (found := vocabulary.spaced_word(line.folded)):
         return None
     label = line.span(*found.span("word"))
     return Mark(label, vocabulary.match(label.folded), "space", 0, found.end(), line.index + 1)
-
-
-def _spaced_word(folded: str, vocabulary: Vocabulary) -> re.Match[str] | None:
-    found = _WORD_AT_START.match(folded) if vocabulary.spaces_end_labels else None
-    if not found or found["word"].isascii():
-        return None
-    return found if vocabulary.match(found["word"]) or vocabulary.exactly(found["word"]) is not None else None
 
 
 def _styled_like(first: Mark, vocabulary: Vocabulary) -> Iterator[Mark]:

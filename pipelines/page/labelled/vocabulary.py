@@ -3,12 +3,14 @@
 import re
 from functools import lru_cache
 
-from pipelines.locales import Locale, locale_for
+from pipelines.locales import LOCALES, Locale
 from pipelines.locales.patterns import any_of
+from pipelines.page.labelled.looks import BULLET, OPENING
 from pipelines.page.page import FieldLabels
 from pipelines.text import fold, key, remembered
 
 MAX_LABEL_LENGTH = 48
+MAX_PHRASE = 80
 GENERAL: frozenset[str] = frozenset()
 
 _MAX_ENDED = 16
@@ -16,6 +18,11 @@ _NUMBERING = re.compile(r"^\W{0,2}(?:\d{1,2}[.)、 ]|0\d|[①-⑳])")
 _ASIDE = re.compile(r"(?<=\w) ?(?:\([^()]*\)|※.*)")
 _GLOSS = re.compile(r"^[A-Za-z][A-Za-z &'/-]{2,}(?=[^\x00-\x7f])|(?<=[^\x00-\x7f])[A-Za-z &'/-]{3,}$")
 _NOT_IN_LABEL = re.compile(r"[\d。!]")
+_PUNCTUATION = re.compile(f"[:{OPENING}]")
+_WORD_AT_START = re.compile(
+    rf"{BULLET}(?:\(?\d{{1,2}}[.) ] ?|[①-⑳] ?)?"
+    r"(?P<word>\w(?: \w){1,4}|[^\W\d]{2,10}(?:・[^\W\d]{2,6})?)(?: ?(?:[/|…‥→⇒=]+|[・.]{2,}) ?| )"
+)
 
 
 class Vocabulary:
@@ -27,7 +34,7 @@ class Vocabulary:
         self._phrases: dict[str, frozenset[str]] = {}
         self._heads: dict[str, frozenset[str]] = {}
         for language in (*words["borrows"], locale.language):
-            for label in lender.words("labels")["general"] if (lender := locale_for(language)) else ():
+            for label in LOCALES[language].words("labels")["general"]:
                 self._add(label, GENERAL)
             for field, listed in labels.by_field.items():
                 for label in listed.get(language, ()):
@@ -43,8 +50,8 @@ class Vocabulary:
         self._joint = re.compile("|".join(map(re.escape, words["joints"])), re.IGNORECASE)
         self.particles = tuple(words["particles"])
         self.borrows = bool(words["borrows"])
-        self.spaces_end_labels: bool = words["spaces_end_labels"]
-        self.match = remembered(self._match)
+        self._spaces_end_labels: bool = words["spaces_end_labels"]
+        self.match, self.may_hold_label = remembered(self._match), remembered(self._may_hold_label)
 
     def exactly(self, text: str) -> frozenset[str] | None:
         """As `match`, for a place where only a listed label will do."""
@@ -63,6 +70,22 @@ class Vocabulary:
             return None
         return GENERAL if self._diverting.search(folded) else self._heads[found[1]]
 
+    def spaced_word(self, folded: str) -> re.Match[str] | None:
+        """A label that opens a text, and that only a space or a leader parts from its value."""
+        found = self._spaces_end_labels and _WORD_AT_START.match(folded)
+        if not found or found["word"].isascii():
+            return None
+        return found if self.match(found["word"]) or self.exactly(found["word"]) is not None else None
+
+    def _may_hold_label(self, folded: str) -> bool:
+        """False for a text in which only markup could set a label apart, as most are."""
+        return (
+            bool(_PUNCTUATION.search(folded) or self.spaced_word(folded))
+            or (len(folded) <= MAX_LABEL_LENGTH and self._match(folded) is not None)
+            or (len(folded) <= MAX_PHRASE and self.mentioned(folded) is not None)
+            or self.by_ending(folded) is not None
+        )
+
     def _add(self, label: str, fields: frozenset[str]) -> None:
         known, word = self._fields, key(label)
         if label.startswith("*"):
@@ -76,7 +99,9 @@ class Vocabulary:
             return None
         if (fields := self.exactly(folded)) is not None:
             return fields
-        bare = _ASIDE.sub("", _NUMBERING.sub("", folded))
+        bare = _NUMBERING.sub("", folded)
+        if "(" in bare or "※" in bare:
+            bare = _ASIDE.sub("", bare)
         if _NOT_IN_LABEL.search(bare):
             return None
         if not bare.isascii():
@@ -97,7 +122,7 @@ class Vocabulary:
         return next((self._fields[stem] for stem in stems if stem in self._fields), None)
 
     def _match_compound(self, text: str) -> frozenset[str] | None:
-        parts = [part for part in map(key, self._joint.split(text)) if part]
+        parts = list(filter(None, map(key, self._joint.split(text))))
         if len(parts) < 2 or max(map(len, parts)) > self._longest_general:
             return None
         known = [fields for fields in map(self._match_word, parts) if fields is not None]

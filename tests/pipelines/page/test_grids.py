@@ -6,8 +6,8 @@ from tests.support.pages import make_page
 
 
 def locate(html, text):
-    lines = make_page(html).lines
-    grids = Grids(lines)
+    page = make_page(html)
+    lines, grids = page.lines, Grids(page)
     grid, cell = grids.locate(next(line for line in lines if line.text == text).block)
     return grids, grid, cell, lambda cells: [lines[each.first].text for each in cells]
 

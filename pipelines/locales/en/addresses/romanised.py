@@ -27,7 +27,7 @@ _BUILDING_BEFORE = re.compile(
     r"(?:(?:^|(?<=: ))(?P<building>(?=[^:]*(?i:bldg|building|tower|floor|\dF\b))(?:(?![ ][a-z]+[ ])[^:]){2,60}?),? ?)?"
     r"(?:N[Oo]\. ?)?$"
 )
-_SIGN = re.compile(rf"[- ](?:ku|shi|gun|Ku|Shi|City|Ward)\b|(?i:japan|chome|{'|'.join(PREFECTURES)})|[ōŌ]")
+_SIGN = re.compile(rf"[- ](?:ku|shi|gun|city|ward)\b|japan|chome|ō|{'|'.join(PREFECTURES).lower()}")
 _LONGEST_FRONT = 90
 _OF_PREFECTURES = (None, "ken", "fu", "to", "prefecture", "pref")
 _HEPBURN = {"si": "shi", "ti": "chi", "tu": "tsu", "hu": "fu", "zi": "ji", "sy": "sh", "ty": "ch"}
@@ -45,7 +45,7 @@ _REGIONS = {sound(name): region for name, region in PREFECTURES.items()}
 
 
 def find_romanised(text: str) -> list[Address]:
-    return list(filter(None, map(_address, _ADDRESS.finditer(text)))) if _SIGN.search(text) else []
+    return list(filter(None, map(_address, _ADDRESS.finditer(text)))) if _SIGN.search(text.lower()) else []
 
 
 def _address(found: re.Match[str]) -> Address | None:
