@@ -40,5 +40,7 @@ def read(browser, serve):
 
 
 def _file(folder, path):
+    if path == "/favicon.ico":  # asked for by itself on credits.txt, which cannot name an icon as the report does
+        return Reply(b"", 204)
     file = folder / path.partition("?")[0].lstrip("/")
     return Reply(file.read_bytes(), headers={"Content-Type": guess_type(file)[0]})
