@@ -147,4 +147,4 @@ CHROMIUM_PATH = ""  # by default Chromium is looked for on PATH, then among Play
 WARN_ON_GENERATOR_RETURN_VALUE = False
 LOG_LEVEL = "INFO"
 LOG_FORMATTER = "crawler.extensions.PageLogFormatter"
-LOG_ROOT_FORMATTER = "crawler.console.log.SafeFormatter"
+LOG_ROOT_FORMATTER = "crawler.console.safety.SafeFormatter"

@@ -1,1 +1,1 @@
-"""One thin file per command. Scrapy imports them all at start-up, so each imports its work when it runs."""
+"""One thin file per command, whose docstring is its help. Scrapy imports them all, so each imports its work late."""

@@ -1,7 +1,11 @@
-"""`scrapy crawl`, with progress, a summary and a true exit code."""
+"""Collect records from live sites (focused) or from an archive (saved).
 
-import argparse
+focused takes -a sites=FILE_OR_URL and -a run=NAME; saved takes -a source=WARC, FOLDER or store. Both take
+-a pairs=FILE, -a examples=FILE and -a keep=places,job,event. -L INFO shows Scrapy's own log.
+"""
+
 import os
+from argparse import Namespace
 from itertools import accumulate, chain
 from pathlib import Path
 
@@ -17,13 +21,9 @@ _OWN_COMPONENTS = ("ADDONS", "EXTENSIONS", "ITEM_PIPELINES", "SPIDER_MIDDLEWARES
 
 class Command(TadoruCommand, StockCommand):
     usage = "focused|saved [-a NAME=VALUE] [-O FILE] [options]"
-    summary = "Collect records from live sites (focused) or from an archive (saved)"
-    description = (
-        "Collect records. focused takes -a sites=FILE_OR_URL and -a run=NAME; saved takes -a source=WARC, FOLDER or "
-        "store. Both take -a pairs=FILE, -a examples=FILE and -a keep=places,job,event. -L INFO shows Scrapy's own log."
-    )
+    takes_args = True
 
-    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+    def execute(self, args: list[str], opts: Namespace) -> None:
         from crawler.console.crawling import Crawl
         from crawler.console.screen import open_screen
 

@@ -1,81 +1,62 @@
-"""`scrapy export`"""
+"""Write records, pages, sites, paths or corrections from the store to a file.
 
-import argparse
+The tables are the merged records, every fetched page, the sites as `seeds status` lists them, the learned paths, and
+the corrections in force. For example: export records --kind event --region 宮城県 -o events.ics
+"""
+
 import sys
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from typing import Any
 
-from scrapy.exceptions import UsageError
-
-from crawler.console.command import TadoruCommand
-from crawler.console.safety import one_line
-from crawler.exports.filters import RECORD_OPTIONS, add_filter_options, parse_filter
+from crawler.console.command import OUTPUT, TadoruCommand, add_filter_options
+from crawler.console.listing import counted, say, tracked
 from pipelines.errors import TadoruError
 
 TABLES = ("records", "pages", "sites", "paths", "corrections")
+_RECORD_FILTERS = ("status", "field", "kind", "region", "month", "category", "since", "min_confidence")
+_OUTPUT_HELP = (
+    "a .csv, .xlsx, .jsonl, .json, .geojson or (for events) .ics file, replaced only when complete; "
+    "FILE:FORMAT names the format; by default, JSON Lines on standard output"
+)
 
 
 class Command(TadoruCommand):
     usage = f"{'|'.join(TABLES)} -o FILE [options]"
-    summary = "Write records, pages, sites, paths or corrections from the store to a file"
-    description = (
-        "Write a table from the store: the merged records, every fetched page, the sites as `seeds status` lists "
-        "them, the learned paths, or the corrections in force. "
-        "For example: export records --kind event --region 宮城県 -o events.ics"
-    )
 
-    def add_options(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument(
-            *("-o", "-O", "--output"),
-            metavar="FILE",
-            default="-",
-            help="a .csv, .xlsx, .jsonl, .json, .geojson or (for events) .ics file, replaced only when complete; "
-            "FILE:FORMAT names the format; by default, JSON Lines on standard output",
-        )
+    def add_options(self, parser: ArgumentParser) -> None:
+        parser.add_argument("table", choices=TABLES)
+        parser.add_argument(*OUTPUT, metavar="FILE", default="-", help=_OUTPUT_HELP)
         add_filter_options(parser)
         super().add_options(parser)
 
-    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from dataclasses import replace
-
-        from crawler.console.listing import tracked
+    def execute(self, args: list[str], opts: Namespace) -> None:
+        from crawler.exports.filters import parse_filter
         from crawler.exports.formats import Target, write_rows
         from crawler.exports.tables import read_table
         from pipelines.store.records import event_sequences
 
-        if len(args) != 1 or args[0] not in TABLES:
-            raise UsageError(f"name one of {', '.join(TABLES)}" + (f", not: {' '.join(args)}" if args else ""))
-        table, target = args[0], Target.parse(opts.output)
-        _check_options(table, target.format, opts)
+        table, target = opts.table, Target.parse(opts.output)
+        filters = [f"--{name.replace('_', '-')}" for name in _RECORD_FILTERS if getattr(opts, name)]
+        options: dict[str, Any] = {"encoding": self.settings["FEED_EXPORT_ENCODING"]}
+        if table == "records":
+            options["fields_to_export"] = self.settings.getdictorlist("FEED_EXPORT_FIELDS") or None
+        elif target.format == "ics":
+            raise TadoruError("a calendar holds events: use `export records` for it")
+        elif filters:
+            raise TadoruError(f"{filters[0]} filters records; {table} can be filtered by --site")
         with self.existing_store() as store, store.reading() as connection:
-            wanted = replace(parse_filter(connection, opts, self.settings), merged=True)
-            options: dict[str, Any] = {"encoding": self.settings["FEED_EXPORT_ENCODING"]}
-            if table == "records":
-                options["fields_to_export"] = self.settings.getdictorlist("FEED_EXPORT_FIELDS") or None
+            wanted = replace(parse_filter(connection, vars(opts), self.settings["MIN_CONFIDENCE"]), merged=True)
             if target.format == "ics":
                 wanted = replace(wanted, kinds=wanted.kinds or ["event"])
                 options["sequences"] = event_sequences(connection)
             columns, rows = read_table(connection, table, wanted)
             count = write_rows(target, tracked(rows, f"Writing {table}"), columns, **options)
         if not count:
-            print(one_line(f"No {table} to write from {store.name}. {_why_none(table, opts)}"), file=sys.stderr)
+            is_filtered = filters or opts.site
+            why = "Nothing matches the filters." if is_filtered else "Run a crawl, or see `scrapy seeds status`."
+            if table == "records" and not opts.all:
+                why += " --all adds past records, and --min-confidence 0 doubtful ones."
+            say(f"No {table} to write from {store.name}. {why}", sys.stderr)
         elif target.file != "-":
-            noun = table if count > 1 else table.removesuffix("s")
-            print(one_line(f"Wrote {count:,} {noun} to {target.file}"), file=sys.stderr)
-
-
-def _check_options(table: str, format_name: str, opts: argparse.Namespace) -> None:
-    if table == "records":
-        return
-    if format_name == "ics":
-        raise TadoruError("a calendar holds events: use `export records` for it")
-    for name in RECORD_OPTIONS:
-        if getattr(opts, name) and name != "all":
-            raise TadoruError(f"--{name.replace('_', '-')} filters records; {table} can be filtered by --site")
-
-
-def _why_none(table: str, opts: argparse.Namespace) -> str:
-    is_filtered = any(getattr(opts, name) for name in (*RECORD_OPTIONS, "site") if name != "all")
-    hint = "Nothing matches the filters." if is_filtered else "Run a crawl, or see `scrapy seeds status`."
-    return hint + (
-        " --all adds past records, and --min-confidence 0 doubtful ones." if table == "records" and not opts.all else ""
-    )
+            say(f"Wrote {counted(count, table.removesuffix('s'))} to {target.file}", sys.stderr)

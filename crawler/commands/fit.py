@@ -1,6 +1,10 @@
-"""`scrapy fit`"""
+"""Fit the weights on labelled pages.
 
-import argparse
+Fit those of every kind and page type that has labels, and print figures on folds by owner. To use the weights, name DIR
+in PAGE_TYPE_FOLDERS.
+"""
+
+from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,27 +16,16 @@ from pipelines.errors import TadoruError
 
 
 class Command(TadoruCommand):
-    def syntax(self) -> str:
-        return "CORPUS... -o DIR [options]"
+    usage = "CORPUS... -o DIR [options]"
+    takes_args = True
 
-    def short_desc(self) -> str:
-        return "Fit the weights on labelled pages"
-
-    def long_desc(self) -> str:
-        return (
-            "Fit the weights of every kind and page type that has labels, and print figures on folds by owner. "
-            "To use the weights, name DIR in PAGE_TYPE_FOLDERS."
-        )
-
-    def add_options(self, parser: argparse.ArgumentParser) -> None:
+    def add_options(self, parser: ArgumentParser) -> None:
         parser.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="where the weights go")
-        parser.add_argument(
-            "--folds", metavar="DIR", type=Path, help="also keep each fold's weights, in DIR/0 to DIR/4"
-        )
+        parser.add_argument("--folds", metavar="DIR", type=Path, help="keep each fold's weights, in DIR/0 to DIR/4")
         parser.add_argument("--seed", type=int, default=0, help="of the folds and the fitting (default: 0)")
         super().add_options(parser)
 
-    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+    def execute(self, args: list[str], opts: Namespace) -> None:
         if not args:
             raise UsageError("name a folder of labelled pages")
         if not find_spec("sklearn"):

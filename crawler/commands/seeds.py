@@ -1,10 +1,13 @@
-"""`scrapy seeds`"""
+"""Check, import and tune the lists of sites, known pairs and examples.
 
-import argparse
+With no list named, those in the folder seeds/ are used.
+"""
+
+from argparse import ArgumentParser, Namespace
 
 from scrapy.exceptions import UsageError
 
-from crawler.console.command import TadoruCommand
+from crawler.console.command import OUTPUT, TadoruCommand, add_named_values
 from pipelines.errors import TadoruError
 
 ACTIONS = {
@@ -18,51 +21,36 @@ LISTS = ("sites", "pairs", "examples")
 
 class Command(TadoruCommand):
     usage = f"{'|'.join(ACTIONS)} [SITES [PAIRS [EXAMPLES]]] [options]"
-    summary = "Check, import and tune the lists of sites, known pairs and examples"
+    takes_args = True
 
-    def add_options(self, parser: argparse.ArgumentParser) -> None:
+    def add_options(self, parser: ArgumentParser) -> None:
+        parser.add_argument("action", choices=ACTIONS)
         for action, meaning in ACTIONS.items():
             parser.add_argument_group(action, meaning)
-        group = parser.add_argument_group("Lists", "With no list named, those in the folder seeds/ are used.")
-        group.add_argument(
-            "-a",
-            dest="lists",
-            action="append",
-            default=[],
-            metavar="LIST=FILE",
-            help="sites=FILE, pairs=FILE or examples=FILE, as for a crawl",
-        )
-        group.add_argument("-o", "-O", "--output", metavar="FILE", help="suggest: write the rows to this CSV file")
-        group.add_argument(
-            "--limit", type=int, default=50, metavar="N", help="suggest: how many (default: 50; 0 is all)"
-        )
+        add_named_values(parser, "sites=FILE, pairs=FILE or examples=FILE")
+        parser.add_argument(*OUTPUT, metavar="FILE", help="suggest: write the rows to this CSV file")
+        parser.add_argument("--limit", type=int, default=50, metavar="N", help="suggest: how many (50; 0 is all)")
         super().add_options(parser)
 
-    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from crawler.seeds.actions import SeedActions
+    def execute(self, args: list[str], opts: Namespace) -> None:
+        from crawler.seeds.lists import Lists
+        from crawler.seeds.status import print_status
+        from crawler.seeds.suggest import suggest
 
-        action, *files = args or [""]
-        if action not in ACTIONS:
-            raise UsageError(f"name one of {', '.join(ACTIONS)}")
-        if len(files) > len(LISTS) or any(file.startswith("-") for file in files):
-            raise UsageError(f"cannot use: {' '.join(files)}")
-        lists = dict(zip(LISTS, files, strict=False)) | dict(map(_named_list, opts.lists))
-        if opts.output and action != "suggest":
+        if len(args) > len(LISTS) or any(file.startswith("-") for file in args):
+            raise UsageError(f"cannot use: {' '.join(args)}")
+        if unusable := [name for name, source in opts.named if name not in LISTS or not source]:
+            raise TadoruError(f"-a takes sites=FILE, pairs=FILE or examples=FILE, not '{unusable[0]}'")
+        if opts.output and opts.action != "suggest":
             raise TadoruError("-o is for `seeds suggest`; `scrapy export sites -o FILE` writes the status")
-        actions = SeedActions(self.settings, lists)
-        match action:
-            case "check":
-                self.exitcode = 0 if actions.check() else 1
-            case "import":
-                actions.import_lists()
-            case "status":
-                actions.status()
-            case "suggest":
-                actions.suggest(opts.output, max(opts.limit, 0))
-
-
-def _named_list(argument: str) -> tuple[str, str]:
-    name, _, source = argument.partition("=")
-    if name not in LISTS or not source:
-        raise TadoruError(f"-a takes sites=FILE, pairs=FILE or examples=FILE, not '{name}'")
-    return name, source
+        lists = Lists(self.settings, dict(zip(LISTS, args, strict=False)) | dict(opts.named))
+        if opts.action == "check":
+            self.exitcode = 0 if lists.check() else 1
+        elif opts.action == "import":
+            lists.store(self.settings["DATABASE_URL"])
+        else:
+            with self.existing_store() as store:
+                if opts.action == "status":
+                    print_status(store)
+                else:
+                    suggest(store, lists.types, lists.sites, opts.output, max(opts.limit, 0))

@@ -89,9 +89,19 @@ class Crawl:
             unmatched = list(summary.unmatched(store, plan, result.visits)) if result.outcome == "finished" else []
         seconds, keeps_expired = time.monotonic() - self._began, not plan.is_live
         lines = summary.closing(result, seconds, keeps_expired=keeps_expired)
-        self._screen.say([*lines, *unmatched, *self._log_counts(), *self._outputs(result)])
-        if cause := _shortfall(result) or self._fault():
-            raise TadoruError(cause)
+        self._screen.say([*lines, *unmatched, *self._outputs(result)])
+        if result.outcome == "failed":
+            first_cause = f"; {summary.stop_cause(result.visits[0])}" if result.visits else ""
+            raise TadoruError(f"no page could be read{first_cause}")
+        if undone := sum(visit.ended_at is None for visit in result.visits):
+            sites = f"{undone:,} of {len(result.visits):,} sites"
+            raise TadoruError(f"{sites} were left undone: run the same command again to go on")
+        if result.outcome != "finished":
+            raise TadoruError("the run was stopped before its end")
+        if failed := self._failed_records:
+            raise TadoruError(f"an item pipeline failed on {counted(failed, 'record')}, which no feed has")
+        if self.crawler.stats.get_value("finish_reason_error"):
+            raise TadoruError(f"the crawl was stopped: {self.crawler.stats.get_value('finish_reason')}")
 
     async def _keep_showing(self) -> None:
         with suppress(TadoruError):  # the harvest has failed the run
@@ -117,12 +127,10 @@ class Crawl:
             tally.pages += 1
             tally.found += result.records
 
-    def _log_counts(self) -> Iterator[Line]:
-        count = {level: self._stat(f"log_count/{level.upper()}") for level in ("error", "warning")}
+    def _outputs(self, result: RunSummary) -> Iterator[Line]:
+        count = {level: self.crawler.stats.get_value(f"log_count/{level.upper()}") for level in ("error", "warning")}
         if logged := [counted(number, level) for level, number in count.items() if number]:
             yield Line("Log", f"{' and '.join(logged)}, {self.crawler.settings['LOG_FILE'] or 'above'}")
-
-    def _outputs(self, result: RunSummary) -> Iterator[Line]:
         for slot in self._written:
             yield Line("Output", f"{slot.uri} ({counted(slot.itemcount, 'record')})")
         if self.crawler.settings.getdict("FEEDS") and not self.harvest.is_sent:
@@ -130,23 +138,3 @@ class Crawl:
             yield Line("Output", f"left as it was: {cause}")
         elif not self._written and result.outcome != "failed":
             yield Line("Output", "in the store: see it with `scrapy export records -o FILE` or `scrapy report`")
-
-    def _fault(self) -> str | None:
-        if self._failed_records:
-            return f"an item pipeline failed on {counted(self._failed_records, 'record')}, which no feed has"
-        if self._stat("finish_reason_error"):
-            return f"the crawl was stopped: {self.crawler.stats.get_value('finish_reason')}"
-        return None
-
-    def _stat(self, name: str) -> int:
-        return int(self.crawler.stats.get_value(name, 0))
-
-
-def _shortfall(result: RunSummary) -> str | None:
-    if result.outcome == "finished":
-        return None
-    if result.outcome == "failed":
-        return "no page could be read" + (f"; {summary.stop_cause(result.visits[0])}" if result.visits else "")
-    if undone := sum(visit.ended_at is None for visit in result.visits):
-        return f"{undone:,} of {len(result.visits):,} sites were left undone: run the same command again to go on"
-    return "the run was stopped before its end"

@@ -33,8 +33,7 @@ def tracked(rows: Iterable[T], doing: str) -> Iterator[T]:
         return
     from rich.console import Console
 
-    console = Console(stderr=True)
-    with console.status(doing) as status:
+    with Console(stderr=True).status(doing) as status:
         for count, row in enumerate(rows):
             if count % 1000 == 0:
                 status.update(f"{doing}: {count:,}")

@@ -32,7 +32,7 @@ class LiveScreen(Screen):
     def say(self, lines: Iterable[Line]) -> None:
         table = Table.grid(Column(min_width=_LABEL_WIDTH), Column(overflow="fold"), padding=(0, 2))
         for line in (lines := list(lines)):
-            table.add_row(Text(one_line(line.label), "bold yellow" if line.is_warning else "bold"), _plain(line.text))
+            table.add_row(Text(line.label, "bold yellow" if line.is_warning else "bold"), Text(one_line(line.text)))
         self._console.print(table, "")
         super().say(lines)
 
@@ -54,14 +54,11 @@ class LiveScreen(Screen):
 def _open_sites(progress: Progress) -> Table:
     table = Table.grid(Column(no_wrap=True), Column(justify="right"), Column(justify="right"), padding=(0, 2))
     for site, tally in islice(progress.open_sites.items(), _SITES_SHOWN):
-        table.add_row(_plain(site), Text(counted(tally.pages, "page"), "dim"), Text(f"{tally.found:,} found", "dim"))
+        figures = counted(tally.pages, "page"), f"{tally.found:,} found"
+        table.add_row(Text(one_line(site)), *(Text(figure, "dim") for figure in figures))
     if (more := len(progress.open_sites) - _SITES_SHOWN) > 0:
         table.add_row(Text(f"and {more:,} more", "dim"))
     return table
-
-
-def _plain(text: str) -> Text:
-    return Text(one_line(text))
 
 
 class _Warnings(logging.Handler):

@@ -26,10 +26,8 @@ _GET_A_BROWSER = "Install the chromium package, or run `playwright install chrom
 
 
 def opening(plan: Plan, store_name: str, run: Run) -> Iterator[Line]:
-    if plan.is_live:
-        yield Line("List", f"{plan.source} ({counted(len(plan.sites), 'site')})")
-    else:
-        yield Line("Source", plan.source)
+    sites = counted(len(plan.sites), "site")
+    yield Line("List", f"{plan.source} ({sites})") if plan.is_live else Line("Source", plan.source)
     yield Line("Pairs", plan.pairs.name)
     yield Line("Store", store_name)
     if run.was_finished:
@@ -41,7 +39,8 @@ def opening(plan: Plan, store_name: str, run: Run) -> Iterator[Line]:
 def closing(summary: RunSummary, seconds: float, *, keeps_expired: bool) -> Iterator[Line]:
     counts = summary.counts
     about = _listed({word: counts[name] for name, word in _ABOUT_PAGES.items()})
-    yield Line("Pages", f"{summary.pages:,} in {_duration(seconds)}" + (about and f" ({about})"))
+    duration = f"{seconds:.1f} s" if seconds < 120 else f"{seconds / 60:,.0f} min"
+    yield Line("Pages", f"{summary.pages:,} in {duration}" + (about and f" ({about})"))
     yield from _records(summary, keeps_expired)
     yield Line("Paths", f"{summary.paths_learned:,} learned, {summary.paths_shared:,} shared between pages")
     if drops := Counter({reason: count for reason, count in counts.items() if reason not in _NOT_DROPS}):
@@ -89,14 +88,10 @@ def _records(summary: RunSummary, keeps_expired: bool) -> Iterator[Line]:
 
 def _warnings(visits: Sequence[AnyRow]) -> Iterator[Line]:
     troubled = [visit for visit in visits if visit.stop_reason in _TROUBLE]
-    for visit in troubled[:_MOST_SITES]:
-        yield Line("Warning", stop_cause(visit), True)
-    if len(troubled) > _MOST_SITES:
-        yield Line("Warning", f"and {len(troubled) - _MOST_SITES:,} more: see `scrapy seeds status`", True)
-    warnings = [warning for visit in visits for warning in visit.warnings or ()]
-    yield from (Line("Warning", warning, True) for warning in warnings[:_MOST_SITES])
-    if len(warnings) > _MOST_SITES:
-        yield Line("Warning", f"and {len(warnings) - _MOST_SITES:,} more: see `scrapy seeds status`", True)
+    for warnings in (list(map(stop_cause, troubled)), [each for visit in visits for each in visit.warnings or ()]):
+        yield from (Line("Warning", warning, True) for warning in warnings[:_MOST_SITES])
+        if len(warnings) > _MOST_SITES:
+            yield Line("Warning", f"and {len(warnings) - _MOST_SITES:,} more: see `scrapy seeds status`", True)
     shells = [v for v in visits if v.stop_reason == StopReason.NEEDS_BROWSER or NO_BROWSER in (v.counts or {})]
     if shells:
         yield Line("Browser", f"needed for {_named(shells)}. {_GET_A_BROWSER}", True)
@@ -120,7 +115,3 @@ def _commonest(drops: Counter[str]) -> str:
 def _named(visits: Sequence[AnyRow]) -> str:
     more = len(visits) - _MOST_SITES
     return ", ".join(visit.site for visit in visits[:_MOST_SITES]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def _duration(seconds: float) -> str:
-    return f"{seconds:.1f} s" if seconds < 120 else f"{seconds / 60:,.0f} min"

@@ -118,11 +118,10 @@ def _day(cell: str, *, day_first: bool) -> str | None:
         return str(_SERIAL_ZERO + timedelta(int(cell[:5])))
     with suppress(ValueError):
         first, second, last = _figures(cell)
-        is_swapped = second in _MONTHS or (day_first and first not in _MONTHS)
-        order = (
-            (first, second, last) if len(first) == 4 else (last, second, first) if is_swapped else (last, first, second)
-        )
-        year, month, day = map(_as_number, order)
+        if len(first) != 4:
+            is_swapped = second in _MONTHS or (day_first and first not in _MONTHS)
+            first, second, last = (last, second, first) if is_swapped else (last, first, second)
+        year, month, day = map(_as_number, (first, second, last))
         return str(date(year + 2000 * (year < 100), month, day))
     return None
 

@@ -1,4 +1,4 @@
-"""Compares a review or an export with the store, to find what the operator changed in it."""
+"""`scrapy correct`: compares a review or an export with the store, and applies what the operator changed in it."""
 
 import re
 from collections.abc import Iterator
@@ -9,15 +9,19 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from crawler.console.listing import counted, say
 from crawler.corrections.cells import DAYS, Cells
 from crawler.seeds.table import Problem, Table
 from pipelines.errors import TadoruError
-from pipelines.harvest.correcting import RESET, Edit
+from pipelines.harvest.correcting import RESET, Edit, store_edits, teach
 from pipelines.items import KIND_FIELDS, name_field
 from pipelines.merge.corrections import DROP, DROP_ALL, OK
 from pipelines.store.corrections import load_corrections
+from pipelines.store.database import Store
 from pipelines.store.overview import stored_fields
 from pipelines.store.queries import chunks
+from pipelines.store.records import RecordFilter, count_records
+from pipelines.store.review import count_waiting, reviewed_statuses
 from pipelines.store.schema import AnyRow, records
 from pipelines.text import fold
 
@@ -25,6 +29,51 @@ _VERDICT = re.compile(rf"({OK}|{DROP}|{DROP_ALL}|{RESET})|same[ _]?as:? ?(\S+)")
 _DERIVED_STATUSES = ("", "expired", "gone")
 _NOT_FIELDS = ("last_seen", "method", "url", "sources", "reason", "settles")  # known, so not taken for misspellings
 _COLUMNS = records.c["id", "kind", "fields", "former", "method", "merged_into", "gone_at", "review"]
+
+
+def correct(store: Store, path: Path, min_confidence: float, *, is_dry_run: bool) -> None:
+    file = store.read(EditedFile, path)
+    for problem in file.problems:
+        say(str(problem).removesuffix("; skipped"))
+    if bad := sum(not problem.is_warning for problem in file.problems):
+        raise TadoruError(f"{path} has {counted(bad, 'bad row')}, so nothing was applied")
+    if file.outdated:
+        advice = "To go back to one, edit a new export or give the verdict reset."
+        say(f"Left alone: {counted(file.outdated, 'cell')} with a value that the record had before. {advice}")
+    if not file.edits:
+        say(f"No corrections in {path}.")
+        return
+    for id_, edit in file.edits.items():
+        say(f"{id_} {_describe(edit, file.records[id_].fields)}")
+
+    def apply(connection: Connection) -> tuple[set[str], tuple[int, int]]:
+        result = store_edits(connection, file.edits, min_confidence), _counts(connection, min_confidence)
+        if is_dry_run:
+            connection.rollback()
+        return result
+
+    before = store.read(_counts, min_confidence)
+    sites, after = store.write_alone(apply)
+    for site in sorted(sites):
+        if is_dry_run or not teach(store, site):
+            say(f"{site} {'would learn' if is_dry_run else 'will learn at its next crawl'} from the corrected names.")
+        else:
+            say(f"{site} was read again with the corrected names as examples.")
+    after = after if is_dry_run else store.read(_counts, min_confidence)
+    done = f"{'Would correct' if is_dry_run else 'Corrected'} {counted(len(file.edits), 'record')}."
+    say(f"{done} Shown: {before[0]:,} -> {after[0]:,}. Waiting for review: {before[1]:,} -> {after[1]:,}.")
+
+
+def _describe(edit: Edit, fields: dict[str, Any]) -> str:
+    said = [edit.verdict, edit.same_as and f"same as {edit.same_as}"]
+    for name, new in edit.pinned.items():
+        said.append(f"{name}: {fields.get(name, '(none)')} -> {'(none)' if new is None else new}")
+    return f"{fields.get(name_field(fields))}: {'; '.join(filter(None, said))}"
+
+
+def _counts(connection: Connection, min_confidence: float) -> tuple[int, int]:
+    shown = RecordFilter(reviewed_statuses(connection), min_confidence=min_confidence)
+    return count_records(connection, shown).total(), count_waiting(connection, min_confidence)
 
 
 class EditedFile:
@@ -40,9 +89,7 @@ class EditedFile:
         known = {name for names in self._fields.values() for name in names}
         self._table = table = Table(file, "corrections", ("id",), self.problems.append, [*known, *_NOT_FIELDS])
         if not table.columns:
-            raise TadoruError(
-                f"{file} needs a header row with the column id, as a review or an export in CSV or XLSX has"
-            )
+            raise TadoruError(f"{file} needs a header row with the column id, as a review or export in CSV or XLSX has")
         self._columns, self._cells = [name for name in table.columns if name in known], Cells(table.encoding)
         for rows in chunks(((line, row) for line, cells in table.rows() if (row := table.named(line, cells))), 2000):
             self._compare(rows)
@@ -52,14 +99,9 @@ class EditedFile:
         stored = self._load([row.get("id", "").lower() for _, row in rows])
         found = [(line, row, stored.get(row.get("id", "").lower())) for line, row in rows]
         for _, row, record in found:
-            for name in DAYS:
-                if (
-                    record
-                    and row.get(name, "") != record.fields.get(name, "")
-                    and name in record.fields
-                    and name in row
-                ):
-                    self._cells.note_day(row[name], record.fields[name])
+            fields = record.fields if record else {}
+            for name in (name for name in DAYS if name in fields and name in row and row[name] != fields[name]):
+                self._cells.note_day(row[name], fields[name])
         for line, row, record in found:
             try:
                 if not record:
@@ -75,11 +117,8 @@ class EditedFile:
             raise ValueError(f"the verdict '{row['verdict']}' is not ok, drop, drop all, same as ID or reset")
         if not verdict[2]:
             return verdict[1], None
-        if (
-            not (other := self._load([verdict[2]]).get(verdict[2]))
-            or other.kind != record.kind
-            or other.id == record.id
-        ):
+        other = self._load([verdict[2]]).get(verdict[2])
+        if not other or other.kind != record.kind or other.id == record.id:
             raise ValueError(f"no other {record.kind} has the id '{verdict[2]}'")
         return None, other.merged_into or other.id
 
@@ -122,20 +161,18 @@ class EditedFile:
         elif record.merged_into and edit != Edit():
             record = self._load([record.merged_into]).get(record.merged_into, record)
             edit.same_as = None if edit.same_as == record.id else edit.same_as
-        if edit != Edit() and self.edits.setdefault(record.id, edit) != edit:
-            raise ValueError(f"an earlier row says something else of {record.id}")
         if edit != Edit():
             self.records[record.id] = record
+            if self.edits.setdefault(record.id, edit) != edit:
+                raise ValueError(f"an earlier row says something else of {record.id}")
 
     def _follow_same_as(self) -> None:
         """Lead every `same as` to the end of its chain. Two that name each other are one record."""
         for id_, edit in self.edits.items():
-            passed = {id_}
-            while (
-                edit.same_as and edit.same_as not in passed and (onward := self.edits.get(edit.same_as, Edit()).same_as)
-            ):
+            passed: set[str | None] = {id_}
+            while (other := self.edits.get(edit.same_as or "")) and other.same_as and edit.same_as not in passed:
                 passed.add(edit.same_as)
-                edit.same_as = onward
+                edit.same_as = other.same_as
             edit.same_as = None if edit.same_as == id_ else edit.same_as
 
     def _load(self, ids: list[str]) -> dict[str, AnyRow]:

@@ -2,13 +2,12 @@
 
 import calendar
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import date, timedelta
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -30,15 +29,13 @@ def as_of(today: date, html: str) -> str:
     shift = timedelta(weeks=(today - WRITTEN_ON).days // 7)
 
     def moved(written: re.Match[str]) -> str:
-        return _FORMATS[written.re].format(_read(**written.groupdict()) + shift)
+        year, month = written.groupdict().get("year", WRITTEN_ON.year), written["month"]
+        day = date(int(year), int(month) if month.isdigit() else _MONTHS.index(month), int(written["day"]))
+        return _FORMATS[written.re].format(day + shift)
 
     for pattern in _FORMATS:
         html = pattern.sub(moved, html)
     return html
-
-
-def _read(month: str, day: str, year: str = str(WRITTEN_ON.year)) -> date:
-    return date(int(year), int(month) if month.isdigit() else _MONTHS.index(month), int(day))
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -46,20 +43,13 @@ class _Handler(SimpleHTTPRequestHandler):
         """Requests are not logged: the terminal belongs to the crawl."""
 
 
-def _copy(source: Traversable, target: Path, today: date) -> None:
-    if source.is_file():
-        target.write_text(as_of(today, source.read_text("utf-8")), "utf-8")
-        return
-    target.mkdir(exist_ok=True)
-    for entry in source.iterdir():
-        _copy(entry, target / entry.name, today)
-
-
 @contextmanager
 def serving(today: date) -> Iterator[list[str]]:
     """Yield each site's front page."""
     with TemporaryDirectory() as root, ExitStack() as stack:
-        _copy(files("crawler.demo") / "sites", Path(root), today)
+        shutil.copytree(Path(__file__).with_name("sites"), root, dirs_exist_ok=True)
+        for file in filter(Path.is_file, Path(root).rglob("*")):
+            file.write_text(as_of(today, file.read_text("utf-8")), "utf-8")
         urls = []
         for folder in sorted(Path(root).iterdir()):
             site = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder)))

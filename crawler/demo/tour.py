@@ -9,8 +9,7 @@ from pathlib import Path
 from scrapy.settings import Settings
 
 from crawler.console.crawling import Crawl
-from crawler.console.listing import print_table
-from crawler.console.safety import one_line
+from crawler.console.listing import print_table, say
 from crawler.console.screen import open_screen
 from crawler.demo.server import serving
 from crawler.report.write import write_report
@@ -29,7 +28,13 @@ _NO_WAITING = {"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": False, "HTTPPROXY_EN
 
 
 def run_demo(settings: Settings) -> None:
-    _prepare(settings)
+    FOLDER.mkdir(exist_ok=True)
+    for suffix in ("", "-wal", "-shm"):  # the sites have new ports each time, so an earlier store is of no use
+        Path(f"{_STORE}{suffix}").unlink(missing_ok=True)
+    feeds = {str(FOLDER / "records.csv"): {"format": "csv", "mode": "overwrite"}}
+    settings.setdict(_NO_WAITING | {"FEEDS": feeds}, "spider")
+    settings.set("DATABASE_URL", f"sqlite:///{_STORE}", "cmdline")  # never the operator's own store
+
     sites, pairs = FOLDER / "sites.csv", FOLDER / "pairs.csv"
     pairs.write_bytes((files("crawler.demo") / "pairs.csv").read_bytes())
     with serving(date.today()) as urls:
@@ -40,17 +45,8 @@ def run_demo(settings: Settings) -> None:
         with store.reading() as connection:
             _show(select_records(connection, RecordFilter()))
         crawl.conclude()
-        print(one_line(f"Open the report: {write_report(store, FOLDER / 'report').home_page.resolve().as_uri()}"))
+        say(f"Open the report: {write_report(store, FOLDER / 'report').home_page.resolve().as_uri()}")
     print("Then try a site of your own: tadoru crawl focused -a sites=URL -O records.csv")
-
-
-def _prepare(settings: Settings) -> None:
-    FOLDER.mkdir(exist_ok=True)
-    for suffix in ("", "-wal", "-shm"):  # the sites have new ports each time, so an earlier store is of no use
-        Path(f"{_STORE}{suffix}").unlink(missing_ok=True)
-    feeds = {str(FOLDER / "records.csv"): {"format": "csv", "mode": "overwrite"}}
-    settings.setdict(_NO_WAITING | {"FEEDS": feeds}, "spider")
-    settings.set("DATABASE_URL", f"sqlite:///{_STORE}", "cmdline")  # never the operator's own store
 
 
 def _show(found: Iterable[Record]) -> None:

@@ -3,17 +3,13 @@
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from urllib.parse import urlsplit
 
-from scrapy.settings import SETTINGS_PRIORITIES, Settings
+from scrapy.settings import Settings
 
 from crawler import planning
 from crawler.explain.notes import LABELS, Note, notes_of
 from crawler.explain.preview import ListedPlaces, Preview
-from crawler.explain.subject import Subject, from_file, from_store, names_a_file, web_address
-from crawler.render.policy import MODES
-from crawler.seeds.urls import login_of
+from crawler.explain.subject import Subject
 from pipelines.errors import TadoruError, UnreadablePageError
 from pipelines.harvest.plan import Plan
 from pipelines.harvest.rereading import reread_stale_pages
@@ -22,9 +18,8 @@ from pipelines.page.labelled import labels_of
 from pipelines.paths.cache import PathCache
 from pipelines.reading.contract import Observation
 from pipelines.reading.reader import Reader, Reading
-from pipelines.sites import Seed, page_key, site_key
-from pipelines.store.database import Store
-from pipelines.store.sites import load_lessons, with_last_seeds
+from pipelines.sites import page_key, site_key
+from pipelines.store.database import NoStoreError, Store
 
 _ARGUMENTS = ("pairs", "examples", "keep")
 
@@ -60,6 +55,14 @@ class Explanation:
             yield from notes_of(extraction, self.plan.min_confidence)
 
 
+def open_if_present(database_url: str) -> Store | None:
+    """A database that would first have to be created or upgraded counts as no store."""
+    try:
+        return Store(database_url, create=False, upgrade=False)
+    except NoStoreError:
+        return None
+
+
 def make_plan(arguments: Mapping[str, str], settings: Settings, store: Store | None) -> Plan:
     for name in arguments:
         if name not in _ARGUMENTS:
@@ -72,43 +75,21 @@ def make_plan(arguments: Mapping[str, str], settings: Settings, store: Store | N
     return Plan("explain", "", (), keep, pairs, types, paths, min_confidence=least, examples=examples)
 
 
-def find_subject(target: str, settings: Settings, store: Store | None, *, stored: bool, url: str | None) -> Subject:
-    if names_a_file(target):
-        if stored:
-            raise TadoruError(f"--stored takes a URL, and {target} is a file's name")
-        return from_file(Path(target).expanduser(), url, store, planning.number(settings, "DOWNLOAD_MAXSIZE"))
-    if url:
-        raise TadoruError(f"--url says where a file was saved from, and {target} is no file")
-    return from_store(web_address(target), store) if stored else _fetched(target, settings, store)
-
-
 def explain(subject: Subject, plan: Plan, store: Store | None) -> Explanation:
-    page, reader = subject.page, Reader(plan.types, plan.paths)
-    visit = Preview(store, plan, reader, site_key(page.url)) if store else None
+    page, site, reader = subject.page, site_key(subject.page.url), Reader(plan.types, plan.paths)
+    visit = Preview(store, plan, reader, site) if store else None
     memory = visit.memory if visit else PathCache()
     if visit:
         # A new pair or type file changes what the site's other pages teach this one.
         deque(reread_stale_pages(visit), maxlen=0)  # for what they teach; nothing is saved
     try:
-        own = [each for each in plan.examples.get(site_key(page.url), ()) if page_key(each.url) == page_key(page.url)]
-        reading = (
-            visit.survey(page) if visit else reader.score_types(page, plan.keep, ListedPlaces(plan.pairs), examples=own)
-        )
+        if visit:
+            reading = visit.survey(page)
+        else:
+            own = [each for each in plan.examples.get(site, ()) if page_key(each.url) == page_key(page.url)]
+            reading = reader.score_types(page, plan.keep, ListedPlaces(plan.pairs), examples=own)
         reader.complete(reading, memory)
         others = reader.complete(reader.score_types(page, plan.types, reading.known, page.region_hint), memory)
     except UnreadablePageError as error:
         raise TadoruError(f"a crawl skips {page.url}: {error.reason}") from None
     return Explanation(subject, plan, reader, reading, others, visit)
-
-
-def _fetched(target: str, settings: Settings, store: Store | None) -> Subject:
-    """The site's stored seeds lend their login, and their way of rendering unless -s names one."""
-    from crawler.explain.fetch import fetch
-
-    url, mode = web_address(target), planning.one_of(settings, "RENDER", MODES)
-    seeds = store.read(with_last_seeds, site_key(url)).seeds if store else ()
-    if settings.getpriority("RENDER") != SETTINGS_PRIORITIES["cmdline"]:
-        mode = next((seed.render for seed in seeds if seed.render), mode)
-    logins = (seed.login for seed in seeds if urlsplit(seed.url)[:2] == urlsplit(url)[:2])
-    seed = Seed(url, render=mode, login=login_of(target) or next(filter(None, logins), None))
-    return fetch(seed, store.read(load_lessons, site_key(url)) if store else {}, settings)

@@ -10,18 +10,10 @@ from pipelines.harvest.visit import Visit
 from pipelines.known import PairList, StoredPlaces, known_place
 from pipelines.reading.contract import KnownPlace
 from pipelines.reading.reader import Reader
-from pipelines.store.database import NoStoreError, Store
+from pipelines.store.database import Store
 from pipelines.store.pairs import COMMONEST_NAME, PairView, has_pair_list
 from pipelines.store.runs import Run
 from pipelines.store.sites import with_last_seeds
-
-
-def open_if_present(database_url: str) -> Store | None:
-    """A database that would first have to be created or upgraded counts as no store."""
-    try:
-        return Store(database_url, create=False, upgrade=False)
-    except NoStoreError:
-        return None
 
 
 class ListedPlaces:
@@ -63,10 +55,8 @@ class Preview(Visit):
     """A visit by a run that is never begun."""
 
     def __init__(self, store: Store, plan: Plan, reader: Reader, site_key: str) -> None:
-        now = time.time()
-        super().__init__(
-            store, plan, Run("explain", plan.spider, now, now), reader, store.read(with_last_seeds, site_key)
-        )
+        site, run = store.read(with_last_seeds, site_key), Run("explain", plan.spider, time.time(), 0)
+        super().__init__(store, plan, run, reader, site)
         self._listed = None if store.read(has_pair_list, plan.pair_list_id) else ListedPlaces(plan.pairs)
 
     def known_places(self) -> StoredPlaces:

@@ -1,25 +1,39 @@
 """The page to explain: a file, a stored copy, or a download."""
 
-import os
-import re
+import asyncio
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
+from scrapy import Request, Spider
+from scrapy.core.engine import ExecutionEngine
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.http import Response
+from scrapy.settings import SETTINGS_PRIORITIES, Settings
+
+from crawler import planning
 from crawler.archives.files import saved_file, url_of
-from crawler.seeds.urls import parse_url
+from crawler.frontier.crawl import login_for
+from crawler.network.notes import SiteNotes
+from crawler.network.subrequests import download_for
+from crawler.render.policy import MODES, RenderPolicy
+from crawler.seeds.urls import login_of, names_a_file, web_address
 from pipelines.errors import TadoruError, UnreadablePageError
+from pipelines.page.links import robot_rules
 from pipelines.page.page import Page
-from pipelines.page.urls import normalize
-from pipelines.sites import site_key
+from pipelines.page_item import Capture, PageItem
+from pipelines.sites import Seed, Site, site_key
 from pipelines.sources.read import read_page
 from pipelines.store.database import Store
 from pipelines.store.pages import load_bodies, site_pages, unpack
-from pipelines.store.sites import stored_sites
+from pipelines.store.sites import load_lessons, stored_sites, with_last_seeds
 
-_FILE_NAME = re.compile(
-    r"[./~].*|[^.:/]*(?:/.*)?|[^/]*\.(?:[smx]?html?|php|aspx?|jsp|txt|[ct]sv|xlsx?|pdf|(?:geo)?json|km[lz]|ics)",
-    re.IGNORECASE | re.DOTALL,
-)
+_PAGE_SUFFIXES = "[smx]?html?|php|aspx?|jsp|txt|[ct]sv|xlsx?|pdf|(?:geo)?json|km[lz]|ics"
+# These parts of a crawl would open the store or write a feed.
+_LEFT_OUT = ("ITEM_PIPELINES", "SPIDER_MIDDLEWARES", "EXTENSIONS", "FEEDS")
 
 
 @dataclass(frozen=True)
@@ -30,23 +44,17 @@ class Subject:
     is_indexable: bool = True  # False where a live crawl would obey its noindex
 
 
-def names_a_file(target: str) -> bool:
-    """True also for a file that is missing, so that a slip in its name is not fetched as a host."""
-    if "://" in target or target.partition("/")[0] == "localhost":
-        return False
-    return bool(_FILE_NAME.fullmatch(target)) or os.path.exists(target)  # noqa: PTH110 (it never raises)
+def find_subject(target: str, settings: Settings, store: Store | None, *, stored: bool, url: str | None) -> Subject:
+    if names_a_file(target, _PAGE_SUFFIXES):
+        if stored:
+            raise TadoruError(f"--stored takes a URL, and {target} is a file's name")
+        return _from_file(Path(target).expanduser(), url, store, planning.number(settings, "DOWNLOAD_MAXSIZE"))
+    if url:
+        raise TadoruError(f"--url says where a file was saved from, and {target} is no file")
+    return _from_store(web_address(target), store) if stored else _fetch(target, settings, store)
 
 
-def web_address(text: str) -> str:
-    """As a crawl would store it."""
-    try:
-        url = parse_url(text)
-    except ValueError as error:
-        raise TadoruError(str(error)) from None
-    return normalize(url) or url
-
-
-def from_file(file: Path, url: str | None, store: Store | None, max_size: float) -> Subject:
+def _from_file(file: Path, url: str | None, store: Store | None, max_size: float) -> Subject:
     """As in a `saved` crawl, the page's date is the file's."""
     if not file.exists() or file.is_dir():
         raise TadoruError(f"there is no file at {file}" + (": name one page in that folder" if file.is_dir() else ""))
@@ -62,7 +70,7 @@ def from_file(file: Path, url: str | None, store: Store | None, max_size: float)
         raise TadoruError(f"a crawl would skip {file}: {error.reason}") from None
 
 
-def from_store(url: str, store: Store | None) -> Subject:
+def _from_store(url: str, store: Store | None) -> Subject:
     if not store:
         raise TadoruError("there is no store yet: leave out --stored to fetch the page, or set DATABASE_URL")
     fetched = store.read(site_pages, site_key(url), "url", "status", "skipped", "rendered")
@@ -84,3 +92,71 @@ def _url_in_a_site(file: Path, store: Store | None) -> str | None:
         if url and site_key(url) in sites:
             return url
     return None
+
+
+def _fetch(target: str, settings: Settings, store: Store | None) -> Subject:
+    """The site's stored seeds lend their login, and their way of rendering unless -s names one."""
+    url, mode = web_address(target), planning.one_of(settings, "RENDER", MODES)
+    seeds = store.read(with_last_seeds, site_key(url)).seeds if store else ()
+    if settings.getpriority("RENDER") != SETTINGS_PRIORITIES["cmdline"]:
+        mode = next((seed.render for seed in seeds if seed.render), mode)
+    logins = (seed.login for seed in seeds if urlsplit(seed.url)[:2] == urlsplit(url)[:2])
+    seed = Seed(url, render=mode, login=login_of(target) or next(filter(None, logins), None))
+    lessons = store.read(load_lessons, site_key(url)) if store else {}
+    results: list[Subject | BaseException] = []
+
+    class OnePage(Spider):
+        name = "explain"
+
+        async def start(self) -> AsyncIterator[Any]:
+            results.extend(await asyncio.gather(_download(self.crawler.engine, seed, lessons), return_exceptions=True))
+            return
+            yield
+
+    alone = settings.copy()
+    for name in _LEFT_OUT:
+        alone.delete(name, "cmdline")
+        alone.set(name, {})
+    alone.set("SCHEDULER", "scrapy.core.scheduler.Scheduler", "cmdline")
+    process = AsyncCrawlerProcess(alone)
+    crawl = process.crawl(OnePage)
+    process.start()
+    if crawl.done() and not crawl.cancelled():
+        crawl.result()  # raises a bad setting's error
+    if not results or isinstance(results[0], asyncio.CancelledError):
+        raise KeyboardInterrupt
+    if isinstance(results[0], BaseException):
+        raise TadoruError(f"cannot read {url}: {str(results[0]) or type(results[0]).__name__}")
+    return results[0]
+
+
+async def _download(engine: ExecutionEngine, seed: Seed, lessons: dict[str, Any]) -> Subject:
+    """Through the crawler's own downloader, so robots.txt, the address rule and the limits all hold."""
+    notes = SiteNotes(Site(site_key(seed.url), (seed,)), lessons)
+    policy = RenderPolicy(notes, seed.render or "auto")
+    sender = Request(seed.url, meta={"notes": notes})
+    if login := login_for(notes.site, seed.url):
+        sender.headers["Authorization"] = login
+
+    async def get(address: str, *, render: bool) -> Subject:
+        request = Request(address, meta={"render": policy if render else None})
+        return _subject(await download_for(engine, request, sender), seed.url)
+
+    subject = await get(seed.url, render=policy.renders_first(seed.url))
+    page = subject.page
+    item = PageItem(notes.site, Capture(page.url, 200, page.captured), 1, page)
+    if not subject.is_rendered and policy.wants_second_look(item, promising=False):
+        return await get(page.url, render=True)
+    return subject
+
+
+def _subject(response: Response, wanted_url: str) -> Subject:
+    if response.status >= 300:
+        raise TadoruError(f"the server answered {response.status}")
+    content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
+    page = read_page(response.url, content_type, response.body, datetime.now(UTC))
+    header = b",".join(response.headers.getlist("X-Robots-Tag")).decode("latin-1")
+    is_rendered = "rendered" in response.flags
+    origin = "fetched now, and rendered in the browser" if is_rendered else "fetched now"
+    origin += f", by a redirect from {wanted_url}" if response.url != wanted_url else ""
+    return Subject(page, origin, is_rendered, "noindex" not in page.links.robots | robot_rules(header))

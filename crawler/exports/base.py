@@ -1,17 +1,15 @@
 """What the formats have in common."""
 
-from __future__ import annotations
-
 import codecs
 import logging
 from collections.abc import Mapping, Sequence
-from typing import IO, TYPE_CHECKING, Any, ClassVar, Self
+from typing import IO, Any, ClassVar, Self
 
 from itemadapter import ItemAdapter
+from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
-if TYPE_CHECKING:
-    from scrapy.crawler import Crawler
+from crawler.exports.tables import record_columns
 
 logger = logging.getLogger(__name__)
 
@@ -51,8 +49,7 @@ class TableExporter(Exporter):
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: IO[bytes], **options: Any) -> Self:
         """Scrapy builds an exporter for a feed's first row, by when the store holds all of the run's records."""
-        from crawler.exports.tables import record_columns
-        from pipelines.stages.stage import harvest_of
+        from pipelines.stages.stage import harvest_of  # which `export` has no need of
 
         return cls(file, harvest_of(crawler).store.read(record_columns, with_change=True), **options)
 

@@ -1,24 +1,20 @@
 """iCalendar."""
 
-from __future__ import annotations
-
 import logging
 import re
-from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime, time, timedelta
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, Any, Self
 from zoneinfo import ZoneInfo
+
+from scrapy.crawler import Crawler
 
 from crawler.exports.base import Exporter, Row
 from pipelines.locales import Locale
 from pipelines.locales.regions import all_regions
-
-if TYPE_CHECKING:
-    from scrapy.crawler import Crawler
+from pipelines.store.records import event_sequences
 
 logger = logging.getLogger(__name__)
 
-_END = b"END:VCALENDAR\r\n"
 _DAY = timedelta(1)
 _STATUSES = {"postponed": "TENTATIVE"} | dict.fromkeys(("cancelled", "closed", "gone"), "CANCELLED")
 
@@ -26,27 +22,16 @@ _STATUSES = {"postponed": "TENTATIVE"} | dict.fromkeys(("cancelled", "closed", "
 class CalendarExporter(Exporter):
     """Events only. A record's id is its UID, so importing a later export updates an event and does not repeat it."""
 
-    def __init__(
-        self, file: IO[bytes], columns: Sequence[str] = (), sequences: Mapping[str, int] | None = None, **options: Any
-    ) -> None:
-        super().__init__(file, columns, **options)
-        self._sequences = sequences or {}
-        self._zones: set[ZoneInfo] = set()
-
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: IO[bytes], **options: Any) -> Self:
         from pipelines.stages.stage import harvest_of
-        from pipelines.store.records import event_sequences
 
         return cls(file, sequences=harvest_of(crawler).store.read(event_sequences), **options)
 
     def start_exporting(self) -> None:
-        from icalendar import Calendar
-
-        calendar = Calendar()
-        calendar.add("version", "2.0")
-        calendar.add("prodid", "-//Tadoru//Events//EN")
-        self.file.write(calendar.to_ical().removesuffix(_END))
+        self._sequences: dict[str, int] = self._kwargs.get("sequences", {})  # by record id
+        self._zones: set[ZoneInfo] = set()
+        self.file.write(b"BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//Tadoru//Events//EN\r\n")
 
     def export_row(self, row: Row) -> None:
         from icalendar import Event, Timezone
@@ -76,7 +61,7 @@ class CalendarExporter(Exporter):
         self.file.write(event.to_ical())
 
     def finish_exporting(self) -> None:
-        self.file.write(_END)
+        self.file.write(b"END:VCALENDAR\r\n")
         if self.left_out:
             logger.warning("A calendar holds only events that have a date; records left out: %d", self.left_out)
 

@@ -1,28 +1,24 @@
 """A crawl's feeds: each is stored whole, or its target is left as it was and the crawl fails."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
+from scrapy import Spider
+from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
 
 from crawler.exports.formats import FORMATS
-from crawler.exports.replacing import Addition, Replacement
+from crawler.exports.replacing import appending, replacing
 from pipelines.errors import TadoruError
+from pipelines.harvest.harvest import Harvest
 from pipelines.stages.stage import harvest_of
-
-if TYPE_CHECKING:
-    from scrapy import Spider
-    from scrapy.crawler import Crawler
-
-    from pipelines.harvest.harvest import Harvest
 
 logger = logging.getLogger(__name__)
 
+_STATS_OF_FAULTS = ("feedexport/failed", "feedexport/conflicts")
 _FAILURE = "a feed could not be written; its records are in the store, and its changes will be in the next one"
 
 
@@ -42,9 +38,7 @@ class Feeds(FeedExporter):
         if self._harvest.failure or not self._harvest.is_sent:
             self.slots = []
         await super().close_spider(spider)
-        if any(
-            name.startswith(("feedexport/failed", "feedexport/conflicts")) for name in self.crawler.stats.get_stats()
-        ):
+        if any(name.startswith(_STATS_OF_FAULTS) for name in self.crawler.stats.get_stats()):
             self._harvest.fail(TadoruError(_FAILURE))
 
     async def _close_slot(self, slot: FeedSlot, spider: Spider) -> None:
@@ -66,13 +60,12 @@ class FeedFile(FileFeedStorage):
         target = Path(self.path)
         if self.write_mode == "xb" and target.exists():
             raise FileExistsError(target)
-        self._harvest = harvest_of(spider.crawler)
-        self._draft = Addition(target) if self.write_mode == "ab" else Replacement(target)
-        return self._draft.file
+        self._harvest, self._draft = harvest_of(spider.crawler), ExitStack()
+        return self._draft.enter_context(appending(target) if self.write_mode == "ab" else replacing(target))
 
     def store(self, file: IO[bytes]) -> None:
         with _failing(self._harvest):
-            self._draft.commit()
+            self._draft.close()
 
 
 @contextmanager

@@ -1,16 +1,14 @@
 """The formats by name, and the writing of one whole file."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from crawler.exports.base import Exporter, Row
 from crawler.exports.calendar import CalendarExporter
-from crawler.exports.replacing import Replacement
+from crawler.exports.replacing import replacing
 from crawler.exports.text import CsvExporter, GeoJsonExporter, JsonExporter, JsonLinesExporter
 from crawler.exports.workbook import XlsxExporter
 from pipelines.errors import TadoruError
@@ -19,9 +17,7 @@ STANDARD_OUTPUT = "-"
 FORMATS: dict[str, type[Exporter]] = {
     "csv": CsvExporter,
     "xlsx": XlsxExporter,
-    "jsonl": JsonLinesExporter,
-    "jsonlines": JsonLinesExporter,
-    "jl": JsonLinesExporter,
+    **dict.fromkeys(("jsonl", "jsonlines", "jl"), JsonLinesExporter),
     "json": JsonExporter,
     "geojson": GeoJsonExporter,
     "ics": CalendarExporter,
@@ -33,15 +29,14 @@ class Target(NamedTuple):
     format: str
 
     @classmethod
-    def parse(cls, text: str) -> Target:
+    def parse(cls, text: str) -> Self:
         """`FILE`, whose extension gives the format, or `FILE:FORMAT`, as Scrapy's feeds are named."""
         file, _, name = text.rpartition(":")
         if not file or name.lower() not in FORMATS:
             file, name = text, "jsonl" if text == STANDARD_OUTPUT else Path(text).suffix[1:]
         if name.lower() not in FORMATS:
-            raise TadoruError(
-                f"cannot tell the format of {text}: end its name with .csv, .xlsx, .jsonl, .json, .geojson or .ics"
-            )
+            endings = ".csv, .xlsx, .jsonl, .json, .geojson or .ics"
+            raise TadoruError(f"cannot tell the format of {text}: end its name with {endings}")
         return cls(file, name.lower())
 
 
@@ -49,7 +44,7 @@ def write_rows(target: Target, rows: Iterable[Row], columns: Sequence[str], **op
     """Stream rows to a file, which is replaced only when complete. Gives their number."""
     is_piped = target.file == STANDARD_OUTPUT
     count = 0
-    with nullcontext(sys.stdout.buffer) if is_piped else Replacement(Path(target.file).expanduser()) as file:
+    with nullcontext(sys.stdout.buffer) if is_piped else replacing(Path(target.file).expanduser()) as file:
         exporter = FORMATS[target.format](file, columns, **options)
         exporter.start_exporting()
         for row in rows:

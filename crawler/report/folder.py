@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from crawler.exports.replacing import Replacement
+from crawler.exports.replacing import replacing
 from pipelines.errors import TadoruError
 
 LEDGER = ".tadoru-report"
@@ -61,5 +61,5 @@ def _read_ledger(folder: Path) -> Files:
 
 
 def _write_ledger(folder: Path, files: Files) -> None:
-    with Replacement(folder / LEDGER) as ledger:
+    with replacing(folder / LEDGER) as ledger:
         ledger.write("".join(f"{digest}  {name}\n" for digest, name in sorted(files)).encode())

@@ -32,7 +32,7 @@ def numbered_pairs(file: Traversable, report: Report) -> Iterator[tuple[int, str
     table = Table(file, "pairs", _COLUMNS, report)
     if not table.columns and (sample := table.sample(table.delimiter)):
         # Without a header, only the house numbers show that the second column is the address.
-        if 2 * sum(len(cells) == 2 and _has_digit(cells[1]) for _, cells in sample) <= len(sample):
+        if 2 * sum(len(cells) == 2 and any(map(str.isdigit, cells[1])) for _, cells in sample) <= len(sample):
             raise TadoruError(f"{file} needs a header row with the columns name and address (or 名称 and 住所)")
         table.assume(_COLUMNS)
     return _pairs(table)
@@ -40,13 +40,8 @@ def numbered_pairs(file: Traversable, report: Report) -> Iterator[tuple[int, str
 
 def _pairs(table: Table) -> Iterator[tuple[int, str, str]]:
     for line, cells in table.rows():
-        if (values := table.named(line, cells)) is None:
-            continue
-        if len(values) == len(_COLUMNS):
+        values = table.named(line, cells)
+        if values and len(values) == len(_COLUMNS):
             yield line, values["name"], values["address"]
-        else:
+        elif values is not None:
             table.report(line, "no " + " or ".join(column for column in _COLUMNS if column not in values))
-
-
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))

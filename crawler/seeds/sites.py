@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crawler.seeds.table import Problem, Report, Table
-from crawler.seeds.urls import login_of, parse_url, without_logins
+from crawler.seeds.urls import login_of, names_a_file, parse_url, without_logins
 from pipelines.locales.regions import find_region
 from pipelines.sites import Seed
 from pipelines.text import fold
@@ -14,7 +14,7 @@ from pipelines.text import fold
 DEFAULT_SITES = Path("seeds/sites.csv")
 COLUMNS = ("url", "keep", "max_pages", "allow", "deny", "render", "region")
 
-_FILE_NAME = re.compile(r"[^/]*\.(?:csv|tsv|txt|tab|lst|list|dat|xlsx?|ods|jsonl?)|[./~].*|[^.:]*(?:[/\\].*)?", re.I)
+_LIST_SUFFIXES = "csv|tsv|txt|tab|lst|list|dat|xlsx?|ods|jsonl?"
 _BETWEEN_URLS = re.compile(r"\s+|,(?=https?://|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:[:/,\s]|$)|[\w.]+:\d|\s|$)")
 _WHOLE_NUMBER = re.compile(r"(\d{1,9}|\d{1,3}(?:[, ']\d{3}){1,2})(?:[.,]0{1,2})?")
 _SCIENTIFIC = re.compile(r"\d(?:\.\d{1,9})?E\+0\d", re.I)  # as a narrow column of a spreadsheet shows it
@@ -37,16 +37,13 @@ def read_sites(source: str, page_types: Collection[str]) -> SiteList:
 
 
 def numbered_seeds(source: str, page_types: Collection[str], report: Report) -> Iterator[tuple[int | None, Seed]]:
-    is_file = _names_a_file(source)
-    label = source if is_file else "sites"
+    is_file = names_a_file(source, _LIST_SUFFIXES)
     typed = ((None, {"url": url}) for url in _BETWEEN_URLS.split(source) if url)
     for line, values in _file_rows(Path(source).expanduser(), report) if is_file else typed:
         try:
-            seed = _seed(values, page_types)
+            yield line, _seed(values, page_types)
         except ValueError as fault:
-            report(Problem(label, line, without_logins(str(fault))))
-            continue
-        yield line, seed
+            report(Problem(source if is_file else "sites", line, without_logins(str(fault))))
 
 
 def parse_keep(text: str, page_types: Collection[str]) -> tuple[str, ...]:
@@ -58,13 +55,6 @@ def parse_keep(text: str, page_types: Collection[str]) -> tuple[str, ...]:
             raise ValueError(f"'{word}' is not a page type (choose from {', '.join(sorted(page_types))}, all)")
         names += matches or sorted(page_types)
     return tuple(dict.fromkeys(names))
-
-
-def _names_a_file(source: str) -> bool:
-    """True also for a file that is missing, so that a slip in its name is not crawled as a host."""
-    if "://" in source or login_of(source) or source.partition("/")[0] == "localhost":
-        return False
-    return bool(_FILE_NAME.fullmatch(source)) or (len(source) < 255 and Path(source).is_file())
 
 
 def _file_rows(file: Path, report: Report) -> Iterator[tuple[int, dict[str, str]]]:

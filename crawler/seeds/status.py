@@ -1,18 +1,27 @@
 """How each site is doing: the rows of `seeds status`, `export sites` and the report's operator page."""
 
+import sys
 from collections.abc import Collection, Sequence
-from datetime import UTC, datetime
-from typing import NamedTuple
+from datetime import datetime
+from shutil import get_terminal_size
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from crawler.seeds.advice import Visit, advise, wording
-from pipelines.sites import site_key
+from crawler.console.listing import print_table, say
+from crawler.frontier.scope import Outside
+from crawler.render.policy import NO_BROWSER
+from pipelines.locales import LANGUAGES, read_toml
+from pipelines.sites import StopReason, site_key
+from pipelines.store.database import Store
 from pipelines.store.imports import imported_seeds
-from pipelines.store.overview import RunState, recent_visits
+from pipelines.store.overview import recent_runs, recent_visits
+from pipelines.store.records import iso_time
 from pipelines.store.review import waiting_by_site
+from pipelines.store.schema import AnyRow
 
 RECENT = 10  # visits, or runs
+_WIDE_TERMINAL = 120
 
 _OUTCOMES = {
     "failed": "failed: no page could be read",
@@ -20,6 +29,9 @@ _OUTCOMES = {
     "crashed": "crashed: the same command resumes it",
     "running": "is still running",
 }
+_ADVICE: dict[str, str] = read_toml(__package__, "advice")
+HOPELESS_AFTER = 3  # visits in a row
+WORTH_MORE_PAGES = 0.01  # records a page
 
 
 class SiteStatus(NamedTuple):
@@ -34,7 +46,7 @@ class SiteStatus(NamedTuple):
     detail: str | None = None
     language: str | None = None
     last_visit: str | None = None
-    suggestion: str = wording("not_crawled")
+    suggestion: str = _ADVICE["not_crawled"]
     waiting: int = 0  # for review
     warnings: Sequence[str] = ()
     page: str | None = None  # the one most worth `scrapy explain`
@@ -46,13 +58,37 @@ def site_statuses(connection: Connection, only: Collection[str] = ()) -> list[Si
     for seed in imported_seeds(connection):
         histories.setdefault(site_key(seed.url), [])
     waiting = waiting_by_site(connection)
-    statuses = [
-        _status(site, visits, waiting.get(site, 0)) for site, visits in histories.items() if site in only or not only
-    ]
+    statuses = [_status(site, histories[site], waiting.get(site, 0)) for site in histories if site in only or not only]
     return sorted(statuses, key=lambda status: (-status.records, status.site))
 
 
-def _status(site: str, visits: Sequence[Visit], waiting: int) -> SiteStatus:
+def print_status(store: Store) -> None:
+    with store.reading() as connection:
+        run, sites = next(recent_runs(connection, 1), None), site_statuses(connection)
+    if run:
+        begun = f"{run.spider}, begun {datetime.fromtimestamp(run.started_at):%Y-%m-%d %H:%M}"
+        outcome = _OUTCOMES.get(run.outcome, run.outcome)
+        say(f"The last run, {run.id} ({begun}), {outcome}. Sites ended: {run.sites_ended:,} of {run.sites:,}.")
+    else:
+        say(f"No crawl has used {store.name} yet: run `scrapy crawl focused`.")
+    # On a narrow terminal the words get a table of their own, or they would wrap to a few letters a line.
+    is_narrow = sys.stdout.isatty() and get_terminal_size().columns < _WIDE_TERMINAL
+    headers = ("Site", "Pages", "Records", "New", "Gone", "To review", "Per 100", "Stopped", "Suggestion")
+    table = [headers, *map(_cells, sites)]
+    parts = [[row[:-2] for row in table], [(row[0], *row[-2:]) for row in table]] if is_narrow else [table]
+    for header, *rows in parts if sites else ():
+        print()
+        print_table(header, rows)
+    for warning in (warning for site in sites for warning in site.warnings):
+        say(f"warning: {warning}")
+
+
+def _cells(site: SiteStatus) -> tuple[Any, ...]:
+    figures = site.pages, site.records, site.new, site.gone, site.waiting, float(site.records_per_100_pages)
+    return site.site, *figures, ": ".join(filter(None, [site.stop_reason, site.detail])), site.suggestion
+
+
+def _status(site: str, visits: Sequence[AnyRow], waiting: int) -> SiteStatus:
     if not visits:
         return SiteStatus(site)
     # A replay of saved pages updates the figures, but says nothing of how the live site answers.
@@ -71,20 +107,58 @@ def _status(site: str, visits: Sequence[Visit], waiting: int) -> SiteStatus:
         stop_reason=crawl.stop_reason,
         detail=crawl.detail or None,
         language=last.language,
-        last_visit=datetime.fromtimestamp(int(last.ended_at), UTC).isoformat(),
-        suggestion=advise(crawls, last),
+        last_visit=iso_time(last.ended_at),
+        suggestion=_advise(crawl, crawls, last),
         waiting=waiting,
         warnings=crawl.warnings or (),
         page=last.likeliest_page or url,
     )
 
 
-def local_time(moment: float) -> str:
-    return f"{datetime.fromtimestamp(moment):%Y-%m-%d %H:%M}"
+def _advise(crawl: AnyRow, crawls: Sequence[AnyRow], last: AnyRow) -> str:
+    """The one thing most worth doing. `crawls` are the live visits, oldest first."""
+    about_access = _about_access(crawl, crawls)
+    if last.language and last.language not in LANGUAGES:
+        name = read_toml(__package__, "languages").get(last.language, "another language")
+        limit = _wording("language", language=f"{name} ({last.language})")
+        return f"{limit}; {about_access}" if about_access else limit
+    return about_access or _about_yield(crawl, crawls, last)
 
 
-def describe_run(run: RunState) -> str:
-    return (
-        f"The last run, {run.id} ({run.spider}, begun {local_time(run.started_at)}), "
-        f"{_OUTCOMES.get(run.outcome, run.outcome)}. Sites ended: {run.sites_ended:,} of {run.sites:,}."
-    )
+def _about_access(crawl: AnyRow, crawls: Sequence[AnyRow]) -> str | None:
+    reason = crawl.stop_reason
+    if reason == StopReason.MOVED:
+        return _wording("moved", url=crawl.moved_to)
+    if reason == StopReason.NEEDS_BROWSER or NO_BROWSER in (crawl.counts or {}):
+        return _wording("browser")
+    if reason not in (StopReason.ROBOTS, StopReason.BLOCKED, StopReason.UNREACHABLE):
+        return None
+    is_hopeless = _always([visit.stop_reason == reason for visit in crawls])
+    return _wording("hopeless", reason=reason, count=HOPELESS_AFTER) if is_hopeless else _wording(reason)
+
+
+def _about_yield(crawl: AnyRow, crawls: Sequence[AnyRow], last: AnyRow) -> str:
+    if last.held:
+        return _wording("held", count=f"{last.held:,}")
+    is_cut_short = crawl.stop_reason == StopReason.BUDGET
+    if is_cut_short and last.records and last.records >= WORTH_MORE_PAGES * last.pages:
+        return _wording("more_pages")
+    if outside := (crawl.counts or {}).get(f"promising {Outside.FOLDER}"):
+        return _wording("widen", count=f"{outside:,}")
+    if last.records:
+        return _wording("narrow" if is_cut_short else "keep")
+    if last.withheld:
+        return _wording("withheld", count=f"{last.withheld:,}")
+    if _always([not visit.records for visit in crawls]):
+        return _wording("barren", count=HOPELESS_AFTER)
+    if is_cut_short:
+        return _wording("deeper")
+    return _wording("rejected", url=last.likeliest_page) if last.likeliest_page else _wording("no_records")
+
+
+def _wording(name: str, **values: object) -> str:
+    return _ADVICE[name].format(**values)
+
+
+def _always(visits: list[bool]) -> bool:
+    return len(visits) >= HOPELESS_AFTER and all(visits[-HOPELESS_AFTER:])

@@ -1,17 +1,15 @@
 """A table that an operator made: a workbook, or text in any encoding and delimiter, with a header near the top."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache
-from importlib import resources
 from importlib.resources.abc import Traversable
 from itertools import islice
 
 from pipelines.errors import TadoruError
+from pipelines.locales import read_toml
 from pipelines.sources.decoding import decode
 from pipelines.sources.delimited import DELIMITERS, split_rows
 from pipelines.sources.formats import WORKBOOK_OPENINGS
@@ -52,17 +50,14 @@ class Table:
         """`fields` are further columns, each under its own name."""
         self.source = str(file)
         self._report, self._required = report, set(required)
-        self._headers = {name: [key(name)] for name in fields} | _known_headers()[subject]
+        headers = {name: [name] for name in fields} | read_toml(__package__, "columns")[subject]
+        self._headers = {name: list(map(key, words)) for name, words in headers.items()}
         self.encoding, content = _read(file, subject)
         self._content = self._first_list(content)
         self.columns: dict[str, int] = {}
         self._header: Row = (0, [])
         self.delimiter = max(DELIMITERS, key=lambda mark: sum(len(cells) > 1 for _, cells in self.sample(mark)))
         self._find_header()
-
-    @property
-    def header(self) -> list[str]:
-        return self._header[1]
 
     @property
     def width(self) -> int:
@@ -117,10 +112,15 @@ class Table:
         return content[first]
 
     def _split(self, delimiter: str, on_open_quote: Callable[[int], object]) -> Iterator[Row]:
+        """The rows that are not empty, without their trailing empty cells."""
         content = self._content
-        return _tidied(
-            split_rows(content, delimiter, on_open_quote) if isinstance(content, str) else enumerate(content, 1)
-        )
+        rows = split_rows(content, delimiter, on_open_quote) if isinstance(content, str) else enumerate(content, 1)
+        for line, raw in rows:
+            cells = list(map(tidy, raw))
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield line, cells
 
     def _find_header(self) -> None:
         """The delimiter is the one that shows the most columns, and the header is the first that it shows."""
@@ -150,15 +150,6 @@ class Table:
                 self.report(line, cause, is_warning=True)
 
 
-@cache
-def _known_headers() -> dict[str, dict[str, list[str]]]:
-    lists = tomllib.loads((resources.files(__package__) / "columns.toml").read_text("utf-8"))
-    return {
-        subject: {name: [key(word) for word in words] for name, words in columns.items()}
-        for subject, columns in lists.items()
-    }
-
-
 def _read(file: Traversable, subject: str) -> tuple[str, str | list[Cells]]:
     """The encoding, with a text or the rows of each sheet of a workbook."""
     try:
@@ -173,13 +164,3 @@ def _read(file: Traversable, subject: str) -> tuple[str, str | list[Cells]]:
     elif "\x00" not in (decoded := decode(body))[1][:10] and not body.startswith(b"%PDF"):
         return decoded
     raise TadoruError(f"The {subject} file {file} is not a text file or a sound workbook: save it as CSV or XLSX")
-
-
-def _tidied(rows: Iterable[Row]) -> Iterator[Row]:
-    """The rows that are not empty, without their trailing empty cells."""
-    for line, raw in rows:
-        cells = [tidy(cell) for cell in raw]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield line, cells

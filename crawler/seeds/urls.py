@@ -1,10 +1,13 @@
 """URLs as people type them."""
 
+import os
 import re
 from urllib.parse import unquote, urlsplit, urlunsplit
 
 from w3lib.url import safe_url_string
 
+from pipelines.errors import TadoruError
+from pipelines.page.urls import normalize
 from pipelines.text import fold
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+-]*):(?!\d+(?:[/?#]|$))/*", re.IGNORECASE)
@@ -55,6 +58,24 @@ def parse_url(text: str) -> str:
         raise fault
     scheme = scheme or ("http" if (is_local or port) and port != 443 else "https")
     return urlunsplit((scheme, parts.netloc.lower(), parts.path or "/", parts.query, ""))
+
+
+def web_address(text: str) -> str:
+    """As a crawl would store it."""
+    try:
+        url = parse_url(text)
+    except ValueError as error:
+        raise TadoruError(str(error)) from None
+    return normalize(url) or url
+
+
+def names_a_file(text: str, suffixes: str) -> bool:
+    """True also for a file that is missing, so that a slip in its name is not fetched as a host."""
+    if "://" in text or text.partition("/")[0] == "localhost":
+        return False
+    file_name = rf"(?is)[./~].*|[^.:]*(?:[/\\].*)?|[^/]*\.(?:{suffixes})"
+    is_there = os.path.isfile(text)  # noqa: PTH113 (it never raises)
+    return is_there or bool(re.fullmatch(file_name, text) and not login_of(text))
 
 
 def _is_host_and_port(authority: str) -> bool:

@@ -1,6 +1,5 @@
 """Tadoru as a library: typed records with no crawl and no reactor. pyproject.toml installs this as `tadoru`."""
 
-import argparse
 import time
 from collections.abc import Collection
 from contextlib import closing
@@ -12,10 +11,10 @@ from typing import Any, TypedDict, Unpack
 from scrapy.http import Response
 
 from crawler.explain.preview import ListedPlaces
-from crawler.explain.subject import web_address
-from crawler.exports.filters import add_filter_options, parse_filter
+from crawler.exports.filters import parse_filter
 from crawler.planning import DEFAULT_KEEP, kept_types
 from crawler.seeds.pairs import read_pairs, starter_pairs
+from crawler.seeds.urls import web_address
 from pipelines.errors import TadoruError, UnreadablePageError
 from pipelines.items import Event, Job, Place, Record, record_item
 from pipelines.known import PairList
@@ -78,18 +77,10 @@ def extract(
 
 def records(database_url: str, **filters: Unpack[Filters]) -> list[Record]:
     """A store's records, as `scrapy export records` gives them: `records("sqlite:///tadoru.db", kind="event")`."""
-    add_filter_options(parser := argparse.ArgumentParser())
-    options = vars(parser.parse_args([]))
-    for name, value in filters.items():
-        if name not in options:
-            raise TypeError(f"records() has no filter '{name}': it takes {', '.join(options)}")
-        if isinstance(value, Collection) and isinstance(options[name], list):
-            options[name] = [value] if isinstance(value, str) else list(value)
-        elif value is not None:
-            options[name] = value if name == "all" else str(value)
+    if unknown := sorted(filters.keys() - Filters.__annotations__.keys()):
+        raise TypeError(f"records() has no filter '{unknown[0]}': it takes {', '.join(Filters.__annotations__)}")
     with closing(Store(database_url, create=False)) as store, store.reading() as connection:
-        wanted = parse_filter(connection, argparse.Namespace(**options))
-        return list(map(record_item, select_records(connection, wanted)))
+        return list(map(record_item, select_records(connection, parse_filter(connection, filters))))
 
 
 @cache

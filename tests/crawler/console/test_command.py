@@ -5,7 +5,7 @@ import sys
 from scrapy.settings import Settings
 
 from crawler.console.command import TadoruCommand
-from crawler.console.log import SafeFormatter
+from crawler.console.safety import SafeFormatter
 
 URL = "postgresql://app:sesame@db/tadoru"
 

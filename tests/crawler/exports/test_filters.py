@@ -4,7 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from crawler.exports.filters import add_filter_options, parse_filter
+from crawler.console.command import add_filter_options
+from crawler.exports.filters import parse_filter
 from crawler.exports.tables import read_table
 from pipelines.errors import TadoruError
 from pipelines.store.database import Store
@@ -34,9 +35,8 @@ def export(database_url):
 
     def read(words):
         with closing(Store(database_url)) as store, store.reading() as connection:
-            columns, rows = read_table(
-                connection, "records", parse_filter(connection, parser.parse_args(words.split()))
-            )
+            wanted = parse_filter(connection, vars(parser.parse_args(words.split())))
+            columns, rows = read_table(connection, "records", wanted)
             return columns, {row.get("name") or row["title"] for row in rows}
 
     return read
