@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Start-up, and how time and memory grow with the input.
 
-    python benchmarks/scale.py start-up entries pairs memory
+    python benchmarks/scale.py start-up entries large pairs memory
     python benchmarks/scale.py reading --pages PAGES    # a folder of record-bearing pages, as HOST/path
 
 Times of a crawl are given less those of the same crawl of one empty page.
@@ -13,6 +13,7 @@ import socket
 import sys
 import time
 from collections.abc import Iterable
+from datetime import date, timedelta
 from pathlib import Path
 from statistics import median
 
@@ -38,6 +39,21 @@ def shop(number: int) -> tuple[str, str]:
 def listing(numbers: Iterable[int]) -> bytes:
     cards = "".join("<li><h3>{}</h3><p>{}</p><p>年中無休です</p></li>".format(*shop(number)) for number in numbers)
     return f"<html><title>店舗一覧</title><h1>店舗一覧</h1><ul>{cards}</ul>".encode()
+
+
+def programme(size: int) -> bytes:
+    cards = []
+    for number in range(size):
+        day, venue = date.today() + timedelta(1 + number % 300), f"あおば市民会館 第{number % 40 + 1}ホール"
+        when = f"{day.year}年{day.month}月{day.day}日 {10 + number % 9}:00"
+        cards.append(
+            f"<li><h3>第{number}回 星空観察会</h3><p>日時：{when}</p><p>会場：{venue}</p><p>参加費：500円</p></li>"
+        )
+    return f"<html><title>イベント情報</title><h1>イベント情報</h1><ul>{''.join(cards)}</ul>".encode()
+
+
+def shop_table(size: int) -> bytes:
+    return "\n".join(["名称,住所", *(",".join(shop(number)) for number in range(size))]).encode()
 
 
 def reading_time(pages: Iterable[tuple[str, bytes]], *arguments: str, rounds: int = 3) -> float:
@@ -93,8 +109,21 @@ def reading(args: argparse.Namespace) -> None:
 
 
 def entries(_: argparse.Namespace) -> None:
-    small, large = (reading_time([("http://a.example/", listing(range(size)))]) for size in (2000, 20_000))
-    print(f"one page: 2,000 entries {small:.2f} s, 20,000 entries {large:.2f} s: {large / small:.1f}x")
+    small, big = (reading_time([("http://a.example/", listing(range(size)))]) for size in (2000, 20_000))
+    print(f"one page: 2,000 entries {small:.2f} s, 20,000 entries {big:.2f} s: {big / small:.1f}x")
+
+
+def large(_: argparse.Namespace) -> None:
+    """Whole commands, start-up included."""
+    for name, body in (("events.html", programme(24_000)), ("places.csv", shop_table(100_000))):
+        with scratch() as folder:
+            (site := folder / "pages/a.example").mkdir(parents=True)
+            (site / name).write_bytes(body)
+            cost = measure(tadoru("crawl", "saved", "-a", "source=pages", "-O", "out.jsonl"), folder)
+            records = len((folder / "out.jsonl").read_bytes().splitlines())
+        print(
+            f"{name}, {len(body) / 1e6:.1f} MB, {records:,} records: {cost.cpu_seconds:.1f} CPU s, {cost.peak_mb:.0f} MB"
+        )
 
 
 def pairs(_: argparse.Namespace) -> None:
@@ -145,7 +174,7 @@ def memory(args: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    measures = {"start-up": start_up, "reading": reading, "entries": entries, "pairs": pairs, "memory": memory}
+    measures = {each.__name__.replace("_", "-"): each for each in (start_up, reading, entries, large, pairs, memory)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("measures", nargs="+", choices=measures)
     parser.add_argument("--pages", type=Path, default=DEMO_SITES, help="for `reading`")
