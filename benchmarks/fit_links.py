@@ -8,7 +8,7 @@ One real crawl shows which pages bear records. The frontier then runs over the s
 import argparse
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -23,16 +23,15 @@ from serve import load
 
 from crawler.frontier.link import Link, Role
 from crawler.frontier.navigator import Navigator
-from crawler.frontier.options import NO_LIMIT, read_options
+from crawler.frontier.options import Options
 from crawler.frontier.responses import Fetched
 from crawler.frontier.words import LinkWords
 from crawler.network.notes import SiteNotes
 from pipelines.errors import UnreadablePageError
-from pipelines.harvest.visit import PageResult
 from pipelines.page.page import Page
-from pipelines.page_item import Capture, PageItem
+from pipelines.page_item import Capture
 from pipelines.page_types.definition import load_page_types
-from pipelines.sites import Seed, group_into_sites
+from pipelines.sites import Seed, Site, group_into_sites
 from pipelines.sources.read import read_page
 
 WEIGHTS = HERE.parent / "crawler/frontier/weights.toml"
@@ -67,22 +66,22 @@ class SavedSite:
     def navigator(self, link_order: str) -> Navigator:
         settings = Settings()
         settings.setmodule("crawler.settings")
-        options = replace(read_options(settings), link_order=link_order, max_pages=NO_LIMIT)
+        settings.setdict({"LINK_ORDER": link_order, "SITE_MAX_PAGES": 0})
         words = LinkWords(kind for name, kind in load_page_types().items() if name in KEPT)
-        return Navigator(SiteNotes(group_into_sites([Seed(self.seed)])[0]), {}, words, options, {})
+        return Navigator(SiteNotes(group_into_sites([Seed(self.seed)])[0]), {}, words, Options(settings), {})
 
     def walk(self, navigator: Navigator) -> Iterator[str]:
         """The pages that a crawl would fetch, in its order."""
         while link := navigator.next_link(is_waiting=False, has_patience=True):
             if link.role is not Role.SITEMAP:
                 yield link.url
-                item = PageItem(group_into_sites([Seed(self.seed)])[0], Capture(link.url, 200, datetime.now(UTC)), 0)
-                fetched, result = Fetched(link, item, self.page(link.url)), self.results.get(link.url, {})
-                if fetched.page:
-                    fetched.subject, fetched.rules = fetched.page.title, fetched.page.links.robots
-                navigator.find_links(fetched)
-                is_candidate = not KEPT.isdisjoint(result.get("types", ()))
-                navigator.learn(fetched, PageResult("", link.url, result.get("records", 0), is_candidate, link.url))
+                capture, result = Capture(link.url, 200, datetime.now(UTC)), self.results.get(link.url, {})
+                item = Fetched(Site(""), capture, link=link, when_noted=navigator.learn, as_served=self.page(link.url))
+                if item.as_served:
+                    item.subject, item.rules = item.as_served.title, item.as_served.links.robots
+                item.records, item.copy_key = result.get("records", 0), link.url
+                item.is_candidate = not KEPT.isdisjoint(result.get("types", ()))
+                navigator.learn(item)
 
     def survey(self) -> tuple[list[str], list[Example]]:
         """The pages in breadth-first order, and the features that their links had."""

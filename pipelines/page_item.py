@@ -37,11 +37,16 @@ class PageItem:
 
     site: Site
     capture: Capture
-    position: int
+    position: int = 0
     page: Page | None = None
     unchanged: bool = False
     skipped: str | None = None  # why; what the page held before still stands
     reading: Reading | None = None
+    # Its provisional result, for steering the crawl and showing progress. Set as it is noted.
+    records: int = 0
+    is_candidate: bool = False  # of a type that is kept
+    copy_key: str | None = None
+    is_noted: bool = False
 
     def __repr__(self) -> str:
         return f"<PageItem {self.capture.url}>"

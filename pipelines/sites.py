@@ -96,7 +96,6 @@ class Ending:
     reason: StopReason
     detail: str = ""
     moved_to: str | None = None
-    counts: dict[str, int] = field(default_factory=dict)  # drops and fallbacks, by reason
     lessons: dict[str, Any] = field(default_factory=dict)  # JSON that the next visit gets back
     unproven: set[str] = field(default_factory=set)  # pages of a list that was not read to its end
     excluded: set[str] = field(default_factory=set)  # stored pages that the seeds no longer admit

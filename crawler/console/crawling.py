@@ -18,7 +18,6 @@ from crawler.console.listing import counted
 from crawler.console.progress import Line, Progress, Screen, Tally
 from pipelines.errors import TadoruError
 from pipelines.harvest.harvest import Harvest
-from pipelines.harvest.visit import PageResult
 from pipelines.page_item import PageItem
 from pipelines.stages.stage import harvest_of
 from pipelines.store.database import Store
@@ -122,10 +121,10 @@ class Crawl:
     def _note_error(self, item: object) -> None:
         self._failed_records += not isinstance(item, PageItem)
 
-    def _count_page(self, _: PageItem, result: PageResult) -> None:
-        for tally in (self._total, self._by_site[result.site]):
+    def _count_page(self, item: PageItem) -> None:
+        for tally in (self._total, self._by_site[item.site.key]):
             tally.pages += 1
-            tally.found += result.records
+            tally.found += item.records
 
     def _outputs(self, result: RunSummary) -> Iterator[Line]:
         count = {level: self.crawler.stats.get_value(f"log_count/{level.upper()}") for level in ("error", "warning")}

@@ -14,7 +14,7 @@ from scrapy import Request
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawler.frontier.budget import Budget, Stop
+from crawler.frontier.budget import Budget
 from crawler.frontier.link import Link, Role
 from crawler.frontier.lists import Lists
 from crawler.frontier.navigator import Navigator
@@ -28,9 +28,10 @@ from crawler.network.notes import Refused, SiteNotes
 from crawler.network.subrequests import is_redirect, redirect_target
 from crawler.render.policy import NO_BROWSER, RenderPolicy
 from pipelines.harvest.harvest import Harvest
-from pipelines.harvest.visit import PageResult, Visit, describe_fault
+from pipelines.harvest.visit import Visit, describe_fault
 from pipelines.page_item import Capture, PageItem
 from pipelines.sites import Ending, Site, StopReason, site_key
+from pipelines.store import leases
 
 LEASE_POLL = 0.5  # seconds
 
@@ -48,24 +49,19 @@ class SiteCrawl:
     ) -> None:
         self.over = asyncio.Event()
         self._harvest, self._visit, self._options, self._wake = harvest, visit, options, wake
-        self._notes = SiteNotes(visit.site, visit.lessons)
+        self._notes = SiteNotes(visit.site, visit.lessons, visit.counts)
         words = link_words(frozenset(visit.plan.types[name] for name in visit.keep if name in visit.plan.types))
         self._navigator = Navigator(self._notes, visit.history, words, options, listed)
-        self._reader = ResponseReader(harvest, visit)
+        self._reader = ResponseReader(visit)
         self._render = RenderPolicy(self._notes, options.render)
         self._budget = Budget(options.max_pages, options.patience)
         self._lists = Lists(words)
         self._under_way: set[Link] = set()
-        self._reading: dict[int, Fetched] = {}  # by the item's id
         self._second_looks: list[Link] = []
         self._records = 0
 
-    @property
-    def is_over(self) -> bool:
-        return self.over.is_set()
-
     def next_request(self) -> Request | None:
-        if self.is_over or len(self._under_way) >= self._options.requests_per_site:
+        if self.over.is_set() or len(self._under_way) >= self._options.requests_per_site:
             return None
         link = self._next_link()
         if link is None:
@@ -74,13 +70,13 @@ class SiteCrawl:
             return None
         self._under_way.add(link)
         self._wake(self)
-        return Request(link.url, headers=self._headers(link), meta=self._meta(link), errback=self._fail)
+        return Request(link.url, self._receive, headers=self._headers(link), meta=self._meta(link), errback=self._fail)
 
     def _next_link(self) -> Link | None:
         if self._second_looks:
             return self._second_looks.pop()
-        if self._budget.wants_probe and self._budget.last_readable and not self._under_way:
-            return Link(self._budget.last_readable, Role.PROBE)
+        if not self._under_way and (url := self._budget.url_to_probe):
+            return Link(url, Role.PROBE)
         if not self._budget.has_room(len(self._under_way)):
             return None
         return self._navigator.next_link(is_waiting=bool(self._under_way), has_patience=self._budget.has_patience)
@@ -103,7 +99,7 @@ class SiteCrawl:
             meta["render"] = self._render
         return meta | {"known": known, "sitemap": link.role is Role.SEED and bool(FEED_URL.search(link.url))}
 
-    async def receive(self, response: Response) -> PageItem | None:
+    async def _receive(self, response: Response) -> PageItem | None:
         """Take the links of a response, and give its page for the stages to read."""
         link, item = response.meta["link"], None
         try:
@@ -113,12 +109,12 @@ class SiteCrawl:
                 await self._redirect(link, response.status, redirect_target(response))
             elif link.role is Role.SITEMAP or FEED_START.match(response.body, 0, 2000):
                 if link.role is not Role.SITEMAP:  # or feeds that link to feeds would have no limit
-                    self._budget.note_request_without_page()
+                    self._budget.other_requests += 1
                 self._navigator.read_sitemap(link, response.body if response.status == 200 else b"")
             else:
-                fetched = await self._reader.read(link, response)
-                with self._visit.isolating(fetched.item):
-                    self._navigator.find_links(fetched)
+                fetched = self._item_for(link)
+                with self._harvest.isolating(fetched):
+                    await self._reader.read(fetched, response)
                 item = self._send_on(fetched)
         finally:
             if item is None:
@@ -129,17 +125,20 @@ class SiteCrawl:
         is_seed, paths = link.role is Role.SEED, self._navigator.redirects
         if is_seed and target and paths.is_for_another_seed(target):
             paths.moved_to = target
-            self._budget.note_fault(Stop(StopReason.MOVED, "it is crawled under another seed"))
+            self._budget.note_fault(StopReason.MOVED, "it is crawled under another seed")
         elif is_seed and target and not await self._lease_host_of(target):
-            self._budget.note_fault(Stop(StopReason.UNREACHABLE, f"another worker is at the host of {target}"))
+            self._budget.note_fault(StopReason.UNREACHABLE, f"another worker is at the host of {target}")
         elif (fault := paths.follow(link, status, target)) and is_seed:
-            self._budget.note_fault(Stop(StopReason.UNREACHABLE, fault))
+            self._budget.note_fault(StopReason.UNREACHABLE, fault)
 
     async def _lease_host_of(self, url: str) -> bool:
         """The wait has a limit, since two workers may each want the other's host."""
-        site, host = self._visit.site, (urlsplit(url).hostname or "").removeprefix("www.")
+        harvest, host = self._harvest, (urlsplit(url).hostname or "").removeprefix("www.")
         for _ in range(1 + int(self._options.max_wait / LEASE_POLL)):
-            if self.is_over or host == site.host or await self._harvest.lease_host(site, host):
+            if self.over.is_set() or host == self._visit.site.host:
+                return True
+            if await harvest.write(leases.lease_host, harvest.worker, host):
+                self._visit.new_hosts.add(host)
                 return True
             await asyncio.sleep(LEASE_POLL)
         return False
@@ -149,8 +148,7 @@ class SiteCrawl:
         assert error
         is_page = link.role not in (Role.SITEMAP, Role.PROBE) and not link.position
         if is_page and isinstance(error, Refused) and not error.verdict:
-            capture = Capture(link.url, 200, datetime.now(UTC))
-            return self._send_on(Fetched(link, PageItem(self._visit.site, capture, 0, skipped=error.reason)))
+            return self._send_on(self._item_for(link, skipped=error.reason))
         self._notes.counts[error.reason if isinstance(error, Refused) else "request failed"] += 1
         if link.role is Role.PROBE:
             self._budget.note_probe(is_answered=False)
@@ -162,48 +160,43 @@ class SiteCrawl:
         self._done(link)
         return None
 
-    def _send_on(self, fetched: Fetched) -> PageItem | None:
-        if self.is_over:
-            return None
-        fetched.item.position = fetched.link.position or self._budget.next_position()
-        self._reading[id(fetched.item)] = fetched
-        return fetched.item
+    def _item_for(self, link: Link, skipped: str | None = None) -> Fetched:
+        capture = Capture(link.url, 200, datetime.now(UTC))
+        return Fetched(self._visit.site, capture, skipped=skipped, link=link, when_noted=self._learn_from)
 
-    def learn_from(self, item: PageItem, result: PageResult) -> None:
+    def _send_on(self, item: Fetched) -> PageItem | None:
+        self._budget.pages += not item.link.position
+        item.position = item.link.position or self._budget.pages
+        return None if self.over.is_set() else item
+
+    def _learn_from(self, item: Fetched) -> None:
         """A page has been read, which tells what its link was worth."""
-        if not (fetched := self._reading.pop(id(item), None)):
-            return
-        link, known = fetched.link, self._visit.history.get(fetched.link.url)
-        self._records += result.records
+        link, known = item.link, self._visit.history.get(item.link.url)
+        self._records += item.records
         try:
-            if link.position is None:
-                self._budget.note_page(item, is_candidate=result.is_candidate)
-            self._navigator.learn(fetched, result)
-            if item.skipped:
-                self._lists.note_failure(link, item.skipped)
-            elif fetched.page:
-                held_records = bool(known and known.records)
-                self._lists.note_page(link, fetched.page, fetched.subject, result.records, held_records=held_records)
-            if fetched.has_more and result.records:
-                self._lists.unread.append(f"{link.url} was still growing when the browser reached its limit")
-            self._consider_browser(fetched, result.records)
+            if not link.position:
+                self._budget.note_page(item)
+            self._navigator.learn(item)
+            self._lists.note_page(item, held_records=bool(known and known.records))
+            self._consider_browser(item)
         except Exception as error:
             self._notes.counts[f"links {describe_fault(error, link.url)}"] += 1
         finally:
+            item.as_served = None
             self._done(link)
 
-    def _consider_browser(self, fetched: Fetched, records: int) -> None:
-        link, item = fetched.link, fetched.item
+    def _consider_browser(self, item: Fetched) -> None:
+        link = item.link
         if item.skipped in (EMPTY_PAGE, NO_BROWSER):  # a source that has become a shell
-            item, records = replace(item, page=fetched.page), 0
+            item = replace(item, page=item.as_served, records=0)
         if link.position or item.capture.rendered:
             if item.reading or link.position:
-                self._render.compare(item, records, fetched.loaded)
+                self._render.compare(item, item.loaded)
             return
-        if page_url := self._render.note_plain(item, records):
+        if page_url := self._render.note_plain(item):
             self._second_looks.append(Link(page_url, position=item.position))
-        is_promising, has_more = self._navigator.ranking.is_promising(link), self._lists.is_unfinished(link.url)
-        if self._render.wants_second_look(item, is_promising, records, has_more=has_more):
+        is_promising, has_more = self._navigator.ranking.is_promising(link), link.url in self._lists.unfinished
+        if self._render.wants_second_look(item, is_promising, has_more=has_more):
             self._second_looks.append(replace(link, position=item.position))
 
     def _done(self, link: Link) -> None:
@@ -218,24 +211,19 @@ class SiteCrawl:
                 self._store_without_page(url, status, known.position, None if is_vacated else TO_NO_PAGE)
         for url, position in self._render.replaced_by_json():
             self._store_without_page(url, 200, position)
-        ending = self._navigator.ending(self._stop())
+        ending = self._navigator.ending(self._budget)
+        if ending.reason in (StopReason.EXHAUSTED, StopReason.NO_YIELD):
+            if self._render.needs_browser and not self._records:
+                ending.reason = StopReason.NEEDS_BROWSER
+            elif ending.moved_to and site_key(ending.moved_to) != self._visit.site.key:
+                ending.reason = StopReason.MOVED
         ending.unproven = self._lists.unproven(url for url, _, is_vacated in outcomes if not is_vacated)
         ending.warnings = self._lists.warnings()
         return ending
 
     def _store_without_page(self, url: str, status: int, position: int, skipped: str | None = None) -> None:
         capture = Capture(url, status, datetime.now(UTC))
-        self._harvest.add(self._visit, PageItem(self._visit.site, capture, position, skipped=skipped))
-
-    def _stop(self) -> Stop:
-        stop = self._budget.stop(links_are_left=self._navigator.has_links_left())
-        moved_to = self._navigator.redirects.moved_to
-        if stop.reason in (StopReason.EXHAUSTED, StopReason.NO_YIELD):
-            if self._render.needs_browser and not self._records:
-                return Stop(StopReason.NEEDS_BROWSER)
-            if moved_to and site_key(moved_to) != self._visit.site.key:
-                return Stop(StopReason.MOVED)
-        return stop
+        self._harvest.note(PageItem(self._visit.site, capture, position, skipped=skipped))
 
 
 def login_for(site: Site, url: str) -> str | None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
 
 from crawler.frontier import controls
 from crawler.frontier.frontier import Frontier
@@ -24,16 +23,6 @@ MAX_SITEMAPS = 25  # for each site, with its feeds
 MAX_LISTED = 50_000  # pages from one site's sitemaps
 
 
-class Mention(NamedTuple):
-    """A URL as a page offers it."""
-
-    url: str
-    label: str = ""
-    nearby: str = ""
-    continues: bool = False  # see `Link`
-    is_data: bool = False  # a page's script or its `rel` names it, so it may be any file
-
-
 class Discovery:
     def __init__(self, scope: Scope, frontier: Frontier, words: LinkWords, options: Options, counts: Counter[str]):
         self.left_outside: list[str] = []  # examples of promising links outside the seed's folder
@@ -48,22 +37,21 @@ class Discovery:
         is_promising = source.role is Role.SEED or self._words.promises(subject)
         for href, title in page.links.feeds.items():
             self._add_feed(source, page.links.base.resolve(href), title, is_promising=is_promising)
-        mentions = [*self._anchors(source, page), *self._controls(page)]
-        mentions += [] if is_rendered else self._scripts(source, page, subject)
-        return self._admit(source, mentions, subject)
+        scripts = () if is_rendered else self._scripts(source, page, subject)
+        return self._admit(source, [*self._anchors(source, page), *self._controls(page), *scripts], subject)
 
     def links_to_data(self, source: Link, hrefs: Iterable[str], base: str, title: str) -> list[Link]:
-        return self._admit(source, self._mentions(Base(base), dict.fromkeys(hrefs, title), is_data=True))
+        return self._admit(source, self._links(Base(base), dict.fromkeys(hrefs, title), is_data=True))
 
     def links_in_sitemap(self, source: Link, body: bytes) -> list[Link]:
         labels, is_index = read_sitemap(body)
-        mentions = self._mentions(Base(source.url), labels)
+        offered = self._links(Base(source.url), labels)
         if is_index:
-            for mention in mentions:
-                self.add_sitemap(mention.url, source.url, source.depth)
+            for link in offered:
+                self.add_sitemap(link.url, source.url, source.depth)
             return []
-        self._counts["sitemap entry past the limit"] += len(mentions[MAX_LISTED - self._listed :])
-        links = self._admit(source, mentions[: MAX_LISTED - self._listed])
+        self._counts["sitemap entry past the limit"] += len(offered[MAX_LISTED - self._listed :])
+        links = self._admit(source, offered[: MAX_LISTED - self._listed])
         self._listed += len(links)
         return links
 
@@ -83,45 +71,44 @@ class Discovery:
         if is_wanted and not phrases("comments").covered(f"{address_words(url)} {title.lower()}"):
             self.add_sitemap(url, source.url, source.depth + 1)
 
-    def _admit(self, source: Link, mentions: list[Mention], title: str = "") -> list[Link]:
-        """Links for those that are new and wanted. `title` is that of their page."""
+    def _admit(self, source: Link, offered: list[Link], title: str = "") -> list[Link]:
+        """Those that are new and wanted, and those that wait and now have a name. `title` is that of their page."""
         links = []
-        for mention in mentions:
-            url, text, nearby, continues, is_data = mention
-            if self._frontier.knows(url):
-                if (link := self._frontier.unnamed(url)) and not is_vague(text):
-                    link.label, link.continues, link.referer = text, continues or is_data, source.url
-                    link.depth = min(link.depth, source.depth + 1)
-                    links.append(link)
-                continue
-            kind = format_of_url(url)
-            if kind and title and is_vague(text):
-                text = title
-            is_wanted_file = bool(kind and self._words.promises_file(kind, url, text, f"{nearby} {title}"))
-            if fault := self._fault(source, mention, allow_files=is_data or is_wanted_file):
-                self._refuse(url, fault)
-            elif self._frontier.is_new(url):
-                url = self._scope.preferred(url)
-                links.append(Link(url, Role.PAGE, source.url, source.depth + 1, text, nearby, continues or is_data))
+        for link in offered:
+            link.referer, link.depth, link.continues = source.url, source.depth + 1, link.continues or link.is_data
+            if self._frontier.knows(link.url):
+                if (waiting := self._frontier.unnamed(link.url)) and not is_vague(link.label):
+                    waiting.label, waiting.continues, waiting.referer = link.label, link.continues, link.referer
+                    waiting.depth = min(waiting.depth, link.depth)
+                    links.append(waiting)
+            elif fault := self._fault(link, title):
+                self._refuse(link.url, fault)
+            elif self._frontier.is_new(link.url):
+                link.url = self._scope.preferred(link.url)
+                links.append(link)
         return links
 
-    def _fault(self, source: Link, mention: Mention, *, allow_files: bool) -> str | None:
-        fault = self._scope.fault(mention.url, allow_files=allow_files)
-        if fault is Outside.FOLDER and self._words.is_promising(mention.url, mention.label):
-            self.left_outside = list(dict.fromkeys([*self.left_outside, mention.url]))[:MAX_EXAMPLES]
+    def _fault(self, link: Link, title: str) -> str | None:
+        kind = format_of_url(link.url)
+        if kind and title and is_vague(link.label):
+            link.label = title
+        is_wanted_file = bool(kind and self._words.promises_file(kind, link.url, link.label, f"{link.nearby} {title}"))
+        fault = self._scope.fault(link.url, allow_files=link.is_data or is_wanted_file)
+        if fault is Outside.FOLDER and self._words.is_promising(link.url, link.label):
+            self.left_outside = list(dict.fromkeys([*self.left_outside, link.url]))[:MAX_EXAMPLES]
             return f"promising {fault}"
         if fault:
             return fault.value
-        if len(mention.url) > self._options.max_url_length:
+        if len(link.url) > self._options.max_url_length:
             return "link too long"
-        return "link too deep" if source.depth >= self._options.max_depth else None
+        return "link too deep" if link.depth > self._options.max_depth else None
 
     def _refuse(self, url: str, reason: str) -> None:
         """A URL is counted once. Another page may still offer it at a lesser depth, or with better words."""
         if self._refused.is_first(url):
             self._counts[reason] += 1
 
-    def _anchors(self, source: Link, page: Page) -> Iterator[Mention]:
+    def _anchors(self, source: Link, page: Page) -> Iterator[Link]:
         base, handled, surroundings = page.links.base, self._handled, Surroundings()
         if len(handled) > MAX_HANDLED:
             handled.clear()
@@ -142,7 +129,8 @@ class Discovery:
                 if source.depth < self._options.max_depth and not is_vague(text) and not format_of_url(url):
                     handled.add(key)
                 continues = nodes[0].tag in ("frame", "iframe") or is_paging(text)
-                yield Mention(url, text, surroundings.of(nodes[0], text), continues, is_data="next" in rel)
+                nearby = surroundings.of(nodes[0], text)
+                yield Link(url, label=text, nearby=nearby, continues=continues, is_data="next" in rel)
 
     def _clean(self, url: str, page: Page) -> str:
         """A visitor has one session. Where a page links to several, they are its subject."""
@@ -151,29 +139,29 @@ class Discovery:
             self._sessions_select_pages = len(sessions) > 1
         return without_noise(url, keep_session=self._sessions_select_pages)
 
-    def _controls(self, page: Page) -> Iterator[Mention]:
+    def _controls(self, page: Page) -> Iterator[Link]:
         for markup in page.forms:
             if self._handled.is_first((page.links.base.folders[-1], markup)):
-                yield from self._mentions(page.links.base, controls.choices(markup, page.encoding) or {})
+                yield from self._links(page.links.base, controls.choices(markup, page.encoding) or {})
         hrefs = dict.fromkeys(filter(None, controls.more_buttons(page)), page.title)
-        yield from self._mentions(page.links.base, hrefs, is_data=True)
+        yield from self._links(page.links.base, hrefs, is_data=True)
 
-    def _scripts(self, source: Link, page: Page, subject: str) -> Iterator[Mention]:
+    def _scripts(self, source: Link, page: Page, subject: str) -> Iterator[Link]:
         """The data that a page's scripts fetch, and the script files that may hold or fetch some."""
         is_promising, folder = self._words.promises(f"{subject} {source.label}"), page.links.base.folders[-1]
         scripts = [script for script in page.scripts if self._handled.is_first((is_promising, folder, script))]
         hrefs = [href for script in scripts for href in controls.data_hrefs(script)]
-        for mention in self._mentions(page.links.base, dict.fromkeys(hrefs, page.title), is_data=True):
-            address = address_words(mention.url)
+        for link in self._links(page.links.base, dict.fromkeys(hrefs, page.title), is_data=True):
+            address = address_words(link.url)
             if (is_promising or self._words.promises(address)) and not phrases("unlikely").covered(address):
-                yield mention
+                yield link
         own = [href for href in page.script_hrefs if is_promising and not phrases("libraries").covered(href.lower())]
-        for mention in self._mentions(page.links.base, dict.fromkeys(own, page.title), is_data=True):
-            is_new = self._scope.has_site_of(mention.url) and not self._frontier.knows(mention.url)
-            if is_new and (self._words.promises(address_words(mention.url).rpartition("/")[2]) or is_shell(page)):
-                yield mention
+        files = self._links(page.links.base, dict.fromkeys(own, page.title), is_data=True)
+        new = [link for link in files if self._scope.has_site_of(link.url) and not self._frontier.knows(link.url)]
+        needs_all = bool(new) and is_shell(page)
+        yield from (link for link in new if needs_all or self._words.promises(address_words(link.url).split("/")[-1]))
 
-    def _mentions(self, base: Base, labels: Mapping[str, str], *, is_data: bool = False) -> list[Mention]:
+    def _links(self, base: Base, labels: Mapping[str, str], *, is_data: bool = False) -> list[Link]:
         urls = ((base.resolve(href), text) for href, text in labels.items())
         keep = self._sessions_select_pages
-        return [Mention(without_noise(url, keep_session=keep), text, is_data=is_data) for url, text in urls if url]
+        return [Link(without_noise(url, keep_session=keep), label=text, is_data=is_data) for url, text in urls if url]

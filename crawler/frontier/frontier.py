@@ -1,8 +1,8 @@
-"""The links of one site that are still to be fetched, and the two orders that they can be in."""
+"""The links of one site that are still to be fetched, and their order."""
 
 import heapq
 from collections import Counter, OrderedDict, deque
-from itertools import count, islice
+from itertools import count
 
 from crawler.frontier.link import Link, Role
 from crawler.frontier.ranking import Ranking
@@ -13,91 +13,28 @@ from crawler.frontier.words import is_vague
 EXPLORE_EVERY = 16  # pages
 SLACK = 0.4  # a link stays first until its log-odds fall this far below the next one's
 RANKED_PER_PAGE = 200  # the most links that are ranked again for each page fetched, on average
-
 MIN_ROOM = 2000  # links
 
 
-class BreadthOrder:
-    """First found, first fetched."""
+class Frontier:
+    """Redirects, seeds, the sources of stored records and sitemaps come first, and then links by their chances.
 
-    def __init__(self) -> None:
-        self.waiting: OrderedDict[Link, None] = OrderedDict()
-
-    def push(self, link: Link) -> None:
-        self.waiting[link] = None
-
-    def pop(self) -> Link:
-        return self.waiting.popitem(last=False)[0]
-
-    def trim(self, size: int) -> None:
-        """Keep the links that would come first."""
-        self.waiting = OrderedDict.fromkeys(islice(self.waiting, size))
-
-
-class LearnedOrder(BreadthOrder):
-    """The best chance first, and now and then the oldest link, so that no part of a site goes untried.
-
-    Chances move with every page. One that has fallen is noticed when its link reaches the top;
-    those that have risen are found by ranking all links again after a surprise.
+    Chances move with every page. One that has fallen is noticed when its link reaches the top; those that have risen
+    are found by ranking all links again after a surprise. With no `ranking`, first found is first fetched.
     """
 
-    def __init__(self, ranking: Ranking) -> None:
-        super().__init__()
-        self._ranking = ranking
+    def __init__(self, ranking: Ranking | None, traps: Traps, budget: int, counts: Counter[str]) -> None:
+        self.urgent: deque[Link] = deque()
+        self.overflowed = False
+        self._ranking, self._traps, self._counts = ranking, traps, counts
+        self._rank = ranking.rank if ranking else lambda _: 0.0
+        self._room = max(budget, MIN_ROOM)
+        self._seen = Seen()
+        self._waiting: OrderedDict[Link, None] = OrderedDict()  # the oldest first
+        self._unnamed: dict[str, Link] = {}  # those that wait, and whose text says nothing
         self._heap: list[tuple[float, int, Link]] = []
         self._ages = count()
         self._picks = self._ranked = 0
-
-    def push(self, link: Link) -> None:
-        super().push(link)
-        heapq.heappush(self._heap, (-self._ranking.rank(link), next(self._ages), link))
-
-    def pop(self) -> Link:
-        self._picks += 1
-        if self._picks % EXPLORE_EVERY == 0:
-            return super().pop()
-        if self._ranking.has_risen and self._ranked <= self._picks * RANKED_PER_PAGE:
-            self._rank_all()
-        while True:
-            _, age, link = heapq.heappop(self._heap)
-            if link not in self.waiting:
-                continue
-            rank = self._ranking.rank(link)
-            if not self._heap or rank >= -self._heap[0][0] - SLACK:
-                del self.waiting[link]
-                return link
-            heapq.heappush(self._heap, (-rank, age, link))
-
-    def trim(self, size: int) -> None:
-        self._rank_all()
-        kept = {link for _, _, link in self._heap[:size]}
-        self.waiting = OrderedDict.fromkeys(link for link in self.waiting if link in kept)
-        del self._heap[size:]
-
-    def _rank_all(self) -> None:
-        self._heap = sorted((-self._ranking.rank(link), next(self._ages), link) for link in self.waiting)
-        self._ranked += len(self._heap)
-        self._ranking.has_risen = False
-
-
-class Frontier:
-    """Redirects, seeds, the sources of stored records and sitemaps come first, then links in their `order`.
-
-    The links that the `budget` could never reach are let go, so that memory has a bound.
-    """
-
-    def __init__(self, order: BreadthOrder, traps: Traps, budget: int, counts: Counter[str]) -> None:
-        self.urgent: deque[Link] = deque()
-        self.overflowed = False
-        self._order, self._traps, self._counts = order, traps, counts
-        self._room = max(budget, MIN_ROOM)
-        self._seen = Seen()
-        self._unnamed: dict[str, Link] = {}  # those that wait, and whose text says nothing
-
-    @property
-    def has_seeds(self) -> bool:
-        """Seeds and their redirects stand at the head of the line."""
-        return bool(self.urgent) and self.urgent[0].role is Role.SEED
 
     def is_new(self, url: str) -> bool:
         """True once for each page."""
@@ -118,27 +55,53 @@ class Frontier:
     def push(self, link: Link) -> None:
         if link.role is not Role.PAGE:
             self.urgent.append(link)
-            return
-        if link.is_taken:
-            return
-        self._order.push(link)
-        self._unnamed.pop(link.url, None)
-        if is_vague(link.label):
-            self._unnamed[link.url] = link
-        if (waiting := len(self._order.waiting)) > 2 * self._room:
-            self._order.trim(self._room)
-            self._unnamed = {url: kept for url, kept in self._unnamed.items() if kept in self._order.waiting}
-            self._counts["link beyond the budget"] += waiting - self._room
-            self.overflowed = True
+        elif not link.is_taken:
+            self._waiting[link] = None
+            heapq.heappush(self._heap, (-self._rank(link), next(self._ages), link))
+            self._unnamed.pop(link.url, None)
+            if is_vague(link.label):
+                self._unnamed[link.url] = link
+            if len(self._waiting) > 2 * self._room:
+                self._trim()
 
     def pop(self) -> Link | None:
         if self.urgent:
             return self.urgent.popleft()
-        while self._order.waiting:
-            link = self._order.pop()
-            link.is_taken = True
-            self._unnamed.pop(link.url, None)
+        while self._waiting:
+            self._picks += 1
+            # Now and then the oldest link, so that no part of a site goes untried.
+            link = self._best() if self._picks % EXPLORE_EVERY else next(iter(self._waiting))
+            self._take(link)
             if not (trap := self._traps.closed_kind(link)):
                 return link
             self._counts[f"link into a trap ({trap})"] += 1
         return None
+
+    def _best(self) -> Link:
+        if self._ranking and self._ranking.has_risen and self._ranked <= self._picks * RANKED_PER_PAGE:
+            self._ranking.has_risen = False
+            self._rank_all()
+        while True:
+            _, age, link = heapq.heappop(self._heap)
+            if not link.is_taken:
+                rank = self._rank(link)
+                if not self._heap or rank >= -self._heap[0][0] - SLACK:
+                    return link
+                heapq.heappush(self._heap, (-rank, age, link))
+
+    def _take(self, link: Link) -> None:
+        link.is_taken = True
+        del self._waiting[link]
+        self._unnamed.pop(link.url, None)
+
+    def _trim(self) -> None:
+        """The links that the budget could never reach are let go, so that memory has a bound."""
+        self._rank_all()
+        self.overflowed = True
+        while len(self._heap) > self._room:
+            self._take(self._heap.pop()[-1])
+            self._counts["link beyond the budget"] += 1
+
+    def _rank_all(self) -> None:
+        self._heap = sorted((-self._rank(link), next(self._ages), link) for link in self._waiting)
+        self._ranked += len(self._heap)

@@ -27,6 +27,7 @@ class Link:
     label: str = ""  # its text
     nearby: str = ""  # the text around it
     continues: bool = False  # it leads to more of the page that it is on: a next page, a frame, a script's data
+    is_data: bool = False  # a page's script or its `rel` names it, so it may be any file
     prior: float = 0  # its log-odds of giving records, before its site has taught anything
     traits: tuple[str, ...] = ()  # what it shares with other links
     trap: str | None = None  # the endless family of URLs that it may belong to

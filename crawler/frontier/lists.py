@@ -7,6 +7,7 @@ from itertools import islice
 
 from crawler.frontier.controls import choices, loads_on_scroll, more_buttons
 from crawler.frontier.link import Link
+from crawler.frontier.responses import Fetched
 from crawler.frontier.shapes import identity, without_noise
 from crawler.frontier.words import LinkWords, is_paging, phrases, stated_total
 from pipelines.page.links import label, relations
@@ -26,8 +27,9 @@ class Lists:
         self._words = words
         self._urls: dict[str, str] = {}
         self._records: dict[str, int] = {}
-        self.unread: list[str] = []  # sentences
-        self._unfinished: set[str] = set()  # lists with more than their links lead to
+        self._unread: list[str] = []  # sentences
+        # Lists that link to no next page, yet have a "more" button, scroll on, or state more entries.
+        self.unfinished: set[str] = set()
         self._failed: set[str] = set()
         self._neighbours: defaultdict[str, set[str]] = defaultdict(set)  # the pages of one list
         self._linked: dict[str, list[str]] = {}  # from a finder, or a page that states a total
@@ -36,10 +38,18 @@ class Lists:
 
     def note_failure(self, link: Link, reason: str) -> None:
         if reason == SCANNED or (format_of_url(link.url) and reason != NOT_A_PAGE):
-            self.unread.append(f"{link.url} was not read: {reason}")
+            self._unread.append(f"{link.url} was not read: {reason}")
         self._failed.update(map(identity, (link.url, *(hop.url for hop in link.hops))))
 
-    def note_page(self, link: Link, page: Page, subject: str, records: int, *, held_records: bool) -> None:
+    def note_page(self, item: Fetched, *, held_records: bool) -> None:
+        if item.skipped:
+            self.note_failure(item.link, item.skipped)
+        elif item.as_served:
+            self._note_list(item.link, item.as_served, item.subject, item.records, held_records=held_records)
+        if item.has_more and item.records:
+            self._unread.append(f"{item.link.url} was still growing when the browser reached its limit")
+
+    def _note_list(self, link: Link, page: Page, subject: str, records: int, *, held_records: bool) -> None:
         here, is_promising = identity(link.url), self._words.promises(subject)
         is_finder = not records and bool(phrases("finders").covered(subject.lower()))
         if not (records or held_records or is_promising or is_finder):
@@ -56,13 +66,9 @@ class Lists:
         if total := (records >= LEAST or is_promising) and stated_total(page.text):
             self._totals[total].append(here)
         if records >= LEAST and not any(paging) and (paging or records < WHOLE * total or loads_on_scroll(page)):
-            self._unfinished.add(link.url)
+            self.unfinished.add(link.url)
         if total or here in self._finders:
             self._linked[here] = _pages(page, [*page.links.anchors, *(href for of in offers for href in of or ())])
-
-    def is_unfinished(self, url: str) -> bool:
-        """Whether a page links to no next page, yet has a "more" button, scrolls on, or states more entries."""
-        return url in self._unfinished
 
     def unproven(self, hidden: Iterable[str]) -> set[str]:
         """A record that left one of these pages may now be on a page that failed, or that a redirect has `hidden`."""
@@ -79,7 +85,7 @@ class Lists:
         for page, has_closed_search in self._finders.items():
             if (has_closed_search or gave_few) and self._count([page]) < LEAST:
                 yield f"{self._urls[page]} has a finder that could not be opened"
-        yield from self.unread
+        yield from self._unread
 
     def _count(self, pages: list[str]) -> int:
         """The records of a list, on its own pages or on those that it links to."""

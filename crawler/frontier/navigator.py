@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from itertools import filterfalse
 
-from crawler.frontier.budget import Stop
+from crawler.frontier.budget import Budget
 from crawler.frontier.controls import data_hrefs
 from crawler.frontier.discovery import Discovery
-from crawler.frontier.frontier import BreadthOrder, Frontier, LearnedOrder
+from crawler.frontier.frontier import Frontier
 from crawler.frontier.link import Link, Role
 from crawler.frontier.options import Options
 from crawler.frontier.ranking import HELD_BACK, Ranking
@@ -19,7 +19,8 @@ from crawler.frontier.soft_errors import REFRESH_PAGE, is_landing_real
 from crawler.frontier.traps import Traps
 from crawler.frontier.words import LinkWords
 from crawler.network.notes import SiteNotes
-from pipelines.harvest.visit import KnownPage, PageResult
+from pipelines.harvest.visit import KnownPage
+from pipelines.page.page import Page
 from pipelines.page.urls import Base, extension
 from pipelines.sites import Ending, Site
 from pipelines.sources.formats import format_of_url
@@ -38,8 +39,8 @@ class Navigator:
         self._scope = Scope(notes.site)
         self._traps = Traps(notes.lessons.get("traps", {}))
         self.ranking = Ranking(words, notes.lessons.get("yields", {}))
-        order = LearnedOrder(self.ranking) if options.link_order == "learned" else BreadthOrder()
-        self._frontier = Frontier(order, self._traps, options.max_pages, notes.counts)
+        ranking = self.ranking if options.link_order == "learned" else None
+        self._frontier = Frontier(ranking, self._traps, options.max_pages, notes.counts)
         self._discovery = Discovery(self._scope, self._frontier, words, options, notes.counts)
         self._revisits = Revisits(history, notes.lessons.get("routes", {}), options.max_depth)
         self.redirects = Redirects(self._scope, self._frontier, listed, notes.counts)
@@ -50,14 +51,15 @@ class Navigator:
             self._frontier.is_new(url)
 
     def next_link(self, *, is_waiting: bool, has_patience: bool) -> Link | None:
-        if self._is_seeding and not self._frontier.has_seeds:
+        urgent = self._frontier.urgent  # seeds and their redirects stand at its head
+        if self._is_seeding and not (urgent and urgent[0].role is Role.SEED):
             if is_waiting:  # where the seeds lead decides what else is in scope
                 return None
             self._after_seeds()
         while self._front_page and self._notes.sitemaps and not self._is_seeding:
             if url := Base(Base(self._front_page).folders[0]).resolve(self._notes.sitemaps.pop(0)):
                 self._discovery.add_sitemap(url, self._front_page)
-        return self._frontier.pop() if has_patience or self._frontier.urgent else None
+        return self._frontier.pop() if has_patience or urgent else None
 
     def _after_seeds(self) -> None:
         self._is_seeding = False
@@ -68,65 +70,61 @@ class Navigator:
             if not self.redirects.was_asked(link.url) and not self._scope.fault(link.url, allow_files=True):
                 self._queue([link])
 
-    def has_links_left(self) -> bool:
-        return self._frontier.overflowed or bool(self.next_link(is_waiting=False, has_patience=True))
-
     def read_sitemap(self, link: Link, body: bytes) -> None:
         self._queue(self._discovery.links_in_sitemap(link, body))
 
-    def find_links(self, fetched: Fetched) -> None:
-        link, page, capture = fetched.link, fetched.page, fetched.item.capture
-        if not page:
-            return
-        self._notes.counts.update(f"{rule} page" for rule in fetched.rules & {"noindex", "nofollow"})
-        if "nofollow" in fetched.rules:
-            return
-        if extension(link.url) == "js":
-            hrefs = data_hrefs(capture.body.decode(errors="replace"))
-            fetched.found = self._discovery.links_to_data(link, hrefs, link.referer or link.url, link.label)
-        else:
-            fetched.found = self._discovery.links_on(link, page, fetched.subject, is_rendered=capture.rendered)
-        target = page.links.refresh and page.links.base.resolve(page.links.refresh)
-        if target and identity(target) != identity(link.url):
-            self.redirects.follow(link, 200, target)
-
-    def learn(self, fetched: Fetched, result: PageResult) -> None:
+    def learn(self, item: Fetched) -> None:
         """Queue a page's links, at the odds that its own result gives them."""
-        link, item, page = fetched.link, fetched.item, fetched.page
+        link, page = item.link, item.as_served
+        self._notes.counts.update(f"{rule} page" for rule in item.rules & {"noindex", "nofollow"})
+        found = self._follow(item, page) if page and "nofollow" not in item.rules else []
         if link.role is Role.SEED and page and not (self._front_page or page.is_file):
             self._front_page = link.url
         if item.skipped != REFRESH_PAGE:
-            is_notice = link.hops and page and not result.records and not is_landing_real(page)
+            is_notice = link.hops and page and not item.records and not is_landing_real(page)
             self.redirects.note_answer(link.url, is_real=not item.skipped and not is_notice)
-        records = [str(found.fields) for found in item.reading.observations] if item.reading else [result.copy_key]
-        if result.records and not item.skipped:
-            self._revisits.note(link, [result.copy_key, hash(tuple(records)) if item.reading else None])
-        if page and result.records and "nofollow" not in fetched.rules:
-            fetched.found += self._discovery.links_to_data(link, fetched.loaded, link.url, page.title)
-        self._traps.examine(link, page, records if result.records else [], fetched.found)
-        self._queue(fetched.found, link, result)
+        records = [str(each.fields) for each in item.reading.observations] if item.reading else [item.copy_key]
+        if item.records and not item.skipped:
+            self._revisits.note(link, [item.copy_key, hash(tuple(records)) if item.reading else None])
+        self._traps.examine(link, page, records if item.records else [], found)
+        self._queue(found, item)
 
-    def _queue(self, links: list[Link], source: Link | None = None, result: PageResult | None = None) -> None:
-        records = result.records if result else 0
+    def _follow(self, item: Fetched, page: Page) -> list[Link]:
+        """A refresh is queued at once. The page's other new links are given."""
+        link = item.link
+        if extension(link.url) == "js":
+            hrefs = data_hrefs(item.capture.body.decode(errors="replace"))
+            return self._discovery.links_to_data(link, hrefs, link.referer or link.url, link.label)
+        found = self._discovery.links_on(link, page, item.subject, is_rendered=item.capture.rendered)
+        target = page.links.refresh and page.links.base.resolve(page.links.refresh)
+        if target and identity(target) != identity(link.url):
+            self.redirects.follow(link, 200, target)
+        if item.records and item.loaded:
+            found += self._discovery.links_to_data(link, item.loaded, link.url, page.title)
+        return found
+
+    def _queue(self, links: list[Link], on: Fetched | None = None) -> None:
+        source, records = (on.link, on.records) if on else (None, 0)
         for link in links:
             self.ranking.rate(link, source, records, is_twin=self._frontier.knows_twin(link.url))
             link.prior += HELD_BACK * (link.is_suspect + 2 * self._revisits.holds_no_news(link.url))
-        if source and result:
-            self.ranking.learn(source, links, has_records=bool(records), is_candidate=result.is_candidate)
+        if on:
+            self.ranking.learn(on.link, links, has_records=bool(records), is_candidate=on.is_candidate)
         for link in links:
             self._frontier.push(link)
 
-    def ending(self, stop: Stop) -> Ending:
-        moved_to, examples = self.redirects.moved_to, ", ".join(self._discovery.left_outside)
+    def ending(self, budget: Budget) -> Ending:
+        links_are_left = self._frontier.overflowed or bool(self.next_link(is_waiting=False, has_patience=True))
+        ending, examples = budget.ending(links_are_left=links_are_left), ", ".join(self._discovery.left_outside)
+        ending.moved_to = self.redirects.moved_to
         remarks = [
-            stop.detail,
-            moved_to and f"a seed leads to {moved_to}",
+            ending.detail,
+            ending.moved_to and f"a seed leads to {ending.moved_to}",
             examples and f"promising links outside the seed's folder, such as {examples}: `allow` lets them in",
         ]
         lessons = {"yields": self.ranking.saved(), "traps": self._traps.saved(), "routes": self._revisits.routes}
-        ending = Ending(stop.reason, "; ".join(filter(None, remarks)), moved_to, self._notes.counts)
-        ending.lessons, ending.superseded = self._notes.lessons | lessons, self._revisits.superseded()
-        ending.excluded = self._excluded()
+        ending.detail, ending.lessons = "; ".join(filter(None, remarks)), self._notes.lessons | lessons
+        ending.superseded, ending.excluded = self._revisits.superseded(), self._excluded()
         return ending
 
     def _excluded(self) -> set[str]:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 from crawler.frontier.frontier import Frontier
 from crawler.frontier.link import Hop, Link, Role
@@ -16,12 +15,6 @@ from pipelines.sources.formats import format_of_url
 MAX_REDIRECTS = 10
 PERMANENT = (301, 308)
 TO_NO_PAGE = "redirects to no readable page"
-
-
-class Redirect(NamedTuple):
-    url: str
-    status: int
-    is_vacated: bool  # what the URL held is no longer there, rather than hidden for now
 
 
 class Redirects:
@@ -85,7 +78,8 @@ class Redirects:
         """The real pages that the seeds led to."""
         return [end for end in map(self._end, self._scope.seed_urls) if self._is_real.get(end)]
 
-    def outcomes(self) -> Iterator[Redirect]:
+    def outcomes(self) -> Iterator[tuple[str, int, bool]]:
+        """Each URL that redirects, its status, and whether what it held has left it, rather than being hidden."""
         fronts = {_page(url) for url in (*self._scope.seed_urls, *self.seed_pages())}
         for url, (_, status) in self._targets.items():
             end = self._end(url)
@@ -93,7 +87,7 @@ class Redirects:
             # A site in trouble sends every page to its front page.
             start, landing = _page(url), _page(end)
             falls_back = start != "/" and (landing == "/" or (landing in fronts and start not in fronts))
-            yield Redirect(url, status, self._is_real.get(end, has_left) and not falls_back)
+            yield url, status, self._is_real.get(end, has_left) and not falls_back
 
     def _end(self, url: str) -> str:
         for _ in range(MAX_REDIRECTS):

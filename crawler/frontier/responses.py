@@ -2,9 +2,9 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from html import escape
 
 from scrapy.http import Response
@@ -16,14 +16,14 @@ from crawler.frontier.words import phrases
 from crawler.render.policy import NO_BROWSER
 from crawler.render.shell import is_shell
 from pipelines.errors import UnreadablePageError
-from pipelines.harvest.harvest import Harvest
 from pipelines.harvest.visit import KnownPage, Visit
 from pipelines.page.links import robot_rules
 from pipelines.page.page import FILE_MARK, Page
-from pipelines.page_item import Capture, PageItem
+from pipelines.page_item import PageItem
 from pipelines.paths.cache import PathCache
 from pipelines.sources.formats import NOT_A_PAGE, format_of, format_of_url
 from pipelines.sources.read import read_page
+from pipelines.store.pages import load_bodies, unpack
 from pipelines.text import digest
 
 WHOLE = (200, 203)
@@ -34,50 +34,48 @@ _TITLE_BREAK = re.compile(r" ?[|｜] ?| [-–—:/]+ ")
 _CONVERTER = ThreadPoolExecutor(1)  # one file at a time bounds the memory, and leaves the store its threads
 
 
-@dataclass(slots=True)
-class Fetched:
-    """A link's page, while the stages read it."""
+@dataclass(slots=True, repr=False, kw_only=True)
+class Fetched(PageItem):
+    """A link's page, with what its crawl needs once it has been read."""
 
     link: Link
-    item: PageItem
-    page: Page | None = None  # for its links; the item has none where it must not be indexed
+    when_noted: Callable[["Fetched"], object]
+    as_served: Page | None = None  # for its links; there is no `page` where it must not be indexed
     subject: str = ""  # its title, without the name of its site
     rules: set[str] = field(default_factory=set)  # such as noindex and nofollow
-    found: list[Link] = field(default_factory=list)  # its new links
     loaded: list[str] = field(default_factory=list)  # the URLs of the JSON that it loaded in the browser
     has_more: bool = False  # the browser had to stop while it was still growing
 
 
 class ResponseReader:
-    def __init__(self, harvest: Harvest, visit: Visit) -> None:
-        self._harvest, self._visit = harvest, visit
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
         self._seed_texts: set[int] = set()
         self._site_names: set[str] = set()
-        self._wanted: list[str] = []
-        self._loading: asyncio.Task[dict[str, Page]] | None = None
 
-    async def read(self, link: Link, response: Response) -> Fetched:
-        """The item's position is left to the caller."""
+    async def read(self, item: Fetched, response: Response) -> None:
         known: KnownPage | None = response.meta["known"]
-        capture = Capture(response.url, response.status, datetime.now(UTC), rendered="rendered" in response.flags)
+        capture = item.capture
+        capture.url, capture.status, capture.rendered = response.url, response.status, "rendered" in response.flags
         capture.etag, capture.last_modified = _header(response, b"Etag"), _header(response, b"Last-Modified")
-        item = PageItem(self._visit.site, capture, 0)
-        fetched = Fetched(link, item)
-        fetched.loaded, fetched.has_more = response.meta.get("loaded_json", []), "has more" in response.flags
-        with self._visit.isolating(item):
-            if response.status in WHOLE:
-                item.page = await self._page(link, response, item, known)
-            elif known and response.status == 304 and (page := await self._stored(response.url)):
-                capture.status, capture.rendered = known.status, known.rendered
-                item.page, item.unchanged = page, True
-            elif response.status not in GONE:
-                item.skipped = f"answered {response.status}"
-            if item.page:
-                await self._screen(fetched, item.page, known, response)
-        return fetched
+        item.loaded, item.has_more = response.meta.get("loaded_json", []), "has more" in response.flags
+        if response.status in WHOLE:
+            item.page = await self._page(item, response, known)
+        elif known and response.status == 304 and (page := self._stored(response.url)):
+            capture.status, capture.rendered = known.status, known.rendered
+            item.page, item.unchanged = page, True
+        elif response.status not in GONE:
+            item.skipped = f"answered {response.status}"
+        if item.page:
+            self._screen(item, item.page, known, response)
 
-    async def _page(self, link: Link, response: Response, item: PageItem, known: KnownPage | None) -> Page:
-        capture, url, content_type = item.capture, response.url, _header(response, b"Content-Type") or ""
+    async def _page(self, item: Fetched, response: Response, known: KnownPage | None) -> Page:
+        link, capture, url, content_type = (
+            item.link,
+            item.capture,
+            response.url,
+            _header(response, b"Content-Type") or "",
+        )
         capture.body, kind = response.body, format_of(url, content_type, response.body)
         item.unchanged = bool(known and known.content_digest == digest(response.body)) and kind != "calendar"
         if kind == "html":
@@ -86,7 +84,7 @@ class ResponseReader:
             return page
         if kind in ("calendar", "script"):  # a series' next day moves on, and a script's URLs are not stored
             capture.etag = capture.last_modified = None
-        if item.unchanged and (stored := await self._stored(url)):
+        if item.unchanged and (stored := self._stored(url)):
             return stored
         is_unasked = link.role is Role.PAGE and kind == "pdf" and not format_of_url(url)
         if is_unasked and not phrases("lists").covered(f"{link.label} {link.nearby}".lower()):
@@ -98,29 +96,28 @@ class ResponseReader:
             return Page(url, page.html.replace(FILE_MARK, FILE_MARK + paging, 1), page.captured)
         return page
 
-    async def _screen(self, fetched: Fetched, page: Page, known: KnownPage | None, response: Response) -> None:
+    def _screen(self, item: Fetched, page: Page, known: KnownPage | None, response: Response) -> None:
         """Keep soft errors, and pages that ask for it, from being read."""
-        item = fetched.item
-        fetched.page, fetched.rules = page, set(page.links.robots)
+        item.as_served, item.rules = page, set(page.links.robots)
         for value in response.headers.getlist(b"X-Robots-Tag"):
-            fetched.rules |= robot_rules(value.decode("latin-1"))
+            item.rules |= robot_rules(value.decode("latin-1"))
             item.capture.etag = item.capture.last_modified = None  # a 304 might not repeat the header
         if refresh := _header(response, b"Refresh"):
             page.links.note_refresh(refresh)
             item.capture.etag = item.capture.last_modified = None
         if not item.unchanged:
-            item.skipped = await self._soft_error(page, known, is_rendered=item.capture.rendered)
+            item.skipped = self._soft_error(page, known, is_rendered=item.capture.rendered)
         titles = _TITLE_BREAK.split(page.title)
-        fetched.subject = " ".join([part for part in titles if part not in self._site_names] or titles[:1])
-        if fetched.link.role is Role.SEED:
+        item.subject = " ".join([part for part in titles if part not in self._site_names] or titles[:1])
+        if item.link.role is Role.SEED:
             self._seed_texts.add(hash(page.text))
             self._site_names.update(titles[-1:])
-        if item.skipped or "noindex" in fetched.rules:
+        if item.skipped or "noindex" in item.rules:
             item.page, item.unchanged = None, False
 
-    async def _soft_error(self, page: Page, known: KnownPage | None, *, is_rendered: bool) -> str | None:
+    def _soft_error(self, page: Page, known: KnownPage | None, *, is_rendered: bool) -> str | None:
         """Where records are at stake, the stored page shows what the real one is like."""
-        if not (known and known.records and (stored := await self._stored(page.url))):
+        if not (known and known.records and (stored := self._stored(page.url))):
             return notice_on(page)
         if known.rendered and not is_rendered and is_shell(page):
             return NO_BROWSER
@@ -139,15 +136,8 @@ class ResponseReader:
         reading = self._visit.reader.complete(self._visit.survey(page), PathCache())
         return any(found.confidence >= self._visit.plan.min_confidence for found in reading.observations)
 
-    async def _stored(self, url: str) -> Page | None:
-        """Responses that arrive together share one query."""
-        self._wanted.append(url)
-        self._loading = self._loading or asyncio.create_task(self._load())
-        return (await self._loading).get(url)
-
-    async def _load(self) -> dict[str, Page]:
-        urls, self._wanted, self._loading = self._wanted, [], None
-        return {page.url: page for page in await self._harvest.stored_pages(urls)}
+    def _stored(self, url: str) -> Page | None:
+        return next(map(unpack, self._visit.store.read(load_bodies, [url])), None)
 
 
 def _header(response: Response, name: bytes) -> str | None:

@@ -101,9 +101,9 @@ class RenderPolicy:
         """A page whose records came from the browser is never read without it: they would seem gone."""
         return self._mode == "always" or (self._mode == "auto" and url in self._history.sources)
 
-    def wants_second_look(self, item: PageItem, promising: bool, records: int = 0, *, has_more: bool = False) -> bool:
-        """A page that gave `records` has one only if its list goes on."""
-        page, url = item.page, item.capture.url
+    def wants_second_look(self, item: PageItem, promising: bool, *, has_more: bool = False) -> bool:
+        """A page that gave records has one only if its list goes on."""
+        page, url, records = item.page, item.capture.url, item.records
         if self._mode != "auto" or page is None or page.is_file or (records and not has_more) or not has_scripts(page):
             return False
         cause = _MORE if records else _SHELL if is_shell(page) else _PROMISING
@@ -115,9 +115,9 @@ class RenderPolicy:
         self._first_looks[url] = _FirstLook(cause, _hrefs(page), text_size(page.text), records)
         return True
 
-    def compare(self, item: PageItem, records: int, loaded: Sequence[str] = ()) -> None:
+    def compare(self, item: PageItem, loaded: Sequence[str] = ()) -> None:
         """`loaded` has the URLs of the JSON that the page loaded."""
-        url = item.capture.url
+        url, records = item.capture.url, item.records
         first = self._first_looks.pop(url, None)
         if item.page is None or not item.capture.rendered:
             return
@@ -133,9 +133,9 @@ class RenderPolicy:
         if records and item.reading and loaded and self._mode == "auto":
             self._loaded[url] = item.position, loaded, _records(item)
 
-    def note_plain(self, item: PageItem, records: int) -> str | None:
+    def note_plain(self, item: PageItem) -> str | None:
         """Gives the page to render again, if this is the JSON that stood in for it and no longer does."""
-        url = item.capture.url
+        url, records = item.capture.url, item.records
         if url in self._json_records and (item.reading or not records):
             self._json_records[url] = _records(item)
         if records or url not in self._pages_of or self._mode == "never":

@@ -21,7 +21,6 @@ class SavedSpider(HarvestSpider):
         try:
             async for item in items:
                 yield item
-                await harvest.keep_up()
                 await asyncio.sleep(0)  # nothing else here waits, and the saving and a signal need their turn
         except (TadoruError, OSError) as error:
             harvest.fail(TadoruError(str(error)))

@@ -3,24 +3,25 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Collection, Mapping
-from typing import ParamSpec, TypeVar
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
 from pipelines.errors import TadoruError
 from pipelines.harvest.plan import Plan
 from pipelines.harvest.rereading import reread_stale_pages
+from pipelines.harvest.results import NOTHING_READ
 from pipelines.harvest.settling import settle
-from pipelines.harvest.visit import PageResult, Visit
-from pipelines.page.page import Page
+from pipelines.harvest.visit import Visit, describe_fault
 from pipelines.page_item import PageItem
 from pipelines.reading.reader import Reader
 from pipelines.sites import Ending, Site, StopReason
 from pipelines.store import leases, runs
 from pipelines.store.database import Store
 from pipelines.store.merging import end_entries_without_pages, end_records_without_entries, prune_gone
-from pipelines.store.pages import PageBatch, load_bodies, save_pages, unpack
+from pipelines.store.pages import PageBatch, save_pages
 from pipelines.store.pairs import prune_harvest
 from pipelines.store.schema import AnyRow
 from pipelines.store.sites import ended_visit, moved_sites
@@ -46,9 +47,7 @@ class Harvest:
         self.is_sent = False  # until every record is, the feeds of the run before are left as they are
         self.failure: TadoruError | None = None
         self.on_failure: Callable[[], object] = lambda: None
-        self.page_listeners: list[Callable[[PageItem, PageResult], object]] = []  # told of every page once it is read
-        self._leased: dict[str, Site] = {}
-        self._new_hosts: dict[str, set[str]] = {}  # by site
+        self.page_listeners: list[Callable[[PageItem], object]] = []  # told of every page as it is noted
         self._unsaved = 0
         self._saving = asyncio.Lock()
         self._settling = asyncio.Lock()  # one at a time, which leaves threads free for renewing leases
@@ -56,76 +55,68 @@ class Harvest:
             # An archive needs no host. This lease only shows that the worker is alive.
             store.write(leases.claim, self.worker, [f"worker {self.worker.id}"])
 
-    async def lease(self, most_hosts: int) -> list[Site]:
-        """More sites of the run, if any are free. All sites of a host come together."""
-        before = set(self._leased)  # a site may end while the query runs
-        held = await self._off_loop(self.store.write, leases.lease_sites, self.worker, most_hosts)
-        sites = [site for site in held if site.key not in before and site.key not in self._leased]
-        self._leased.update((site.key, site) for site in sites)
-        return sites
-
-    async def lease_host(self, site: Site, host: str) -> bool:
-        """Hold the host that a site has moved to, until the site ends. False while another worker has it."""
-        is_held = await self._off_loop(self.store.write, leases.lease_host, self.worker, host)
-        if is_held:
-            self._new_hosts.setdefault(site.key, set()).add(host)
-        return is_held
+    async def write(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._off_loop(lambda: self.store.write(query, *args, **kwargs))
 
     async def claim_site(self, site: Site) -> bool:
         return await self._off_loop(self.store.write_alone, runs.claim_site, self.run.id, site)
-
-    async def renew(self) -> list[str]:
-        """Call this every third of `plan.lease_seconds`. Gives the sites that were lost, and forgets them."""
-        before = list(self._leased.values())
-        hosts = await self._off_loop(self.store.write, leases.renew, self.worker)
-        lost = [site.key for site in before if site.host not in hosts and site.key in self._leased]
-        for key in lost:
-            del self._leased[key]
-            self.visits.pop(key, None)
-        return lost
 
     async def count_sites(self) -> tuple[int, int]:
         """How many of the run's sites have ended, by any worker, and how many it has."""
         return await self._off_loop(self.store.read, runs.count_sites, self.run.id)
 
     async def open_site(self, site: Site) -> Visit:
-        visit = await self._off_loop(Visit, self.store, self.plan, self.run, self.reader, site)
-        self.visits[site.key] = visit
+        visit = self.visits[site.key] = await self._off_loop(Visit, self.store, self.plan, self.run, self.reader, site)
         return visit
 
-    async def stored_pages(self, urls: Collection[str]) -> list[Page]:
-        return [unpack(row) for row in await self._off_loop(self.store.read, load_bodies, urls)]
+    @contextmanager
+    def isolating(self, item: PageItem) -> Iterator[None]:
+        """One bad page costs only itself."""
+        try:
+            yield
+        except TadoruError as error:  # the store's fault, not the page's
+            self.fail(error)
+        except Exception as error:
+            item.skipped, item.reading = describe_fault(error, item.capture.url), None
 
-    def add(self, visit: Visit, item: PageItem) -> PageResult:
-        self._unsaved += 1
-        return visit.add(item)
-
-    @property
-    def has_full_batch(self) -> bool:
-        return self._unsaved >= BATCH_PAGES
+    def note(self, item: PageItem) -> None:
+        """Where every page ends, kept or not: its writes are queued, and the listeners are told."""
+        if not self.failure and (visit := self.visits.get(item.site.key)):
+            columns = NOTHING_READ
+            if item.reading:
+                with self.isolating(item):
+                    columns = visit.columns_of(item.reading)
+            visit.add(item, columns)
+            self._unsaved += 1
+        item.is_noted = True
+        for listener in self.page_listeners:
+            listener(item)
+        item.page, item.reading, item.capture.body = None, None, b""  # a traceback may keep the item alive
 
     async def keep_up(self) -> None:
-        """Wait if the store has fallen a whole batch behind."""
-        if self.has_full_batch and self._saving.locked():
+        """Save once a whole batch waits, which holds the crawl back if the store is slower."""
+        if self._unsaved >= BATCH_PAGES:
             await self.save()
 
     async def save(self) -> None:
-        """Write the pages that wait. When this returns, all pages added before it are in the store."""
+        """When this returns, all pages noted before it are in the store, or the run has failed."""
         async with self._saving:
-            if self._unsaved:
-                batches = {visit.site: visit.take_batch() for visit in self.visits.values() if visit.batch}
-                self._unsaved = 0
-                await self._off_loop(self.store.write, self._save_pages, batches)
+            batches = {visit.site: visit.batch for visit in self.visits.values() if visit.batch}
+            for site in batches:
+                self.visits[site.key].batch = PageBatch()
+            self._unsaved = 0
+            if batches:
+                with suppress(TadoruError):
+                    await self.write(self._save_pages, batches)
 
     async def end_site(self, site: Site, ending: Ending) -> AnyRow | None:
-        """Settle a site whose pages have all been added. Gives its row of `visits`, or None if the lease was lost."""
+        """Settle a site whose pages have all been noted. Gives its row of `visits`, or None if the lease was lost."""
         await self.save()
         visit = self.visits.pop(site.key, None)
         if not visit or self.failure:  # a batch that failed has left a gap
             return None
         async with self._settling:
             ended = await self._off_loop(self._settle, visit, ending)
-        self._leased.pop(site.key, None)
         if ended and ended.held:
             logger.warning("%s: %d records are missing; they are kept until another run agrees", site.key, ended.held)
         return ended
@@ -136,7 +127,7 @@ class Harvest:
         if self.archive_was_read:
             for visit in sorted(self.visits.values(), key=lambda visit: visit.site.key):
                 await self.end_site(visit.site, Ending(StopReason.EXHAUSTED))
-            await self._off_loop(self.store.write, leases.release_all, self.worker)
+            await self.write(leases.release_all, self.worker)
             while not self.store.is_stopping and self.store.read(leases.is_being_worked, self.run.id):
                 await asyncio.sleep(0.05)  # other workers share the archive, and the feed needs their sites too
         async with self._settling:
@@ -180,8 +171,8 @@ class Harvest:
         if not self._held(connection, [visit.site]):
             return None
         settle(connection, visit, ending)
-        hosts = {visit.site.host, *self._new_hosts.pop(visit.site.key, ())}
-        for host in hosts.difference(*self._new_hosts.values()):
+        in_use = [other.new_hosts for other in list(self.visits.values()) if other is not visit]
+        for host in {visit.site.host, *visit.new_hosts}.difference(*in_use):
             leases.release_if_done(connection, self.worker, host)
         return ended_visit(connection, self.run.id, visit.site.key)
 

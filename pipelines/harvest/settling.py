@@ -62,7 +62,7 @@ def settle(connection: Connection, visit: Visit, ending: Ending | None) -> None:
     list_entries(connection, run.list_id, site, {entry.id for entry in listed})
     if ending:
         result = _result(reached, changes) | {"new": count_new(connection, site, run.baseline, now)}
-        counts = Counter(ending.counts) + visit.counts + _drops(reached, visit)
+        counts = visit.counts + _drops(reached, visit)
         result |= {"counts": dict(counts), "warnings": [*ending.warnings, *_unmatched_examples(visit, pages)]}
         examples = [list(example) for example in plan.examples.get(site, ())]
         end_visit(connection, run.id, visit.site, ending, result | {"examples": examples})

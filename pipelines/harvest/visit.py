@@ -3,14 +3,13 @@
 import logging
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import orjson
 
-from pipelines.errors import TadoruError, UnreadablePageError
+from pipelines.errors import UnreadablePageError
 from pipelines.harvest.plan import Plan
 from pipelines.harvest.results import NOTHING_READ, examples_digest, reading_columns
 from pipelines.known import StoredPlaces
@@ -54,16 +53,6 @@ class KnownPage(NamedTuple):
     copy_key: str | None = None
 
 
-class PageResult(NamedTuple):
-    """A page's provisional result, for steering the crawl and showing progress."""
-
-    site: str
-    url: str
-    records: int
-    is_candidate: bool  # of a type that is kept
-    copy_key: str | None = None
-
-
 class Visit:
     def __init__(self, store: Store, plan: Plan, run: Run, reader: Reader, site: Site) -> None:
         self.store, self.plan, self.run, self.reader, self.site = store, plan, run, reader, site
@@ -71,7 +60,8 @@ class Visit:
         self.rules = digest(plan.rules, *sorted(self.keep), site.region or "")
         self.memory = PathCache()
         self.batch = PageBatch()
-        self.counts: Counter[str] = Counter()
+        self.counts: Counter[str] = Counter()  # drops and fallbacks, by reason
+        self.new_hosts: set[str] = set()  # where its seeds have moved to; they are leased until it ends
         self._linked: set[int] = set()
         self.lessons = store.read(load_lessons, site.key)
         self._examples: dict[str, list[Example]] = {}
@@ -113,23 +103,9 @@ class Visit:
     def columns_of(self, reading: Reading) -> dict[str, Any]:
         return reading_columns(reading, self.rules, self.run.id, self.plan.min_confidence)
 
-    @contextmanager
-    def isolating(self, item: PageItem) -> Iterator[None]:
-        """One bad page costs only itself."""
-        try:
-            yield
-        except TadoruError:
-            raise
-        except Exception as error:
-            item.skipped, item.reading = describe_fault(error, item.capture.url), None
-
-    def add(self, item: PageItem) -> PageResult:
-        """Queue a page's writes."""
+    def add(self, item: PageItem, columns: Mapping[str, Any]) -> None:
+        """Queue a page's writes, and give it its result. `columns` are those of its reading."""
         capture, id_ = item.capture, page_id(item.capture.url)
-        columns: Mapping[str, Any] = NOTHING_READ
-        if item.reading:
-            with self.isolating(item):
-                columns = self.columns_of(item.reading)
         visited = {"position": item.position, "checked_in": self.run.id, "skipped": item.skipped}
         identity = {"id": id_, "site": self.site.key, "url": capture.url, "status": capture.status}
         known = self.history.get(capture.url)
@@ -137,7 +113,11 @@ class Visit:
             self.batch.skipped[id_] = {**identity, **visited, **NOTHING_READ, "rendered": capture.rendered}
         elif item.unchanged and known:
             self.counts["unchanged pages"] += 1
-            self.batch.confirmed[id_] = visited | _still_valid(item, known, is_live=self.plan.is_live)
+            self.batch.confirmed[id_] = visited | {
+                "seen": max(0 if self.plan.is_live else known.seen, capture.captured.timestamp()),
+                "etag": capture.etag or known.etag,
+                "last_modified": capture.last_modified or known.last_modified,
+            }
             if item.reading:
                 self.batch.reread[id_] = dict(columns)
         else:
@@ -149,13 +129,10 @@ class Visit:
             if not item.reading:
                 self.memory.learn(capture.url, {})
         if known and not item.reading and (item.unchanged or item.skipped):
-            return PageResult(self.site.key, capture.url, known.records, known.is_candidate, known.copy_key)
-        is_candidate = bool(item.reading and item.reading.kept_types)
-        return PageResult(self.site.key, capture.url, columns["records"], is_candidate, columns["copy_key"])
-
-    def take_batch(self) -> PageBatch:
-        batch, self.batch = self.batch, PageBatch()
-        return batch
+            item.records, item.is_candidate, item.copy_key = known.records, known.is_candidate, known.copy_key
+        elif item.reading:
+            item.records, item.copy_key = columns["records"], columns["copy_key"]
+            item.is_candidate = bool(item.reading.kept_types)
 
     def _outside_links(self, item: PageItem) -> dict[str, str]:
         """For `seeds suggest`. A link in the site's frame is stored with one page only."""
@@ -185,15 +162,6 @@ def describe_fault(error: Exception, url: str) -> str:
         return error.reason
     logger.error("Could not read %s", url, exc_info=error)
     return f"could not be read ({type(error).__name__})"
-
-
-def _still_valid(item: PageItem, known: KnownPage, *, is_live: bool) -> dict[str, Any]:
-    capture = item.capture
-    return {
-        "seen": max(0 if is_live else known.seen, capture.captured.timestamp()),
-        "etag": capture.etag or known.etag,
-        "last_modified": capture.last_modified or known.last_modified,
-    }
 
 
 def _response_columns(item: PageItem) -> dict[str, Any]:

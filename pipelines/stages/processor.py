@@ -12,9 +12,6 @@ from scrapy.utils.misc import load_object
 
 from pipelines.page_item import PageItem
 from pipelines.stages.stage import Stage
-from pipelines.stages.store import StorePages
-
-_STAGES = (Stage, StorePages)
 
 
 class ItemProcessor(ItemPipelineManager):
@@ -23,15 +20,15 @@ class ItemProcessor(ItemPipelineManager):
     crawler: Crawler
 
     def __init__(self, *pipelines: object, crawler: Crawler) -> None:
-        super().__init__(*(each for each in pipelines if not isinstance(each, _STAGES)), crawler=crawler)
-        self._stages = ItemPipelineManager(*(each for each in pipelines if isinstance(each, _STAGES)), crawler=crawler)
+        super().__init__(*(each for each in pipelines if not isinstance(each, Stage)), crawler=crawler)
+        self._stages = ItemPipelineManager(*(each for each in pipelines if isinstance(each, Stage)), crawler=crawler)
         self._closing_stages: asyncio.Task[None] | None = None
         crawler.signals.connect(self._close_stages_when_idle, signals.spider_idle)
 
     @classmethod
     def _get_mwlist_from_settings(cls, settings: Settings) -> list[Any]:
         paths = super()._get_mwlist_from_settings(settings)
-        return [path for path in paths if settings.getbool("SEND_RECORDS") or issubclass(load_object(path), _STAGES)]
+        return [path for path in paths if settings.getbool("SEND_RECORDS") or issubclass(load_object(path), Stage)]
 
     async def open_spider_async(self) -> None:
         await super().open_spider_async()

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from crawler.frontier.frontier import EXPLORE_EVERY, MIN_ROOM, BreadthOrder, Frontier, LearnedOrder
+from crawler.frontier.frontier import EXPLORE_EVERY, MIN_ROOM, Frontier
 from crawler.frontier.link import Link
 from crawler.frontier.ranking import Ranking
 from crawler.frontier.traps import Traps
@@ -30,7 +30,7 @@ def test_words_rank_links_before_anything_is_learned():
 
 def test_a_link_text_that_paid_lifts_its_likes_within_one_pattern():
     ranking = Ranking(WORDS, {})
-    order = LearnedOrder(ranking)
+    order = Frontier(ranking, Traps({}), 100, Counter())
     for number in range(50):
         order.push(link(f"/post?id={number}", "星空観察の夕べ" if number % 10 == 9 else "意見書を提出"))
     ranking.learn(link("/post?id=99", "秋の星空観察"), [], has_records=True, is_candidate=True)
@@ -46,16 +46,16 @@ def test_lists_that_bring_promising_links_come_before_pages_that_bring_nothing()
 
 
 def test_the_least_promising_link_still_gets_its_turn():
-    order = LearnedOrder(Ranking(WORDS, {}))
+    order = Frontier(Ranking(WORDS, {}), Traps({}), 100, Counter())
     order.push(unpromising := link("/old", prior=-9))
     for number in range(100):
         order.push(link(f"/{number}", prior=2))
     assert unpromising in [order.pop() for _ in range(EXPLORE_EVERY)]
 
 
-@pytest.mark.parametrize("order", [BreadthOrder(), LearnedOrder(Ranking(WORDS, {}))])
-def test_a_frontier_with_a_budget_is_bounded_and_counts_what_it_lets_go(order):
-    frontier = Frontier(order, Traps({}), 10, counts := Counter())
+@pytest.mark.parametrize("ranking", [None, Ranking(WORDS, {})])
+def test_a_frontier_with_a_budget_is_bounded_and_counts_what_it_lets_go(ranking):
+    frontier = Frontier(ranking, Traps({}), 10, counts := Counter())
     for number in range(5 * MIN_ROOM):
         frontier.push(link(f"/{number}", prior=-number))
     left = list(iter(frontier.pop, None))

@@ -29,13 +29,13 @@ class Visit:
     def item(self, path, html, records=0, rendered=False):
         capture = Capture(SITE + path, 200, CAPTURED, rendered=rendered)
         reading = SimpleNamespace(observations=[SimpleNamespace(fields={"name": number}) for number in range(records)])
-        return PageItem(self.notes.site, capture, 1, make_page(html, path), reading=reading)
+        return PageItem(self.notes.site, capture, 1, make_page(html, path), reading=reading, records=records)
 
     def look(self, path, plain, built=None, *, records=0, promising=False):
         """Whether the page had a second look."""
         wanted = self.policy.wants_second_look(self.item(path, plain), promising)
         if wanted:
-            self.policy.compare(self.item(path, built or plain, records, rendered=True), records)
+            self.policy.compare(self.item(path, built or plain, records, rendered=True))
         return wanted
 
 
@@ -70,7 +70,7 @@ def test_which_pages_get_a_second_look(html, promising, expected):
 
 def test_a_page_that_gave_records_is_not_rendered():
     visit = Visit()
-    assert not visit.policy.wants_second_look(visit.item("/", SHELL, records=1), promising=True, records=1)
+    assert not visit.policy.wants_second_look(visit.item("/", SHELL, records=1), promising=True)
 
 
 @pytest.mark.parametrize(("mode", "first"), [("never", False), ("always", True)])
@@ -122,7 +122,7 @@ def test_a_page_is_rendered_first_for_as_long_as_that_gives_records():
     visit.look("/shops", SHELL, records=2)
     later = Visit(after=visit)
     assert [later.policy.renders_first(SITE + path) for path in ("/shops", "/about")] == [True, False]
-    later.policy.compare(later.item("/shops", SHELL, rendered=True), 0)
+    later.policy.compare(later.item("/shops", SHELL, rendered=True))
     assert not Visit(after=later).policy.renders_first(SITE + "/shops")
 
 
