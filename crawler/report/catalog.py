@@ -15,10 +15,9 @@ from typing import Any
 import orjson
 
 from crawler.report.entries import Entry
-from pipelines.locales import Locale
+from pipelines.locales import Locale, locale_of
 from pipelines.locales.ja.addresses.spelling import VARIANTS
 from pipelines.locales.regions import all_regions
-from pipelines.sources.tables import language_of
 
 RECORDS_PER_FILE = 250
 RECORDS_PER_INDEX_FILE = 20_000
@@ -62,7 +61,7 @@ class Catalog:
     def _admit(self, entry: Entry) -> tuple[str, bytes, bytes]:
         columns, record = entry.columns, orjson.dumps(entry.record)
         self.size += 1
-        self.in_japanese += language_of(record.decode()) == "ja"
+        self.in_japanese += locale_of(record.decode()).language == "ja"
         self.changes[columns["change"] or "unchanged"] += 1
         if self.lists_gone or columns["status"] != "gone":
             self.kinds[columns["kind"]] += 1

@@ -39,9 +39,8 @@ _PAIR = re.compile(rf"\W*?{_LAT} ?, ?{_LNG}\W*")
 _LATITUDES, _LONGITUDES = ("data-lat", "data-latitude"), ("data-lng", "data-lon", "data-long", "data-longitude")
 _PAIRS = ("data-latlng", "data-lat-lng", "data-coordinates", "data-coords", "data-position", "data-location")
 _URLS = ("href", "src", "data-src")
-_MARKERS = {"map": "[href*=map], [src*=map], [data-src*=map]", "geo:": "[href^='geo:']"} | {
-    name: f"[{name}]" for name in (*_LATITUDES, *_PAIRS)
-}
+_LINKS = {"map": "[href*=map], [src*=map], [data-src*=map]", "geo:": "[href^='geo:']"}
+_ATTRIBUTE = re.compile(rf"(?:{'|'.join((*_LATITUDES, *_PAIRS))})(?![\w-])")
 
 
 def find_point(entry: Entry, region: str | None) -> Point | None:
@@ -71,7 +70,8 @@ def _has_one_address(entry: Entry) -> bool:
 @view
 def _points_of(page: Page) -> list[tuple[int, Point]]:
     """Each with the line that it stands in or after."""
-    selectors = [selector for sign, selector in _MARKERS.items() if sign in page.html]
+    selectors = [selector for sign, selector in _LINKS.items() if sign in page.html]
+    selectors += (f"[{name}]" for name in set(_ATTRIBUTE.findall(page.html)))
     marked = [(element, point) for each in selectors for element in page.dom.css(each) if (point := _point_in(element))]
     nodes: dict[int, Node] = {}
     for run in (run for line in (page.lines if marked else ()) for run in line.runs):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cache
 from itertools import chain
 from typing import Any
 from urllib.parse import urlsplit
@@ -40,19 +41,15 @@ class Site:
 
     def __init__(self, tallies: Tallies, known: Callable[[Collection[str]], Iterable[Any]] = lambda _: ()):
         self.answers: dict[str, Any] = {}
-        self._tallies, self._known = tallies, known
-        self._known_spots: dict[str, list[str] | None] = {}
+        self._tallies = tallies
+        self.known_spot = cache(
+            lambda key: spot_of({f"{place.region}\t{place.address}": 1 for place in known([key]) if place.region})
+        )
 
     def ask(self, topic: str) -> Any:
         if topic not in self.answers:
             self.answers |= site_answers([topic], self._tallies)
         return self.answers[topic]
-
-    def known_spot(self, key: str) -> list[str] | None:
-        if key not in self._known_spots:
-            places = self._known([key])
-            self._known_spots[key] = spot_of({f"{each.region}\t{each.address}": 1 for each in places if each.region})
-        return self._known_spots[key]
 
 
 def site_answers(topics: Iterable[str], tallies: Tallies) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What every locale's `dates` module gives, and the reasoning about dates that is the same in every language."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple, Protocol
@@ -190,19 +190,16 @@ def remoteness(day: date, today: date) -> float:
     return max((day - today).days, (today - day).days * _PAST_WEIGHT)
 
 
-def _groups(text: str, days: Iterable[WrittenDay], joint: re.Pattern[str]) -> Iterator[list[WrittenDay]]:
-    group: list[WrittenDay] = []
+def _groups(text: str, days: Iterable[WrittenDay], joint: re.Pattern[str]) -> list[list[WrittenDay]]:
+    groups: list[list[WrittenDay]] = []
     for day in days:
-        between = joint.fullmatch(text[group[-1].end : day.start]) if group else None
-        if between and _continues(group[-1], day, is_range=bool(between["range"])):
-            group.append(day)
+        between = joint.fullmatch(text[groups[-1][-1].end : day.start]) if groups else None
+        if between and _continues(groups[-1][-1], day, is_range=bool(between["range"])):
+            groups[-1].append(day)
             day.ends_range = bool(between["range"])
         else:
-            if group:
-                yield group
-            group = [day]
-    if group:
-        yield group
+            groups.append([day])
+    return groups
 
 
 def _continues(before: WrittenDay, day: WrittenDay, *, is_range: bool) -> bool:
@@ -218,11 +215,7 @@ def _continues(before: WrittenDay, day: WrittenDay, *, is_range: bool) -> bool:
 
 
 def _resolve(group: list[WrittenDay], context: DateContext) -> Dates | None:
-    if not any(day.stands_alone for day in group):
-        return None
-    head = group[0]
-    first = _first_day(group, context)
-    if not first:
+    if not any(day.stands_alone for day in group) or not (first := _first_day(group, context)):
         return None
     days, is_list = [first], any(not day.ends_range for day in group[1:])
     for day in group[1:]:
@@ -231,7 +224,7 @@ def _resolve(group: list[WrittenDay], context: DateContext) -> Dates | None:
             days += [*(before + timedelta(step) for step in between), following]
     skips = is_list and (days[-1] - first).days >= len(days)
     return Dates(
-        head.start,
+        group[0].start,
         group[-1].end,
         first,
         days[-1] if days[-1] > first else None,
@@ -242,14 +235,10 @@ def _resolve(group: list[WrittenDay], context: DateContext) -> Dates | None:
 
 
 def _first_day(group: list[WrittenDay], context: DateContext) -> date | None:
-    head = group[0]
-    month = head.month
-    if month is None:
-        later = next((day for day in group if day.month), None)
-        if later and later.month and later.day > head.day:
-            month = later.month
-        elif not (month := context.period.month):
-            return None
+    head, named = group[0], next((day for day in group if day.month), None)
+    month = named.month if named and (named is head or named.day > head.day) else context.period.month
+    if not month:
+        return None
     if head.year:
         return real_day(head.year, month, head.day)
     dated = next((day for day in group if day.year), None)

@@ -1,6 +1,7 @@
 """What every locale's `salaries` module gives, and the reasoning about pay that is the same in every language."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
@@ -100,21 +101,15 @@ class PayWords:
         return found
 
     def _ranges(self, text: str, amounts: Iterable[Amount]) -> Iterator[tuple[Amount, Amount]]:
-        low = None
-        for amount in amounts:
-            if low and self._joint.fullmatch(text, low.end, amount.start):
-                # In 25~35万円 the unit serves both ends.
-                scaled = low.value * amount.scale if low.scale == 1 else low.value
-                value = scaled if scaled <= amount.value else low.value
-                if value <= amount.value:
-                    yield low._replace(value=value), amount
-                    low = None
-                    continue
-            if low:
-                yield low, low
-            low = amount
-        if low:
-            yield low, low
+        """A figure that stands alone is both ends of its range."""
+        waiting = deque(amounts)
+        while waiting:
+            low = high = waiting.popleft()
+            if waiting and low.value <= waiting[0].value and self._joint.fullmatch(text, low.end, waiting[0].start):
+                high = waiting.popleft()
+                if low.scale == 1 and low.value * high.scale <= high.value:  # in 25~35万円 the unit serves both ends
+                    low = low._replace(value=low.value * high.scale)
+            yield low, high
 
     def _named_period(self, lead: str) -> str | None:
         named = self._period_before.findall(lead)

@@ -1,7 +1,7 @@
 """Tables as grids, in which a cell fills every slot that its rowspan and colspan cover."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from selectolax.lexbor import LexborNode
@@ -15,7 +15,7 @@ _MAX_HEADER_ROWS = 4
 _CELL_DEPTH = 3  # below its table: section, row, cell
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Cell:
     """`row` and `column` are its top left slot. `first` and `stop` bound its lines; an empty cell has no node."""
 
@@ -25,9 +25,6 @@ class Cell:
     width: int
     is_header: bool
     node: Node | None
-    right: int = field(init=False)
-    first: int = field(init=False)
-    stop: int = field(init=False)
 
     def __post_init__(self) -> None:
         self.right = self.column + self.width

@@ -15,9 +15,10 @@ from dateutil.rrule import rrulestr
 from icalendar import Calendar
 
 from pipelines.errors import UnreadablePageError
+from pipelines.locales import locale_of
 from pipelines.sources.formats import MAX_ROWS
 from pipelines.sources.scripts import data_script
-from pipelines.sources.tables import ROWS_IN_PART, document, language_of
+from pipelines.sources.tables import ROWS_IN_PART, document
 
 _FREQUENCIES = ("DAILY", "WEEKLY", "MONTHLY", "YEARLY")
 _MOST_OCCURRENCES = 20_000  # of one rule: daily for over fifty years
@@ -30,7 +31,7 @@ def calendar_documents(text: str, context: str, captured: datetime) -> Iterator[
         raise UnreadablePageError("too many rows")
     calendar = Calendar.from_ical(text.strip().encode())  # a str might be taken for a file's name
     events = [event for event in calendar.walk("VEVENT") if event.get("CLASS", "PUBLIC") == "PUBLIC"]
-    language = language_of("".join(str(event.get("SUMMARY")) for event in events))
+    language = locale_of("".join(str(event.get("SUMMARY")) for event in events)).language
     zone: tzinfo = ZoneInfo("Asia/Tokyo") if language == "ja" else UTC
     with suppress(LookupError, ValueError, OSError):
         zone = ZoneInfo(str(calendar.get("X-WR-TIMEZONE") or calendar.walk("VTIMEZONE")[0]["TZID"]))

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from pipelines.locales import locale_for
+from pipelines.locales import locale_of
 from pipelines.sources.columns import field_of, fields_in
-from pipelines.sources.tables import HEADER_WITHIN, Row, Sheet, language_of
+from pipelines.sources.tables import HEADER_WITHIN, Row, Sheet
 
 _MAX_DEPTH = 40
 _MOST_KEYS = 60
@@ -71,8 +71,7 @@ def _is_table(rows: list[Any]) -> bool:
     if not rows or not all(isinstance(row, list) for row in rows):
         return False
     text = "\n".join(cell for row in rows[:HEADER_WITHIN] for cell in row if isinstance(cell, str) and len(cell) < 100)
-    locale = locale_for(language_of(text))
-    return bool(text and locale and locale.addresses.may_hold_address(text))
+    return bool(text and locale_of(text).addresses.may_hold_address(text))
 
 
 def _kind(flat: Flat, path: str) -> str | None:
@@ -94,7 +93,7 @@ def _flattened(value: dict[str, Any], outer: str = "", depth: int = 3) -> Flat:
             label = outer if name in _WRAPPERS else f"{outer} {name}" if outer and field_of(outer + name) else name
             if (field_of(label) or not label.isascii()) and (text := _text(each)):
                 flat.setdefault(label, text)
-    if language_of("".join(flat.values())) == "ja":
+    if locale_of("".join(flat.values())).language == "ja":
         flat = {name: _TIMESTAMP.sub(_in_japan, text) for name, text in flat.items()}
     flat = {name: _TIMESTAMP.sub(r"\1 \2", text).removesuffix(" 00:00") for name, text in flat.items()}
     is_dated = not fields_in(flat).isdisjoint(("start", "day"))

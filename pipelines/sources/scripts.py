@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from pipelines.locales.ja.addresses import may_hold_address
+from pipelines.locales.ja.addresses.scan import may_hold_address
 
 # Each begins with plain letters, which is what the regex engine skips to quickly.
 _ENDS_KEY = r"""\w{0,12}\\?["']?\s{0,3}:"""

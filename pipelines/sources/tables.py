@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from pipelines.errors import UnreadablePageError
+from pipelines.locales import locale_of
 from pipelines.sources.columns import Columns, fields_in
 from pipelines.sources.formats import MAX_ROWS
 from pipelines.text import tidy
@@ -18,7 +19,6 @@ ROWS_IN_PART = 250
 _MAX_COLUMNS = 200
 _LONGEST_CELL = 2000
 _DITTO = frozenset(("〃", "同上", "々"))
-_JAPANESE = re.compile("[ぁ-ヺ一-鿿ｦ-ﾝ]")
 _DIGIT = re.compile(r"\d")
 
 Row = list[str]
@@ -27,10 +27,6 @@ Row = list[str]
 class Sheet(NamedTuple):
     title: str
     rows: Iterable[Row]
-
-
-def language_of(text: str) -> str:
-    return "ja" if _JAPANESE.search(text) else "en"
 
 
 def document(heading: str, context: str, language: str, body: str) -> str:
@@ -45,7 +41,7 @@ def documents(sheets: Iterable[Sheet], context: str) -> Iterator[str]:
     for sheet in sheets:
         rows = _filled(sheet.rows, room)
         opening = list(islice(rows, HEADER_WITHIN))
-        language = language_of("".join(chain(*opening)))
+        language = locale_of("".join(chain(*opening))).language
         is_form = len(fields_in(next(filter(None, row), "") for row in opening)) > 2  # its labels run down the side
         above, header, below = ([], [], opening) if is_form else _split_at_header(opening)
         lines = [_line(row) or " ".join(row) for row in above]

@@ -23,16 +23,16 @@ _WORDS = PayWords(_TABLE)
 
 def find_salaries(text: str) -> list[Salary]:
     """Millions are pay only in a currency of small units. In dollars, they are a company's figures."""
-    found = _WORDS.salaries(text, find_amounts(text))
-    in_millions = {amount.start for amount in find_amounts(text) if amount.scale == _SCALES["m"]} if found else set()
+    amounts = list(_amounts(text))
+    in_millions = {amount.start for amount in amounts if amount.scale == _SCALES["m"]}
     return [
         pay
-        for pay in found
+        for pay in _WORDS.salaries(text, amounts)
         if pay.currency in _TABLE["small_units"] or in_millions.isdisjoint(range(pay.start, pay.end))
     ]
 
 
-def find_amounts(text: str) -> Iterator[Amount]:
+def _amounts(text: str) -> Iterator[Amount]:
     for found in _AMOUNT.finditer(text):
         scale = _SCALES[found["scale"][0].lower()] if found["scale"] else 1
         currency = found["code"] or found["after"] or found["sign"]

@@ -18,6 +18,7 @@ from pipelines.locales.date import (
 )
 from pipelines.locales.en import dates as english
 from pipelines.locales.ja.numerals import KANJI_DIGITS, to_number
+from pipelines.text import remembered
 
 _YEAR_BEFORE_ERA = {
     "令和": 2018,
@@ -77,6 +78,7 @@ _CUE = re.compile(rf"(?P<doors>{_DOORS})|{_STARTS}")
 _UNTIL = re.compile(rf" ?(?:\(?{_STARTS}\)?)? ?(?:\([^()]*\))? ?{_DASH} ?(?:翌日?)?")
 _ENDS = re.compile(r"終演|終了|閉会|解散|(?i:\b(?:close|end)\b)")
 _WEEKS = r"(?:第 ?[1-5一二三四五]|最終)(?:週目?)?(?:[・、,/&と ]{0,2}(?:第?[1-5一二三四五]|最終)(?:週目?)?)*"
+_RULE_SIGN = re.compile("[毎隔第最]")
 _RULE = re.compile(
     rf"(?:(?P<every>毎週|隔週|毎月|毎年 ?(?P<month>\d\d?)月|毎(?=[{_WEEKDAYS}]曜))[ 、の]?"
     r"|(?<![月年\d])(?<!月[の ])(?=第|最終))"
@@ -117,6 +119,7 @@ def find_period(text: str) -> Period | None:
     return period if period.year or period.month else None
 
 
+@remembered
 def find_times(text: str) -> Times:
     """The time of 開演 rather than 開場, whether the words stand before their times, after them, or together."""
     times = list(_TIME.finditer(text))
@@ -133,7 +136,7 @@ def find_times(text: str) -> Times:
 
 
 def find_rule(text: str) -> Rule | None:
-    found = _RULE.search(text)
+    found = _RULE_SIGN.search(text) and _RULE.search(text)
     if not found or found["every"] == "隔週":  # which weeks, it does not say
         return None
     month = int(found["month"]) if found["month"] else None

@@ -1,10 +1,9 @@
 """The year, the month and the "today" in force at each line of a page."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from pipelines.locales import Locale
 from pipelines.locales.date import DateContext, Dates, Period, infer_year
@@ -56,13 +55,12 @@ class Calendar:
         self._period = Period()
         self._dateline: tuple[date, int] | None = None  # a full date above, and the line at which it lapses
         self._locale, self._layout = locale, layout_of(page)
-        self._named: dict[str, Period | None] = {}
+        self._period_in = cache(self.reader.find_period)
         may_hold_date = self.words.may_hold_date.search
         self.dated = [line for line in page.lines if len(line.text) <= _MAX_LINE and may_hold_date(line.folded)]
-        full = {line.index: day for line in self.dated if (day := self._full_date(line))}
-        self._posted = {at: day for at, day in full.items() if day <= self.captured and self._says_posted(at)}
+        self._posted = {line.index: day for line in self.dated if (day := self._posting_date(line))}
         stated, self._year_in_url = self._page_date(page)
-        self.today = stated or self._last_posting(full.values()) or self.captured
+        self.today = stated or self._last_posting() or self.captured
 
     def context_at(self, line: Line) -> DateContext:
         today, period = self.today, self._period
@@ -149,15 +147,17 @@ class Calendar:
         found = self._in_month(line.folded, DateContext(self.captured), None) if is_short else []
         return found[0].first if len(found) == 1 and found[0].has_year and not found[0].last else None
 
-    def _says_posted(self, index: int) -> bool:
-        near = self.lines[max(index - 1, 0) : index + 1]
-        return any(len(line.text) <= _MAX_DATED_LINE and self.words.posted.search(line.folded) for line in near)
+    def _posting_date(self, line: Line) -> date | None:
+        near = self.lines[max(line.index - 1, 0) : line.index + 1]
+        says_so = any(len(each.text) <= _MAX_DATED_LINE and self.words.posted.search(each.folded) for each in near)
+        return day if says_so and (day := self._full_date(line)) and day <= self.captured else None
 
-    def _last_posting(self, days: Iterable[date]) -> date | None:
+    def _last_posting(self) -> date | None:
         """Several are a list of news, which dates the page only once it has lapsed. A much later day denies any."""
-        last = max(posted) if (posted := set(self._posted.values())) else None
-        is_own = last and (len(posted) == 1 or self.captured - last > _A_YEAR) and max(days) - last <= _A_YEAR
-        return last if is_own else None
+        last = max(posted := set(self._posted.values()), default=None)
+        if not last or (len(posted) > 1 and self.captured - last <= _A_YEAR):
+            return None
+        return last if all(day - last <= _A_YEAR for day in map(self._full_date, self.dated) if day) else None
 
     def _page_date(self, page: Page) -> tuple[date | None, Period | None]:
         """When its head says that it was published, else the month in its URL; and a URL's lone year."""
@@ -172,10 +172,7 @@ class Calendar:
         return (date(year, int(month), _MID_MONTH), None) if month else (None, Period(year))
 
     def _year_in_headings(self, line: Line) -> Period | None:
-        for text in self.headings_over(line):
-            if text not in self._named:
-                self._named[text] = self.reader.find_period(text)
-            period = self._named[text]
+        for period in map(self._period_in, self.headings_over(line)):
             if period and period.year and -OLDEST_EDITION <= period.year - self.today.year <= 1:
                 return period
         return self._year_in_url

@@ -78,11 +78,7 @@ def _alone(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> Mark | 
     fields, stop = _whole_label(line, lines, vocabulary)
     if is_phrase := fields is None and (line.folded.endswith(":") or is_emphasised(line)):
         fields, stop = vocabulary.mentioned(line.folded), line.index + 1
-    if (
-        fields is None
-        or _is_menu_item(line)
-        or _has_value(line, vocabulary, is_label_tag=line.block.tag in _LABEL_TAGS)
-    ):
+    if fields is None or _is_menu_item(line) or _has_value(line, vocabulary):
         return None
     if vocabulary.borrows and line.folded.isascii() and _is_ornament(line, lines, fields, vocabulary):
         return None
@@ -149,12 +145,12 @@ def _inline_marks(line: Line, vocabulary: Vocabulary) -> list[Mark]:
     return marks
 
 
-def _has_value(line: Line, vocabulary: Vocabulary, is_label_tag: bool) -> bool:
+def _has_value(line: Line, vocabulary: Vocabulary) -> bool:
     """Whether a line that reads as one label, such as 【会場】ABC or 勤務地／仙台, is a label and its value."""
     start = _AT_START.match(line.folded)
     if start and start.end() < len(line.text):
         return vocabulary.match(start[start.lastgroup or 0]) is not None
-    if is_label_tag or len(line.runs) > 1 or vocabulary.exactly(line.folded) is not None:
+    if line.block.tag in _LABEL_TAGS or len(line.runs) > 1 or vocabulary.exactly(line.folded) is not None:
         return False
     spaced = _spaced(line, vocabulary)
     rest = line.folded[spaced.rest :] if spaced else ""

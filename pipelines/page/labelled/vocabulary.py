@@ -107,7 +107,7 @@ class Vocabulary:
         if not bare.isascii():
             bare = _GLOSS.sub("", bare)
         fields = self._match_word(word := key(bare))
-        if fields is None and not word.endswith(self._statements):
+        if fields is None and self._joint.search(bare) and not word.endswith(self._statements):
             fields = self._match_compound(bare)
         if fields is None and len(word) <= self._longest_general and word.endswith(self._endings):
             return GENERAL

@@ -41,6 +41,7 @@ _PART_OF_DATE = re.compile(
     rf"(?:(?:\d|\d\w\w|©|Copyright|\(c\)),? (?:19|20)\d\d|\b{one_of('months')}\.? (?:[123]?\d|20\d\d)) $"
 )
 _YEAR = re.compile(r"20[0-4]\d ")
+_NUMBER_BUT_YEAR = re.compile(r"(?<!\d)(?!(?:19|20)\d\d\b)\d")
 _SURE_GROUPS = ("sure_type", "highway", "box")
 _CITY_STARTS = frozenset(listed("city_starts"))
 
@@ -226,11 +227,7 @@ def _before_city(words: str) -> int:
 def _find_abroad(text: str) -> list[Address]:
     """A line of names and numbers that ends in a country. It has no region, and equals only its own spelling."""
     found = len(text) <= 2 * _LONGEST_LINE and COUNTRY.search(text) and _ABROAD.search(text)
-    if (
-        not found
-        or _SENTENCE.search(found["address"])
-        or not re.search(r"(?<!\d)(?!(?:19|20)\d\d\b)\d", found["address"])
-    ):
+    if not found or _SENTENCE.search(found["address"]) or not _NUMBER_BUT_YEAR.search(found["address"]):
         return []
     words = canonical(found["address"])
     return [Address(*found.span("address"), AddressKeys(words, words, ""), normalized=words.upper())]

@@ -74,9 +74,8 @@ def _area(name: str, following: str, region: str | None, stands_alone: bool) -> 
     if stands_alone and name in _short_names():
         is_place = is_marked or not _IN_A_WORD.match(following) or following.startswith(("駅", "空港"))
         return _short_names()[name] if is_place else None
-    return (
-        _meaning(f"{name}市", region, "") if stands_alone and is_marked and not _COMMON_WORD.fullmatch(name) else None
-    )
+    is_city = stands_alone and is_marked and not _COMMON_WORD.fullmatch(name)
+    return _meaning(f"{name}市", region, "") if is_city else None
 
 
 def _meaning(name: str, region: str | None, following: str) -> Area | None:

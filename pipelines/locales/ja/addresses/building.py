@@ -56,12 +56,8 @@ def building_end(text: str, start: int, is_labelled: bool = False) -> int:
 def is_building(line: str) -> bool:
     """Whether a line is a building and little else, with a mark that a place's own name would not have."""
     end = building_end(f" {line}", 0) - 1
-    return (
-        end > 0
-        and line[end - 1] != "店"
-        and bool(_BUILDING.search(line, 0, end))
-        and not line[end:].lstrip()[:1].isalpha()
-    )
+    is_all = end > 0 and not line[end:].lstrip()[:1].isalpha()
+    return is_all and line[end - 1] != "店" and bool(_BUILDING.search(line, 0, end))
 
 
 def building_key(building: str) -> str:

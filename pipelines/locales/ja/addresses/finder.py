@@ -62,7 +62,7 @@ def read_address(text: str, near: Sequence[Area] = ()) -> Address | None:
     if text.isascii():
         return None
     # Most such texts are an address from their first character, and a million known pairs come this way.
-    street = read_street(plain(text[:_LONGEST_ADDRESS]), 0, Context(near, is_vouched_for=False, stands_alone=True))
+    street = read_street(plain(text[:_LONGEST_ADDRESS]), Context(near, is_vouched_for=False, stands_alone=True))
     streets: Sequence[_Placed] = [(0, street, None)] if street else ()
     streets = streets or _find_streets(text, near, is_labelled=False) or _find_streets(text, near, is_labelled=True)
     return next(_addresses(text, streets, near, is_labelled=True), None)
@@ -94,9 +94,8 @@ def _find_streets(text: str, near: Sequence[Area], is_labelled: bool) -> list[_P
     streets: list[_Placed] = []
     name_starts = {start for start, _ in find_names(spelt)}
     for start in sorted(word_starts | name_starts):
-        if streets and start < streets[-1][1].end:
-            continue
-        if not (start in name_starts or _NUMBER_AHEAD.match(text, start)):
+        is_taken = streets and start < streets[-1][1].end
+        if is_taken or not (start in name_starts or _NUMBER_AHEAD.match(text, start)):
             continue
         postal_code = _postal_code_before(text, start)
         # Seven digits with no 〒 may be anything, so they only say where to look for the town.
@@ -105,7 +104,7 @@ def _find_streets(text: str, near: Sequence[Area], is_labelled: bool) -> list[_P
         is_vouched_for = bool(is_marked) or (is_labelled and start in word_starts)
         stands_alone = start in word_starts or not _IN_A_WORD.match(text, start - 1)
         context = Context([postal_area] if postal_area else near, is_vouched_for, stands_alone)
-        street = read_street(spelt[start : start + _LONGEST_ADDRESS], 0, context)
+        street = read_street(spelt[start : start + _LONGEST_ADDRESS], context)
         if street and not (streets and _is_in_building(text, streets[-1][1].end, start, street)):
             streets.append((start, street._replace(end=start + street.end), postal_code))
     return streets
@@ -123,11 +122,8 @@ def _addresses(text: str, streets: Sequence[_Placed], near: Sequence[Area], is_l
 
 def _is_in_building(text: str, previous_end: int, start: int, street: Street) -> bool:
     """Buildings are often named after a town: 1-2-3 パレス 南青山301."""
-    return (
-        not street.front.region
-        and not (street.number and street.number.parts > 1)
-        and (start < building_end(text, previous_end))
-    )
+    is_own = street.front.region or (street.number and street.number.parts > 1)
+    return not is_own and start < building_end(text, previous_end)
 
 
 def _postal_code_before(text: str, start: int) -> str | None:

@@ -45,12 +45,11 @@ class Front(NamedTuple):
     written_name: str = ""  # of the municipality
 
 
-def read_fronts(text: str, start: int) -> Iterator[Front]:
-    """The readings of a plain text from `start`, likeliest first."""
-    prefecture = _PREFECTURE.match(text, start)
+def read_fronts(text: str) -> Iterator[Front]:
+    """The readings of a plain text's start, likeliest first."""
+    prefecture = _PREFECTURE.match(text)
     region = gazetteer.prefectures().get(prefecture[1]) if prefecture else None
-    if prefecture and region:
-        start = prefecture.end()
+    start = prefecture.end() if prefecture and region else 0
     todays = _todays_fronts(text, start, region)
     for front in todays:
         yield from _with_town(text, front)
@@ -140,9 +139,8 @@ def _former_fronts(text: str, start: int, region: str | None, wards: Collection[
         front = front._replace(region=region or county_region)
     if front.region or wards:
         yield from (town for town in _towns_after(text, front) if len(town.town) > 1)
-    if promoted := [
-        area for area in gazetteer.municipality_names().get(f"{stem}市", ()) if area.region == front.region
-    ]:
+    cities = gazetteer.municipality_names().get(f"{stem}市", ())
+    if promoted := [area for area in cities if area.region == front.region]:
         yield front._replace(areas=promoted)
     if region or wards or former["county"] or (former["kind"] == "市" and _ALL_KANJI.fullmatch(stem)):
         yield front

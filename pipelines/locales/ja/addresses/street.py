@@ -42,10 +42,10 @@ class Street(NamedTuple):
     end: int
 
 
-def read_street(text: str, start: int, context: Context) -> Street | None:
-    """The likeliest reading of a plain text from `start`, if any is convincing."""
+def read_street(text: str, context: Context) -> Street | None:
+    """The likeliest reading of a plain text's start, if any is convincing."""
     unnumbered = None
-    for front in read_fronts(text, start):
+    for front in read_fronts(text):
         if (street := _numbered(text, front)) and _is_convincing(text, street, context):
             return street
         unnumbered = unnumbered or _unnumbered(text, front, context)
@@ -58,9 +58,8 @@ def _numbered(text: str, front: Front) -> Street | None:
     if not section or not number or _DATE_OR_CODE.match(text, section.end()):
         return None
     may_be_quantity = not number.is_unmistakable and (number.parts == 1 or section["gap"] or section["section"])
-    if (may_be_quantity and _COUNTER.match(text, number.end)) or (
-        number.parts == 1 and _LANDMARK.match(text, number.end)
-    ):
+    is_landmark = number.parts == 1 and _LANDMARK.match(text, number.end)
+    if is_landmark or (may_be_quantity and _COUNTER.match(text, number.end)):
         return None
     return Street(front, section["section"], number, number.end)
 
@@ -99,11 +98,8 @@ def _is_convincing_without_town(street: Street, is_name: bool, is_tidy: bool) ->
         return True
     if not is_tidy or _YEAR.fullmatch(number.key):
         return False
-    return (
-        bool(street.front.region)
-        or "字" in street.section
-        or (len(number.key) > 2 and (not street.section or "町" in street.section))
-    )
+    is_lot = len(number.key) > 2 and (not street.section or "町" in street.section)
+    return is_lot or bool(street.front.region) or "字" in street.section
 
 
 def _is_convincing_town(street: Street, near: Sequence[Area], ends_cleanly: bool) -> bool:
@@ -131,10 +127,6 @@ def _unnumbered(text: str, front: Front, context: Context) -> Street | None:
         return Street(front, "", None, len(text[: front.end].rstrip()))
     if not front.town or not rest or front.named is Named.NOTHING or _NOT_SECTION.search(rest[0]):
         return None
-    is_whole = (
-        front.region
-        and context.stands_alone
-        and rest.end() == len(text)
-        and (not rest[0] or "字" in rest[0] or rest[0].endswith("無番地"))
-    )
+    is_all = front.region and context.stands_alone and rest.end() == len(text)
+    is_whole = is_all and (not rest[0] or "字" in rest[0] or rest[0].endswith("無番地"))
     return Street(front, rest[0], None, rest.end()) if is_whole or context.is_vouched_for else None
