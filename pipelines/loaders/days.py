@@ -9,6 +9,7 @@ from pipelines.loaders.entry import Entry
 from pipelines.locales.date import Dates
 from pipelines.page.dates import PageDate, dates_of
 from pipelines.page.labelled import labels_of
+from pipelines.page.page import Page, view
 
 _MOST_DATES = 60
 _LINES_OF_DAYS = 6  # a longer value may be a list of other events
@@ -63,23 +64,29 @@ def _absorbs(head: Days, days: Days, entry: Entry) -> bool:
     return False
 
 
+@view
+def _lines_of_dates(page: Page) -> list[int]:
+    return [each.span.line.index for each in dates_of(page)]
+
+
 def _dates_of_value(entry: Entry) -> list[PageDate]:
     """A date that the entry announces as new replaces all others."""
     if not (own := entry.date):
         return []
-    dates, line = dates_of(entry.page), own.span.line
+    dates, lines = dates_of(entry.page), _lines_of_dates(entry.page)
+    labels, line = labels_of(entry.page), own.span.line
 
     def between(start: int, stop: int) -> list[PageDate]:
-        first, last = (bisect_left(dates, at, key=lambda each: each.span.line.index) for at in (start, stop))
+        first, last = bisect_left(lines, start), bisect_left(lines, stop)
         return dates[first : min(last, first + _MOST_DATES)]
 
-    value = labels_of(entry.page).at(line, own.span.start)
+    value = labels.at(line, own.span.start)
     start, stop = (value.spans[0].line.index, value.stop) if value else (line.index, own.stop)
     name = entry.spans.get("name")
     is_all_its_own = name and not start <= name.line.index < stop and stop - start <= _LINES_OF_DAYS
     inside = between(start, stop) if is_all_its_own else between(max(start, entry.start), min(stop, entry.stop))
     if value:
-        inside = [each for each in inside if labels_of(entry.page).at(each.span.line, each.span.start) is value]
+        inside = [each for each in inside if each is own or labels.at(each.span.line, each.span.start) is value]
     else:
         inside = [each for each in inside if each.span.start >= own.span.start]
     new = [each for each in between(entry.start, entry.stop) if each.is_new and each not in inside]

@@ -35,7 +35,7 @@ class JobLoader(RecordLoader):
         title = without_status(self.entry.name, self.locale)
         location = self._location()
         regions = Locator(self.entry, self.site).locate(location).regions
-        self.add(title=title, employer=self._employer(title), location=location)
+        self.add(title=self._without_recruiting(title), employer=self._employer(title), location=location)
         self.add(regions=list(regions) or None, requirements=self.text("requirements"), hours=self.text("hours"))
         self.add(employment_type=self._employment_type(title), deadline=self._deadline(), apply_url=self._apply_url())
         self.add(category=self._category(title) or self._category(self.text("duties").partition("\n")[0]) or "other")
@@ -44,6 +44,12 @@ class JobLoader(RecordLoader):
         if len(regions) <= 1:
             self.add_point(regions[0] if regions else None)
         return bool(title)
+
+    def _without_recruiting(self, title: str) -> str:
+        """Only before an occupation: what else follows such words is more often the employer."""
+        front = self.words.recruiting.match(fold(title))
+        rest = title[front.end() :] if front else ""
+        return rest if rest and self._category(rest) and not self.words.organisations.search(fold(rest)) else title
 
     def _employer(self, title: str) -> str | None:
         """A posting that names nobody is the site owner's, unless the site lists other people's postings."""

@@ -13,7 +13,7 @@ from pipelines.loaders.record import DERIVED, RecordLoader
 from pipelines.loaders.site import owner_of
 from pipelines.loaders.status import status_of, without_status
 from pipelines.locales import locale_of
-from pipelines.locales.address import parse_address
+from pipelines.locales.address import Address, parse_address
 from pipelines.locales.names import name_key
 from pipelines.page.addresses import stated_areas
 from pipelines.page.labelled import labels_of
@@ -22,6 +22,7 @@ from pipelines.page.page import Page, view
 from pipelines.page.urls import TRACKING, normalize
 from pipelines.text import fold, tidy
 
+_FRONT = re.compile(r"([^:|]{2,30}?) ?[:|] ?(?=\w)")
 _DIGITS = re.compile(r"\d{3}")
 _INTERNATIONAL = re.compile(r"(?<!(?i:fax).)(?<!(?i:fax)..)\+[1-9][\d ().-]{7,18}\d")
 _FAX_ICON = re.compile(r"<(?:img|i|span)\b[^<>]*fax[^<>]*>", re.IGNORECASE)
@@ -43,12 +44,12 @@ class PlaceLoader(RecordLoader):
 
     def fill(self) -> bool:
         entry, stated = self.entry, self.entry.stated
-        name = without_status(entry.name, self.locale)
         if entry.address:
             text, address = entry.address.text, entry.address.address
         else:
             address = parse_address(text := tidy(self.text("address")), stated_areas(entry.page))
             text = text[address.start :]
+        name = self._name(address)
         self.add(name=name, address=text, normalized_address=address.normalized, address_keys=address.keys)
         self.add(postal_code=address.postal_code or self._postal_code(), phone=self._phone(name, address.region))
         self.add(region=address.region, municipality=address.municipality, status=status_of("place", entry))
@@ -56,6 +57,15 @@ class PlaceLoader(RecordLoader):
         self.add(postal_code=stated.get("postal_code"), website=_own_url(stated.get("website")))
         self.add_point(address.region)
         return bool(name and text)
+
+    def _name(self, address: Address) -> str:
+        """Without its own area in front, as in 東京都：本社, or the person who runs it behind."""
+        name = without_status(self.entry.name, self.locale)
+        region, city = address.region, address.municipality
+        if (front := _FRONT.match(fold(name))) and front[1] in (region, city, f"{region}{city}"):
+            name = name[front.end() :]
+        person = self.words.representative.search(fold(name))
+        return name[: person.start()] if person else name
 
     def _postal_code(self) -> str | None:
         """One that stands apart from its address, as in a column of its own. Unlabelled, it may be a local phone."""

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pipelines.loaders.entry import Entry, links_in
 from pipelines.locales import Locale, locale_of
 from pipelines.locales.date import DateContext
-from pipelines.page.dates import is_struck
+from pipelines.page.dates import has_strikes, is_struck
 from pipelines.page.lines import Line
 from pipelines.text import fold, key
 
@@ -50,8 +50,8 @@ def status_of(kind: str, entry: Entry, others: Iterable[Line] = (), own: str = "
     locale, skipped = entry.locale, set(others)
     signs, span = entry.words.status_sign, entry.spans.get("name") or entry.spans.get("title")
     own = "" if own and _is_qualified(own, entry) else _TIMES.sub("", own).strip()
-    named = [fold(entry.name), span.line.folded if span else "", own, fold(entry.values.get("status", ""))]
-    named = [text for text in named if signs.search(text)]
+    texts = {fold(entry.name), span.line.folded if span else "", own, fold(entry.values.get("status", ""))}
+    named = list(filter(signs.search, texts))
     lines = [line for line in entry.matching(signs) if line not in skipped]
     for state in _STATES[kind] if named or lines else ():
         is_named = any(_marks(locale, (state,)).search(text) or _says(state, text, entry) for text in named)
@@ -59,7 +59,7 @@ def status_of(kind: str, entry: Entry, others: Iterable[Line] = (), own: str = "
             return state.partition("_")[0]
     day = entry.date  # a schedule also strikes out the days that have passed
     is_to_come = day and day.dates and not day.is_new and day.dates.first >= entry.page.captured.date()
-    if (span and is_struck(span)) or (day and is_to_come and is_struck(day.span)):
+    if has_strikes(entry.page) and ((span and is_struck(span)) or (day and is_to_come and is_struck(day.span))):
         return _STATES[kind][0].partition("_")[0]
     status: str | None = entry.stated.get("status")
     return status
@@ -83,9 +83,8 @@ def _shows(state: str, line: Line, entry: Entry) -> bool:
 
 def _says(state: str, text: str, entry: Entry) -> bool:
     for sentence in _SENTENCE.findall(text):
-        if getattr(entry.words, f"says_{state}").search(sentence) and not _is_qualified(sentence, entry):
-            if state in _STATES["event"] and _names_another(sentence, entry):
-                continue
+        says_so = getattr(entry.words, f"says_{state}").search(sentence) and not _is_qualified(sentence, entry)
+        if says_so and not (state in _STATES["event"] and _names_another(sentence, entry)):
             today = entry.page.captured.date()
             days = entry.locale.dates.find_dates(sentence, DateContext(today)) if state == "closed_place" else []
             return not any(each.first >= today for each in days)  # it is open until then

@@ -27,11 +27,8 @@ class Venue:
         self._city = city[1] if city and not entry.words.date_label.search(city[1]) else ""
         self._lines = self._own_lines()
         written = tidy(entry.values.get("venue") or entry.stated.get("venue", ""))
-        listed = (
-            line.text[own.end() :]
-            for line in self._lines
-            if (own := _CITY.search(line.folded)) and own[1] == self._city
-        )
+        cities = ((line, _CITY.search(line.folded)) for line in self._lines if self._city)
+        listed = (line.text[own.end() :] for line, own in cities if own and own[1] == self._city)
         self.text = next(listed, "" if key(written) == key(entry.name) else written)
 
     def locate(self) -> Location:

@@ -44,6 +44,7 @@ def addresses_of(page: Page) -> list[PageAddress]:
     return _Finder(page, page.locale).find() if page.locale else []
 
 
+@view
 def stated_areas(page: Page) -> list[Area]:
     """The areas that hold for a whole page: those in its title, and its seed's region."""
     hint = find_region(page.region_hint or "")

@@ -3,18 +3,18 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from operator import attrgetter
 
 from pipelines.locales.date import DateContext, Dates, next_day
-from pipelines.page.dates.calendar import Calendar, PageDate, context_of
+from pipelines.page.dates.calendar import Calendar, PageDate, context_of, has_strikes
 from pipelines.page.dates.split import SplitDates
 from pipelines.page.dates.years import settle_years
 from pipelines.page.labelled import labels_of
 from pipelines.page.lines import Line, Node, Span, common_ancestor
 from pipelines.page.page import Page, view
 
-__all__ = ["PageDate", "context_of", "dates_of", "is_struck"]
+__all__ = ["PageDate", "context_of", "dates_of", "has_strikes", "is_struck"]
 
 _NEAR = 60  # characters before a date in which words may qualify it
 _CLAUSE = 14
@@ -51,8 +51,8 @@ def is_struck(span: Span) -> bool:
 
 
 def _is_struck(node: Node) -> bool:
-    near = zip(node.lineage(), range(4), strict=False)
-    return any(above.tag in ("s", "del", "strike") or "line-through" in above.get("style") for above, _ in near)
+    near = islice(node.lineage(), 4)
+    return any(above.tag in ("s", "del", "strike") or "line-through" in above.get("style") for above in near)
 
 
 def _in_line(calendar: Calendar, line: Line, context: DateContext) -> list[PageDate]:
@@ -96,9 +96,8 @@ def _without_replaced(found: list[PageDate], calendar: Calendar) -> list[PageDat
     words, kept = calendar.words, found[:1]
 
     def is_old(span: Span) -> bool:
-        return (calendar.has_strikes and is_struck(span)) or bool(
-            words.before_old.search(span.line.folded, max(span.start - _NEAR, 0), span.start)
-        )
+        is_former = words.before_old.search(span.line.folded, max(span.start - _NEAR, 0), span.start)
+        return bool(is_former) or (calendar.has_strikes and is_struck(span))
 
     for date in found:
         text, (_, start, end) = date.span.line.folded, date.span

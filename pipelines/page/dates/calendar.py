@@ -45,13 +45,18 @@ def context_of(page: Page) -> DateContext:
     return DateContext(page.captured.date(), day_first=day_first)
 
 
+@view
+def has_strikes(page: Page) -> bool:
+    return "line-through" in page.html or page.dom.css_first("s, del, strike") is not None
+
+
 class Calendar:
     """Is told of a page's dates and months in their order."""
 
     def __init__(self, page: Page, locale: Locale) -> None:
         self.lines, self.reader, self.words = page.lines, locale.dates, locale.patterns("dates")
         self.captured, _, self._day_first = context_of(page)
-        self.has_strikes = "line-through" in page.html or page.dom.css_first("s, del, strike") is not None
+        self.has_strikes = has_strikes(page)
         self._period = Period()
         self._dateline: tuple[date, int] | None = None  # a full date above, and the line at which it lapses
         self._locale, self._layout = locale, layout_of(page)

@@ -233,3 +233,35 @@ def test_an_operators_own_kind_is_read_as_its_file_says():
 def test_a_website_is_the_places_own_url(href, text, website):
     body = f'<h1>もみじ堂</h1>{SHOP}<p><a href="{href}">{text}</a></p>'
     assert loaded("place", body, website=text)[0].get("website") == website
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        ("こむぎ商店 代表 山田 太郎", "こむぎ商店"),
+        ("株式会社こむぎ代表取締役社長山田太郎", "株式会社こむぎ"),
+        ("あおば歯科（院長：佐藤はな子）", "あおば歯科"),
+        ("宮城県：本社", "本社"),
+        ("名取市｜増田倉庫", "増田倉庫"),
+        ("こむぎ：増田店", "こむぎ：増田店"),
+        ("宮城県立こむぎ園", "宮城県立こむぎ園"),
+        ("日本代表 応援ショップ", "日本代表 応援ショップ"),
+        ("居酒屋 社長 名取店", "居酒屋 社長 名取店"),
+    ],
+)
+def test_a_place_is_named_without_its_area_or_its_representative(written, name):
+    assert loaded("place", f"<h2>{written}</h2>{SHOP}")[0]["name"] == name
+
+
+@pytest.mark.parametrize(
+    ("written", "title"),
+    [
+        ("新卒採用｜営業", "営業"),
+        ("2028年度 中途採用情報：経理事務", "経理事務"),
+        ("採用担当／人事", "採用担当／人事"),
+        ("採用情報｜こむぎ建築株式会社", "採用情報｜こむぎ建築株式会社"),
+        ("Now Hiring: Sales Associate", "Sales Associate"),
+    ],
+)
+def test_a_job_is_titled_without_the_words_that_recruit(written, title):
+    assert loaded("job", f"<h2>{written}</h2>")[0]["title"] == title
