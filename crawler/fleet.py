@@ -4,13 +4,11 @@ The command's own process is one of the workers, and the one with the screen and
 until every site has ended, so its feed holds the whole run. The others only send it their progress and log lines.
 """
 
-from __future__ import annotations
-
 import logging
 import multiprocessing
 import signal
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 from threading import Lock, Thread
@@ -22,6 +20,7 @@ from crawler import planning
 from crawler.console.crawling import Crawl
 from crawler.console.progress import Line, Progress, Screen
 from crawler.console.summary import opening
+from crawler.frontier.shapes import Seen
 from pipelines.errors import TadoruError
 
 logger = logging.getLogger(__name__)
@@ -34,8 +33,9 @@ _PROCESSES = multiprocessing.get_context("fork") if sys.platform == "linux" else
 
 
 def run_fleet(spider: str, size: int, arguments: Mapping[str, str], settings: Settings, screen: Screen) -> None:
+    said = Seen()
     for name in _WARN_IN_EVERY_WORKER:
-        logging.getLogger(name).addFilter(_Once())
+        logging.getLogger(name).addFilter(lambda record: said.is_first(record.getMessage()))
     store, plan = planning.plan_run(spider, arguments, settings)
     with closing(store):
         run = plan.begin(store)
@@ -44,82 +44,62 @@ def run_fleet(spider: str, size: int, arguments: Mapping[str, str], settings: Se
 
     arguments = {**arguments, "run": run.id}
     members: list[_Member] = []
-
-    def add_stats() -> None:
-        for member in members:
-            for name, count in member.stats.items():
-                crawl.crawler.stats.inc_value(name, count)
-
     try:
         for _ in range(size - 1):
-            members.append(_Member(spider, arguments, settings, members))
+            members.append(_Member(spider, arguments, settings, [member.inbox for member in members]))
+        crawl = Crawl(spider, settings, screen)
         for member in members:  # only now: a thread must not be running at a fork
-            member.listener.start()
-        crawl = Crawl(spider, settings, _Combined(screen, members))
-        crawl.crawler.signals.connect(add_stats, signals.spider_closed)
+            member.report_to(crawl)
         crawl.run(arguments)
     finally:
         for member in members:
             member.dismiss()
-        for member in members:
-            member.wait()
+        for member in filter(Thread.is_alive, members):
+            member.join()
     crawl.conclude()
 
 
-class _Member:
-    """Another worker, as the first one sees it."""
+class _Member(Thread):
+    """Another worker, and the thread that listens to it."""
 
-    def __init__(self, spider: str, arguments: Mapping[str, str], settings: Settings, earlier: list[_Member]) -> None:
-        self.progress = Progress()
-        self.stats: dict[str, int] = {}
-        self.listener = Thread(target=self._listen, daemon=True)
+    def __init__(self, spider: str, arguments: Mapping[str, str], settings: Settings, others: list[Connection]) -> None:
+        super().__init__(daemon=True)
+        self.inbox, outbox = _PROCESSES.Pipe(duplex=False)
+        self._stats: dict[str, int] = {}
         self._is_dismissed = False
-        self._inbox, outbox = _PROCESSES.Pipe(duplex=False)
-        inboxes = [member._inbox for member in (*earlier, self)]
+        inboxes = [*others, self.inbox]
         self._process = _PROCESSES.Process(target=_work, args=(spider, arguments, settings, outbox, inboxes))
         self._process.start()
         outbox.close()
+
+    def report_to(self, crawl: Crawl) -> None:
+        self._crawl = crawl
+        crawl.crawler.signals.connect(self._add_stats, signals.spider_closed)
+        self.start()
 
     def dismiss(self) -> None:
         self._is_dismissed = True
         self._process.terminate()  # Scrapy takes this as a request to close cleanly
 
-    def wait(self) -> None:
-        if self.listener.is_alive():
-            self.listener.join()
-
-    def _listen(self) -> None:
+    def run(self) -> None:
+        progress = Progress()
         with suppress(EOFError, OSError):
             while True:
-                match self._inbox.recv():
+                match self.inbox.recv():
                     case Progress() as progress:
-                        self.progress = progress
+                        self._crawl.elsewhere[self] = progress
                     case dict() as stats:
-                        self.stats = stats
+                        self._stats = stats
                     case (name, level, text):
                         logging.getLogger(name).log(level, "%s", text)
         self._process.join()  # until it is reaped, its leases look alive
-        self.progress.open_sites = {}
+        progress.open_sites = {}
         if self._process.exitcode and not self._is_dismissed:
             logger.warning("Worker %s died (exit %s)", self._process.pid, self._process.exitcode)
 
-
-class _Combined(Screen):
-    def __init__(self, screen: Screen, members: list[_Member]) -> None:
-        super().__init__(screen.interval)
-        self._screen, self._members = screen, members
-
-    def say(self, lines: Iterable[Line]) -> None:
-        self._screen.say(lines)
-
-    def show(self, progress: Progress) -> None:
-        for member in self._members:
-            progress.total += member.progress.total
-            progress.open_sites |= member.progress.open_sites
-        self._screen.show(progress)
-
-    def clear(self) -> None:
-        self._screen.clear()
+    def _add_stats(self) -> None:
+        for name, count in self._stats.items():
+            self._crawl.crawler.stats.inc_value(name, count)
 
 
 class _Relay(Screen, logging.Handler):
@@ -170,14 +150,3 @@ def _work(
     except Exception as error:
         logger.error("A worker stopped: %s", error, exc_info=not isinstance(error, TadoruError))
         sys.exit(1)
-
-
-class _Once(logging.Filter):
-    def __init__(self) -> None:
-        super().__init__()
-        self._seen: set[str] = set()
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        is_new = (message := record.getMessage()) not in self._seen
-        self._seen.add(message)
-        return is_new

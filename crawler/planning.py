@@ -129,7 +129,7 @@ def named_examples(arguments: Mapping[str, str], types: Mapping[str, PageType]) 
     if "examples" not in arguments and not DEFAULT_EXAMPLES.is_file():
         return None
     file = arguments.get("examples", DEFAULT_EXAMPLES)
-    return list(read_examples(Path(file).expanduser(), types, _report)) if file else []
+    return list(read_examples(Path(file).expanduser(), types, logger.warning)) if file else []
 
 
 def with_defaults(
@@ -159,7 +159,7 @@ def default_pairs(store: Store | None) -> PairList:
 def _pair_file(file: Path | Traversable, name: str = "") -> PairList:
     if not file.is_file():
         raise TadoruError(f"there is no file of pairs at {file}")
-    return PairList(name or str(file), content_digest(file), lambda: read_pairs(file, _report))
+    return PairList(name or str(file), content_digest(file), lambda: read_pairs(file, logger.warning))
 
 
 def _imported_pairs(store: Store) -> Iterator[tuple[str, str]]:
@@ -174,7 +174,7 @@ def _listed_seeds(sites: str | None, types: Collection[str]) -> tuple[str, list[
     source = str(DEFAULT_SITES) if sites is None else sites
     seeds, problems = read_sites(source, types)
     for problem in problems:
-        _report(problem)
+        logger.warning(problem)
     if not seeds and (sites is not None or problems):
         raise TadoruError(f"no site to crawl in '{without_logins(source)}'")
     return without_logins(source) if seeds else "", seeds
@@ -195,7 +195,3 @@ def _archive(arguments: Mapping[str, str]) -> str:
     if source != "store" and not Path(source).exists():
         raise TadoruError(f"there is no file or folder at {source}")
     return source
-
-
-def _report(problem: object) -> None:
-    logger.warning("%s", problem)

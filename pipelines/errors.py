@@ -6,8 +6,4 @@ class TadoruError(Exception):
 
 
 class UnreadablePageError(Exception):
-    """A page past a stated limit. It is skipped and counted under `reason`."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__(reason)
-        self.reason = reason
+    """A page past a stated limit. It is skipped and counted under its message."""

@@ -11,12 +11,13 @@ from pathlib import Path
 
 from scrapy.commands.crawl import Command as StockCommand
 from scrapy.exceptions import UsageError
+from scrapy.utils.misc import load_object
 
 from crawler.console.command import TadoruCommand
 
 _WORTH_SHARING = 1_000_000  # bytes of an archive
 _MOST_WORKERS = 4  # each of them unpacks the whole archive
-_OWN_COMPONENTS = ("ADDONS", "EXTENSIONS", "ITEM_PIPELINES", "SPIDER_MIDDLEWARES")
+_OWN_COMPONENTS = ("ADDONS", "EXTENSIONS", "SPIDER_MIDDLEWARES")
 
 
 class Command(TadoruCommand, StockCommand):
@@ -39,9 +40,13 @@ class Command(TadoruCommand, StockCommand):
         crawl.conclude()
 
     def _workers_for(self, archive: Path) -> int:
-        """A user's own components may not expect to run in several processes, so they do only under `fleet`."""
+        """A user's components that see pages may not expect several processes, so they get them only under `fleet`."""
+        from pipelines.stages.stage import Stage
+
         sizes = (file.stat().st_size for file in chain([archive], archive.rglob("*")) if file.is_file())
         is_large = any(size >= _WORTH_SHARING for size in accumulate(sizes))
-        if not is_large or any(map(self.settings.getdict, _OWN_COMPONENTS)):
+        pipelines = [path for path, order in self.settings.getdict("ITEM_PIPELINES").items() if order is not None]
+        has_stage = any(issubclass(load_object(path), Stage) for path in pipelines)
+        if not is_large or has_stage or any(map(self.settings.getdict, _OWN_COMPONENTS)):
             return 1
         return min(os.cpu_count() or 1, _MOST_WORKERS)

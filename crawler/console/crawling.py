@@ -42,6 +42,7 @@ class Crawl:
         if spider not in (spiders := sorted(self._process.spider_loader.list())):
             raise TadoruError(f"there is no spider '{spider}': choose {' or '.join(spiders)}")
         self.crawler = self._process.create_crawler(spider)
+        self.elsewhere: dict[object, Progress] = {}  # of a fleet's other workers
         self._screen = screen
         self._began = time.monotonic()
         self._total = Tally()
@@ -107,6 +108,9 @@ class Crawl:
             while self._screen.interval:
                 await asyncio.sleep(self._screen.interval)
                 progress = Progress(replace(self._total), {key: self._by_site[key] for key in self.harvest.visits})
+                for other in list(self.elsewhere.values()):
+                    progress.total += other.total
+                    progress.open_sites |= other.open_sites
                 if self.harvest.plan.is_live and self._screen.counts_sites:
                     progress.sites_ended, progress.sites = await self.harvest.count_sites()
                 self._screen.show(progress)

@@ -91,5 +91,5 @@ def explain(subject: Subject, plan: Plan, store: Store | None) -> Explanation:
         reader.complete(reading, memory)
         others = reader.complete(reader.score_types(page, plan.types, reading.known, page.region_hint), memory)
     except UnreadablePageError as error:
-        raise TadoruError(f"a crawl skips {page.url}: {error.reason}") from None
+        raise TadoruError(f"a crawl skips {page.url}: {error}") from None
     return Explanation(subject, plan, reader, reading, others, visit)

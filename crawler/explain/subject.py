@@ -67,7 +67,7 @@ def _from_file(file: Path, url: str | None, store: Store | None, max_size: float
     try:
         return Subject(read_page(address, capture.content_type, capture.body, capture.captured), f"the file {file}")
     except UnreadablePageError as error:
-        raise TadoruError(f"a crawl would skip {file}: {error.reason}") from None
+        raise TadoruError(f"a crawl would skip {file}: {error}") from None
 
 
 def _from_store(url: str, store: Store | None) -> Subject:

@@ -213,7 +213,7 @@ class SiteCrawl:
             self._store_without_page(url, 200, position)
         ending = self._navigator.ending(self._budget)
         if ending.reason in (StopReason.EXHAUSTED, StopReason.NO_YIELD):
-            if self._render.needs_browser and not self._records:
+            if NO_BROWSER in self._notes.counts and not self._records:
                 ending.reason = StopReason.NEEDS_BROWSER
             elif ending.moved_to and site_key(ending.moved_to) != self._visit.site.key:
                 ending.reason = StopReason.MOVED

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
 
 
 class Role(Enum):
@@ -11,11 +10,6 @@ class Role(Enum):
     SITEMAP = auto()  # or a feed
     PROBE = auto()  # a page that was readable, asked for again to see whether the site still answers
     PAGE = auto()
-
-
-class Hop(NamedTuple):
-    url: str
-    status: int
 
 
 @dataclass(slots=True, eq=False)
@@ -32,7 +26,7 @@ class Link:
     traits: tuple[str, ...] = ()  # what it shares with other links
     trap: str | None = None  # the endless family of URLs that it may belong to
     is_exempt: bool = False  # found on a page with something new, so fetched even if that family is closed
-    hops: tuple[Hop, ...] = ()  # the redirects that led to it
+    hops: tuple[str, ...] = ()  # the URLs that redirected to it
     position: int | None = None  # set when it is asked for again, in a browser
     is_taken: bool = False
 

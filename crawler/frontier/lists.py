@@ -39,7 +39,7 @@ class Lists:
     def note_failure(self, link: Link, reason: str) -> None:
         if reason == SCANNED or (format_of_url(link.url) and reason != NOT_A_PAGE):
             self._unread.append(f"{link.url} was not read: {reason}")
-        self._failed.update(map(identity, (link.url, *(hop.url for hop in link.hops))))
+        self._failed.update(map(identity, (link.url, *link.hops)))
 
     def note_page(self, item: Fetched, *, held_records: bool) -> None:
         if item.skipped:
@@ -55,7 +55,7 @@ class Lists:
         if not (records or held_records or is_promising or is_finder):
             return
         self._urls[here], self._records[here] = link.url, records
-        self._join(here, [identity(hop.url) for hop in link.hops])
+        self._join(here, map(identity, link.hops))
         if link.continues and link.referer:
             self._join(here, [identity(link.referer)])
         paging = _paging_hrefs(page) if records or held_records else []

@@ -16,7 +16,7 @@ class Options:
 
     def __init__(self, settings: BaseSettings, seeds: Sequence[Seed] = ()) -> None:
         budgets = [seed.max_pages for seed in seeds if seed.max_pages is not None]
-        self.max_pages = max(map(_limit, budgets or [number(settings, "SITE_MAX_PAGES")]))
+        self.max_pages = max(map(_limit, budgets or [int(number(settings, "SITE_MAX_PAGES"))]))
         self.patience = _limit(number(settings, "SITE_PATIENCE"))
         self.max_depth = _limit(number(settings, "DEPTH_LIMIT"))
         self.max_url_length = _limit(number(settings, "URLLENGTH_LIMIT"))

@@ -6,9 +6,10 @@ import re
 import sys
 from collections.abc import Mapping
 from itertools import repeat
+from urllib.parse import urlsplit
 
 from crawler.frontier.link import Link
-from crawler.frontier.shapes import hierarchies, pattern, split
+from crawler.frontier.shapes import hierarchies, pattern
 from crawler.frontier.words import LinkWords, address_words, is_region, is_vague, phrases
 from pipelines.locales import read_toml
 
@@ -94,7 +95,7 @@ class Ranking:
             link.prior = max(link.prior, MORE_OF_A_LIST if records else source.prior)
         terms = (match[1] or match[0] for match in _TERM.finditer("" if is_vague(link.label) else link.label.lower()))
         origin = [f"on {source.url}"] if source else []
-        traits = dict.fromkeys((*hierarchies(pattern(split(link.url))), *origin, *terms))
+        traits = dict.fromkeys((*hierarchies(pattern(urlsplit(link.url))), *origin, *terms))
         link.traits = tuple(map(sys.intern, traits))[:MAX_TRAITS]
 
     def rank(self, link: Link) -> float:

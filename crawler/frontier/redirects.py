@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 from crawler.frontier.frontier import Frontier
-from crawler.frontier.link import Hop, Link, Role
+from crawler.frontier.link import Link, Role
 from crawler.frontier.scope import Outside, Scope
-from crawler.frontier.shapes import identity, split, without_index_file, without_noise
+from crawler.frontier.shapes import identity, without_index_file, without_noise
 from crawler.network.subrequests import REDIRECTS
 from pipelines.sites import Site, site_key
 from pipelines.sources.formats import format_of_url
@@ -21,7 +22,7 @@ class Redirects:
     def __init__(self, scope: Scope, frontier: Frontier, listed: Mapping[str, Site], counts: Counter[str]) -> None:
         self.moved_to: str | None = None  # where a seed leads
         self._scope, self._frontier, self._listed, self._counts = scope, frontier, listed, counts
-        self._targets: dict[str, Hop] = {}
+        self._targets: dict[str, tuple[str, int]] = {}  # with the status, by each URL that redirects
         self._is_real: dict[str, bool] = {}  # by each URL that gave an answer other than a redirect
 
     def is_for_another_seed(self, url: str) -> bool:
@@ -36,16 +37,16 @@ class Redirects:
         return fault
 
     def _queue(self, link: Link, status: int, target: str) -> str | None:
-        hops, clean = (*link.hops, Hop(link.url, status)), without_noise(target)
-        self._targets[link.url] = Hop(clean, status)
+        hops, clean = (*link.hops, link.url), without_noise(target)
+        self._targets[link.url] = clean, status
         # A site that keeps its session in the URL sends a clean URL back to itself with one.
         target = target if clean == link.url else clean
         # One return to a URL is allowed: a page may set a cookie and reload.
-        if len(hops) > MAX_REDIRECTS or sum(hop.url == target for hop in hops) > 1:
+        if len(hops) > MAX_REDIRECTS or hops.count(target) > 1:
             return "redirect loop"
         if fault := self._move_seed(link, status, clean) if link.role is Role.SEED else self._fault(link, target):
             return fault
-        is_same_page = any(identity(hop.url) == identity(clean) for hop in hops)
+        is_same_page = identity(clean) in map(identity, hops)
         # Seeds and sitemaps are few, and a sitemap that redirects to a page must not use that page up.
         is_due = link.role is Role.SITEMAP or self._frontier.is_new(target) or is_same_page or link.role is Role.SEED
         if is_due and target not in self._is_real:
@@ -91,10 +92,10 @@ class Redirects:
 
     def _end(self, url: str) -> str:
         for _ in range(MAX_REDIRECTS):
-            url = self._targets[url].url if url in self._targets else url
+            url = self._targets[url][0] if url in self._targets else url
         return url
 
 
 def _page(url: str) -> str:
-    parts = split(url)
+    parts = urlsplit(url)
     return without_index_file(parts.path) + parts.query

@@ -70,12 +70,8 @@ class ResponseReader:
             self._screen(item, item.page, known, response)
 
     async def _page(self, item: Fetched, response: Response, known: KnownPage | None) -> Page:
-        link, capture, url, content_type = (
-            item.link,
-            item.capture,
-            response.url,
-            _header(response, b"Content-Type") or "",
-        )
+        link, capture, url = item.link, item.capture, response.url
+        content_type = _header(response, b"Content-Type") or ""
         capture.body, kind = response.body, format_of(url, content_type, response.body)
         item.unchanged = bool(known and known.content_digest == digest(response.body)) and kind != "calendar"
         if kind == "html":

@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
+from urllib.parse import urlsplit
 
 from crawler.frontier.link import Link, Role
-from crawler.frontier.shapes import split
 from pipelines.harvest.visit import KnownPage
 
 SHARE_OF_BUDGET = 0.8  # the most that they take before new pages have their turn
@@ -41,7 +41,7 @@ class Revisits:
     def note(self, link: Link, contents: Collection[object]) -> None:
         """A page gave records. Pages that share any one of their `contents` are copies."""
         self.routes[link.url] = [link.referer, link.depth, link.label]
-        parts = split(link.url)
+        parts = urlsplit(link.url)
         for content in filter(None, contents if parts.query else ()):
             self._contents.setdefault((parts.path, content), []).append(link.url)
 

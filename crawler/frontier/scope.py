@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 
-from crawler.frontier.shapes import identity, split, without_noise
+from crawler.frontier.shapes import identity, without_noise
 from pipelines.page.urls import extension, normalize
-from pipelines.sites import Seed, Site
+from pipelines.sites import Seed, Site, site_key
 from pipelines.sources.formats import format_of_url
 
 _FILE_EXTENSIONS = frozenset(IGNORED_EXTENSIONS) | {"gz", "lzh", "rdf", "txt", "woff", "xml"}
@@ -27,19 +27,19 @@ class Scope:
     def __init__(self, site: Site, urls: Iterable[str] = ()) -> None:
         self.seed_urls = list(urls) or [without_noise(normalize(seed.url) or seed.url) for seed in site.seeds]
         self._seeds = [replace(seed, url=url) for seed, url in zip(site.seeds, self.seed_urls, strict=True)]
-        self._origins = {_site(url): split(url)[:2] for url in reversed(self.seed_urls)}  # scheme and host
+        self._origins = {site_key(url): urlsplit(url)[:2] for url in reversed(self.seed_urls)}  # scheme and host
 
     def has_site_of(self, url: str) -> bool:
-        return _site(url) in self._origins
+        return site_key(url) in self._origins
 
     def fault(self, url: str, *, allow_files: bool = False) -> Outside | None:
         """Why a URL is not crawled, if it is not."""
-        site = _site(url)
+        site = site_key(url)
         if site not in self._origins:
             return Outside.SITE
         if not allow_files and (extension(url) in _FILE_EXTENSIONS or format_of_url(url)):
             return Outside.FILE
-        seeds = [seed for seed in self._seeds if _site(seed.url) == site and _opens(seed, url)]
+        seeds = [seed for seed in self._seeds if site_key(seed.url) == site and _opens(seed, url)]
         if not seeds:
             return Outside.FOLDER
         return Outside.DENIED if all(_matches(seed.deny, url) for seed in seeds) else None
@@ -47,7 +47,7 @@ class Scope:
     def preferred(self, url: str) -> str:
         """A URL of the site as its seed spells it, which saves a redirect. Never from https to http."""
         own_scheme, _, _, rest = url.split("/", 3)
-        scheme, host = self._origins[_site(url)]
+        scheme, host = self._origins[site_key(url)]
         return f"{'https' if own_scheme == 'https:' else scheme}://{host}/{rest}"
 
     def follow_seed(self, old: str, new: str) -> None:
@@ -56,16 +56,12 @@ class Scope:
         if identity(new) == f"{identity(old)}/":
             self._seeds = [seed for seed in self._seeds if seed.url != old]
         self._seeds += moved
-        self._origins[_site(new)] = split(new)[:2]
-
-
-def _site(url: str) -> str:
-    return url.split("/", 3)[2].removeprefix("www.")
+        self._origins[site_key(new)] = urlsplit(new)[:2]
 
 
 def _opens(seed: Seed, url: str) -> bool:
-    folder = split(seed.url).path.rpartition("/")[0]
-    return f"{split(url).path}/".startswith(f"{folder}/") or _matches(seed.allow, url)
+    folder = urlsplit(seed.url).path.rpartition("/")[0]
+    return f"{urlsplit(url).path}/".startswith(f"{folder}/") or _matches(seed.allow, url)
 
 
 def _matches(expression: str | None, url: str) -> bool:

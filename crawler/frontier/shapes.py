@@ -1,7 +1,7 @@
 """What URLs have in common. Every URL here is already normalised."""
 
 import re
-from typing import NamedTuple
+from urllib.parse import SplitResult
 
 from pipelines.page.urls import TRACKING
 
@@ -23,25 +23,12 @@ class Seen(set[int]):
         return len(self) > known
 
 
-class Parts(NamedTuple):
-    scheme: str
-    host: str  # with its port
-    path: str
-    query: str
-
-    @property
-    def parameters(self) -> dict[str, str]:
-        values: dict[str, str] = {}
-        for pair in filter(None, self.query.split("&")):
-            name, _, value = pair.partition("=")
-            values[name] = values.get(name, "") + value
-        return values
-
-
-def split(url: str) -> Parts:
-    scheme, _, host, rest = url.split("/", 3)
-    path, _, query = rest.partition("?")
-    return Parts(scheme[:-1], host, f"/{path}", query)
+def parameters(parts: SplitResult) -> dict[str, str]:
+    """As they are written. The values of a name that is repeated are joined."""
+    values: dict[str, str] = {}
+    for name, _, value in (pair.partition("=") for pair in parts.query.split("&") if pair):
+        values[name] = values.get(name, "") + value
+    return values
 
 
 def identity(url: str) -> str:
@@ -72,10 +59,10 @@ def mask(text: str) -> str:
     return _NUMBER.sub("#", text)
 
 
-def pattern(parts: Parts) -> str:
+def pattern(parts: SplitResult) -> str:
     """`/shop/12/?page=2` as `/shop/#/?page`."""
     path = mask(without_index_file(parts.path))
-    return f"{path}?{mask('&'.join(sorted(parts.parameters)))}" if parts.query else path
+    return f"{path}?{mask('&'.join(sorted(parameters(parts))))}" if parts.query else path
 
 
 def hierarchies(pattern: str) -> tuple[str, ...]:

@@ -6,7 +6,6 @@ import zlib
 from contextlib import suppress
 from gzip import GzipFile
 from io import BytesIO
-from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
@@ -26,22 +25,17 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _PLAIN_URL = re.compile(r"^[ \t]*+(https?://\S+)", re.MULTILINE)
 
 
-class Sitemap(NamedTuple):
-    labels: dict[str, str]  # by href; only a feed's entries have titles
-    is_index: bool = False  # it lists sitemaps
-
-
-def read_sitemap(body: bytes) -> Sitemap:
-    """A broken file gives the URLs before its fault."""
+def read_sitemap(body: bytes) -> tuple[dict[str, str], bool]:
+    """Each href with its title, and whether they are sitemaps. A broken file gives those before its fault."""
     text = _COMMENT.sub("", html_to_unicode(None, _gunzip(body) if body.startswith(b"\x1f\x8b") else body)[1])
     if "<" not in text:
-        return Sitemap(dict.fromkeys(_PLAIN_URL.findall(text), ""))
+        return dict.fromkeys(_PLAIN_URL.findall(text), ""), False
     labels = {_content(found): "" for found in _LOCATION.finditer(text)}
     for entry in _ENTRY.split(text)[1:]:
         href = html.unescape(atom[1]) if (atom := _ATOM_LINK.search(entry)) else _content(_LINK.search(entry))
         labels[href] = _content(_TITLE.search(entry))
     labels.pop("", None)
-    return Sitemap(labels, is_index="sitemapindex" in text.partition("loc>")[0])
+    return labels, "sitemapindex" in text.partition("loc>")[0]
 
 
 def _content(element: re.Match[str] | None) -> str:

@@ -7,9 +7,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import date
+from urllib.parse import SplitResult, urlsplit
 
 from crawler.frontier.link import Link
-from crawler.frontier.shapes import Parts, Seen, identity, mask, pattern, split
+from crawler.frontier.shapes import Seen, identity, mask, parameters, pattern
 from crawler.frontier.words import phrases
 from pipelines.page.page import Page
 from pipelines.page.urls import extension
@@ -34,15 +35,15 @@ class Traps:
 
     def examine(self, link: Link, page: Page | None, records: Iterable[object], found: list[Link]) -> None:
         """Judge the family of a fetched link by its page, and name those of the page's new links."""
-        source = split(link.url)
+        source = urlsplit(link.url)
         for new in found:
             if not new.traits:  # or it has been met before
-                self._suspect(new, split(new.url), source)
+                self._suspect(new, urlsplit(new.url), source)
         if link.trap and not self._is_fresh(link.trap, link.url, page, records, found):
             for new in found:
                 new.is_exempt = False
 
-    def _suspect(self, link: Link, parts: Parts, source: Parts) -> None:
+    def _suspect(self, link: Link, parts: SplitResult, source: SplitResult) -> None:
         """Name the family that a link may belong to, by how it differs from the page that it is on."""
         if extension(link.url) == "pdf":
             link.trap, link.is_exempt = "PDF", bool(phrases("lists").covered(link.label.lower()))
@@ -52,7 +53,7 @@ class Traps:
             is_later = _numbers(parts) > _numbers(source)
             link.trap, link.is_exempt = f"calendar {pattern(parts)} {is_later}", True
         elif parts.query and parts.path == source.path:
-            changed = min(parts.parameters.items() - source.parameters.items(), default=("", ""))
+            changed = min(parameters(parts).items() - parameters(source).items(), default=("", ""))
             # Each value is tried once, however many before it were empty. Only their combinations are endless.
             is_untried = self._met.is_first((parts.path, changed))
             link.trap, link.is_exempt = f"permutation {mask(parts.path)} {changed[0]}", link.continues or is_untried
@@ -110,7 +111,7 @@ def _hide_token(word: re.Match[str]) -> str:
     return word[0] if word[0].isalpha() or (word[0].isdigit() and len(word[0]) <= len("20270102")) else "\0"
 
 
-def _numbers(parts: Parts) -> list[int]:
+def _numbers(parts: SplitResult) -> list[int]:
     """The numbers of a dated URL with its year first, so that they sort by date."""
     address = parts.path + parts.query
     return [int(digits) for digits in (*_YEAR.findall(address), *_DIGITS.findall(address))]

@@ -1,10 +1,9 @@
 """Give the browser the pages whose requests ask for it. Nothing of Playwright is loaded until one does."""
 
-from __future__ import annotations
-
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
-from scrapy import Request, signals
+from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
@@ -20,12 +19,9 @@ if TYPE_CHECKING:
 
 class RenderMiddleware:
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self._browser: Browser | None = None
-        self._max_size = number(crawler.settings, "DOWNLOAD_MAXSIZE")
+        self._crawler, self._max_size = crawler, number(crawler.settings, "DOWNLOAD_MAXSIZE")
         self._timeout = number(crawler.settings, "RENDER_TIMEOUT")
         self._tabs = max(1, int(number(crawler.settings, "RENDER_PAGES")))
-        crawler.signals.connect(self._close, signals.spider_closed)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -38,43 +34,33 @@ class RenderMiddleware:
         if format_of(response.url, "text/html", response.body) != "html":  # a file that is served as a page
             return response
         try:
-            rendering = await self._started_browser().render(request, response)
-            if rendering and 0 < self._max_size < len(rendering.html):
+            tab = await self._browser.render(request, response)
+            if tab and 0 < self._max_size < len(tab.html):
                 raise Refused("too large")
         except Refused:
             policy.failed(request.url)
             raise
-        if rendering is None:
+        if tab is None:
             if policy.do_without_browser(request.url):
                 return response
             raise Refused(NO_BROWSER)
-        if not policy.trusts(request.url, is_complete=rendering.is_complete):
+        if not policy.trusts(request.url, is_complete=tab.relay.is_complete):
             raise Refused("its data did not load")
         # A browser writes the queries of a page's links in the encoding that the page came in.
         request.meta["document_encoding"] = response.encoding
-        urls = [url for method, url in rendering.json if method == "GET"]
+        urls = [url for method, url in tab.relay.json if method == "GET"]
         # JSON that comes in pages is no source of its own, since the list may grow by another page.
         request.meta["loaded_json"] = urls if len({url.partition("?")[0] for url in urls}) == len(urls) else []
         # What it loaded is read like the data that it holds, though it may show only pins on a map.
-        html = rendering.html + "".join(map(data_script, rendering.json.values()))
-        return _rendered(response, html, ["rendered", "has more"] if rendering.has_more else ["rendered"])
+        html, headers = tab.html + "".join(map(data_script, tab.relay.json.values())), response.headers.copy()
+        headers["Content-Type"] = "text/html; charset=utf-8"
+        for name in ("ETag", "Last-Modified"):  # a shell stays the same while its data changes
+            headers.pop(name, None)
+        flags = ["rendered", "has more"] if tab.has_more else ["rendered"]
+        return HtmlResponse(response.url, headers=headers, body=html, encoding="utf-8", flags=flags)
 
-    def _started_browser(self) -> Browser:
-        if self._browser is None:
-            from crawler.render.browser import Browser
+    @cached_property
+    def _browser(self) -> "Browser":
+        from crawler.render.browser import Browser
 
-            self._browser = Browser(self._crawler, self._timeout, self._tabs)
-        return self._browser
-
-    async def _close(self) -> None:
-        if self._browser is not None:
-            await self._browser.close()
-
-
-def _rendered(document: Response, html: str, flags: list[str]) -> HtmlResponse:
-    headers = document.headers.copy()
-    headers["Content-Type"] = "text/html; charset=utf-8"
-    # A shell stays the same while its data changes, so it must never be answered with 304.
-    for name in ("ETag", "Last-Modified"):
-        headers.pop(name, None)
-    return HtmlResponse(document.url, headers=headers, body=html, encoding="utf-8", flags=flags)
+        return Browser(self._crawler, self._timeout, self._tabs)

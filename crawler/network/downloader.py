@@ -1,15 +1,14 @@
 """Scrapy's downloader, with each host's queue replaced by a `Pace`, which says when it may be sent its next request."""
 
 import asyncio
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from functools import lru_cache, partial
-from time import monotonic
+from time import monotonic, time
 
 from scrapy import Request, signals
 from scrapy.core.downloader import Downloader, Slot
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
+from scrapy.extensions.httpcache import rfc1123_to_epoch
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 from twisted.internet.defer import Deferred
@@ -70,19 +69,7 @@ def retry_after(response: Response) -> float:
     value = response.headers.get("Retry-After") or b""
     if value.strip().isdigit():
         return float(value)
-    until = _http_date(value)
-    if until is None:
-        return 0.0
-    now = _http_date(response.headers.get("Date") or b"") or datetime.now(UTC)
-    return max(0.0, (until - now).total_seconds())
-
-
-def _http_date(value: bytes) -> datetime | None:
-    try:
-        date = parsedate_to_datetime(value.decode("latin-1"))
-    except (ValueError, OverflowError):
-        return None
-    return date if date.tzinfo else date.replace(tzinfo=UTC)
+    return max(0.0, (rfc1123_to_epoch(value) or 0) - (rfc1123_to_epoch(response.headers.get("Date")) or time()))
 
 
 class PoliteDownloader(Downloader):

@@ -9,7 +9,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import cached_property, partial
 from typing import Any, NoReturn
-from weakref import WeakKeyDictionary
 
 import aiohttp
 from scrapy import Request
@@ -32,31 +31,24 @@ _DNS_CACHE_SECONDS = 600
 _LEGACY_SERVER_CONNECT = 0x4  # servers without secure renegotiation; `ssl` names it from Python 3.12
 
 
-class Cookies:
-    """Those of one visit. No other site sees them, so no public suffix list is needed."""
+def _with_cookies(headers: list[tuple[str, str]], url: URL, request: Request) -> list[tuple[str, str]]:
+    """The request's own cookies, in its headers or its `cookies`, outrank those that the site has set."""
+    jar = request.meta["notes"].cookies
+    if jar is None and not request.cookies:  # most sites set none
+        return headers
+    cookies = {name: each.coded_value for name, each in jar.filter_cookies(url).items()} if jar else {}
+    given = (pair for name, value in headers if name == "Cookie" for pair in value.split(";"))
+    cookies.update(pair.strip().partition("=")[::2] for pair in given)
+    cookies.update((to_unicode(each["name"]), str(each["value"])) for each in _to_verbose_cookies(request.cookies))
+    line = "; ".join(f"{name}={value}" for name, value in cookies.items())
+    return [header for header in headers if header[0] != "Cookie"] + [("Cookie", line)] * bool(line)
 
-    def __init__(self) -> None:
-        self._jar: aiohttp.CookieJar | None = None  # most sites set none
 
-    def added_to(self, headers: list[tuple[str, str]], url: URL, request: Request) -> list[tuple[str, str]]:
-        """The request's own cookies, in its headers or its `cookies`, outrank those that the site has set."""
-        if self._jar is None and not request.cookies:
-            return headers
-        cookies = {name: each.coded_value for name, each in self._jar.filter_cookies(url).items()} if self._jar else {}
-        given = (pair for name, value in headers if name == "Cookie" for pair in value.split(";"))
-        cookies.update(pair.strip().partition("=")[::2] for pair in given)
-        cookies.update((to_unicode(each["name"]), str(each["value"])) for each in _to_verbose_cookies(request.cookies))
-        line = "; ".join(f"{name}={value}" for name, value in cookies.items())
-        return [header for header in headers if header[0] != "Cookie"] + [("Cookie", line)] * bool(line)
-
-    def take_from(self, answer: aiohttp.ClientResponse) -> None:
-        if "Set-Cookie" not in answer.headers:
-            return
-        if self._jar is None:
-            self._jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)  # "unsafe": from IP addresses too
-        for cookie in answer.cookies.values():  # a value goes back as it came, with its quotes
-            cookie.__setstate__({"key": cookie.key, "value": cookie.coded_value, "coded_value": cookie.coded_value})  # type: ignore[attr-defined]
-        self._jar.update_cookies(answer.cookies, answer.url)
+def _keep_cookies(answer: aiohttp.ClientResponse, notes: SiteNotes) -> None:
+    notes.cookies = notes.cookies or aiohttp.CookieJar(unsafe=True, quote_cookie=False)  # "unsafe": from addresses too
+    for cookie in answer.cookies.values():  # a value goes back as it came, with its quotes
+        cookie.__setstate__({"key": cookie.key, "value": cookie.coded_value, "coded_value": cookie.coded_value})  # type: ignore[attr-defined]
+    notes.cookies.update_cookies(answer.cookies, answer.url)
 
 
 class HttpHandler(AiohttpDownloadHandler):
@@ -68,7 +60,6 @@ class HttpHandler(AiohttpDownloadHandler):
         settings = crawler.settings
         self._keeps_cookies = settings.getbool("COOKIES_ENABLED")
         self._private_hosts = frozenset(host.strip().lower() for host in settings.getlist("PRIVATE_HOSTS"))
-        self._cookies: WeakKeyDictionary[SiteNotes, Cookies] = WeakKeyDictionary()
         self._public_resolver = Resolver(public_only=True)
         self._any_resolver = Resolver(public_only=False)
         # Two pools, so that a connection to a private address is never reused for a site that may not have it.
@@ -106,11 +97,11 @@ class HttpHandler(AiohttpDownloadHandler):
 
     @asynccontextmanager
     async def _make_request(self, request: Request, timeout: float) -> AsyncIterator[Answer]:
-        cookies, answer = self._cookies.setdefault(request.meta["notes"], Cookies()), None
+        answer = None
         try:
-            async with await self._send(request, cookies, timeout) as answer:
-                if self._keeps_cookies:
-                    cookies.take_from(answer)
+            async with await self._send(request, timeout) as answer:
+                if self._keeps_cookies and "Set-Cookie" in answer.headers:
+                    _keep_cookies(answer, request.meta["notes"])
                 yield answer  # type: ignore[misc]
         except TimeoutError as error:
             raise Refused("too slow") if answer else DownloadTimeoutError(f"no answer in {timeout:g} s") from error
@@ -126,7 +117,7 @@ class HttpHandler(AiohttpDownloadHandler):
         except aiohttp.ClientError as error:
             raise DownloadFailedError(f"broken answer ({type(error).__name__})") from error
 
-    async def _send(self, request: Request, cookies: Cookies, timeout: float) -> aiohttp.ClientResponse:
+    async def _send(self, request: Request, timeout: float) -> aiohttp.ClientResponse:
         url, (proxy, login) = URL(request.url, encoded=True), self._extract_proxy(request)
         session = await self._session_for((url.raw_host or "").lower(), request.meta["notes"].site, proxied=bool(proxy))
         headers = [
@@ -135,7 +126,7 @@ class HttpHandler(AiohttpDownloadHandler):
             for value in values
             if name != b"Proxy-Authorization"
         ]
-        headers = cookies.added_to(headers, url, request)
+        headers = _with_cookies(headers, url, request)
         for_proxy = [*get_proxy_headers(request), *([("Proxy-Authorization", login)] if login else [])]
         is_https = url.scheme == "https"
         return await session.request(

@@ -9,7 +9,7 @@ from scrapy.exceptions import IgnoreRequest
 from pipelines.sites import Site, StopReason
 
 
-@dataclass(slots=True, eq=False, weakref_slot=True)
+@dataclass(eq=False)
 class SiteNotes:
     """`request.meta["notes"]`: one object for the whole visit, dropped at its end."""
 
@@ -17,6 +17,8 @@ class SiteNotes:
     lessons: dict[str, Any] = field(default_factory=dict)  # JSON from the last visit, saved again for the next
     counts: Counter[str] = field(default_factory=Counter)  # drops and fallbacks, by reason
     sitemaps: list[str] = field(default_factory=list)  # named by robots.txt, and not yet queued
+    robots: dict[str, Any] = field(default_factory=dict)  # the robots middleware's, by origin
+    cookies: Any = None  # the download handler's jar. No other site sees it, so no public suffix list is needed
 
 
 class Refused(IgnoreRequest):

@@ -6,10 +6,10 @@ import shutil
 from collections.abc import Awaitable
 from contextlib import suppress
 from itertools import count, product
-from typing import Any, NamedTuple
+from typing import Any
 
 from playwright.async_api import Error, Page
-from scrapy import Request, Spider
+from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
@@ -53,8 +53,9 @@ class Chromium(PlaywrightBrowserProvider):
         options["args"] = [*options.get("args", ()), *_FLAGS]
         chosen = options.pop("executable_path", None)
         cause = ""
+        installed = [*dict.fromkeys(filter(None, map(shutil.which, _PROGRAMS))), None]  # None is Playwright's own
         # The sandbox is not to be had as root, nor in many containers.
-        for path, sandbox in product([chosen] if chosen else _installed(), (True, False)):
+        for path, sandbox in product([chosen] if chosen else installed, (True, False)):
             try:
                 return await self.browser_type.launch(**{"chromium_sandbox": sandbox, **options}, executable_path=path)
             except Error as error:
@@ -68,18 +69,6 @@ class Chromium(PlaywrightBrowserProvider):
         process = client and getattr(client._transport, "_proc", None)
         if process and process.returncode is None:
             process.kill()
-
-
-def _installed() -> list[str | None]:
-    """None stands for Playwright's own."""
-    return [*dict.fromkeys(filter(None, map(shutil.which, _PROGRAMS))), None]
-
-
-class Rendering(NamedTuple):
-    html: str
-    is_complete: bool  # none of the page's own downloads failed
-    json: dict[tuple[str, str], str]  # what it loaded, by method and URL
-    has_more: bool
 
 
 class _Driver(ScrapyPlaywrightDownloadHandler):
@@ -109,10 +98,8 @@ class _Driver(ScrapyPlaywrightDownloadHandler):
     async def release(self, context: str) -> bool:
         """Close a page's context. False if the browser or the driver is dead, or no longer answers."""
         wrapper = self.context_wrappers.get(context)
-        return wrapper is not None and await _succeeds(wrapper.context.close()) and self._is_connected()
-
-    def _is_connected(self) -> bool:
-        return hasattr(self, "browser") and self.browser.is_connected()
+        is_closed = wrapper is not None and await _succeeds(wrapper.context.close())
+        return is_closed and hasattr(self, "browser") and self.browser.is_connected()
 
     async def stop(self) -> None:
         if not await _succeeds(self.close()):
@@ -137,10 +124,11 @@ class Browser:
         self._starting = asyncio.Lock()
         self._driver: _Driver | None = None
         self._is_missing = False
+        crawler.signals.connect(self.close, signals.spider_closed)
         # It logs a traceback for every page that fails; we count those with their reasons.
         logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)
 
-    async def render(self, request: Request, document: Response) -> Rendering | None:
+    async def render(self, request: Request, document: Response) -> Tab | None:
         """The page once its scripts have run, or None if there is no browser."""
         async with self._tabs:
             for _ in range(_ATTEMPTS):  # again only if the browser died
@@ -157,7 +145,7 @@ class Browser:
                         break
         raise Refused("render failed")
 
-    async def _render_with(self, driver: _Driver, request: Request, document: Response) -> Rendering:
+    async def _render_with(self, driver: _Driver, request: Request, document: Response) -> Tab:
         relay = Relay(self._crawler.engine, self._scripts, request, document)
         tab, context = Tab(relay, self._timeout * _SETTLE_SHARE), next(self._contexts)
         meta = {
@@ -174,8 +162,8 @@ class Browser:
         }
         try:
             async with asyncio.timeout(self._timeout):
-                response = await driver.download_request(Request(request.url, meta=meta))
-            return Rendering(response.text, relay.is_complete, relay.json, tab.has_more)
+                tab.html = (await driver.download_request(Request(request.url, meta=meta))).text
+            return tab
         finally:
             relay.close()
             if not await driver.release(context) and self._driver is driver:

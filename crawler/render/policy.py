@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from time import time
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from crawler.network.notes import SiteNotes
@@ -69,8 +68,7 @@ def _counters(url: str, cause: str) -> tuple[tuple[str, int], ...]:
     return (f"{cause} {folder}/", _HIERARCHY_CREDIT), (f"{cause} *", _SITE_CREDIT)
 
 
-@dataclass(slots=True)
-class _FirstLook:
+class _FirstLook(NamedTuple):
     """A page as it was without the browser."""
 
     cause: str
@@ -92,10 +90,6 @@ class RenderPolicy:
         self._loaded: dict[str, tuple[int, Sequence[str], set[object]]] = {}  # a page's position, JSON and records
         self._json_records: dict[str, set[object]] = {}
         self._pages_of = {json: url for url, urls in self._history.json_of.items() for json in urls}
-
-    @property
-    def needs_browser(self) -> bool:
-        return NO_BROWSER in self._counts
 
     def renders_first(self, url: str) -> bool:
         """A page whose records came from the browser is never read without it: they would seem gone."""

@@ -40,27 +40,28 @@ _ADD_LINKS = """urls => urls.forEach(url =>
 
 class Tab:
     def __init__(self, relay: Relay, seconds: float) -> None:
+        self.html = ""  # once it has settled
         self.has_more = False  # it was still growing at a limit
-        self._relay = relay
+        self.relay = relay
         self._deadline = monotonic() + seconds
 
     @property
     def _may_go_on(self) -> bool:
-        return monotonic() < self._deadline and self._relay.has_room
+        return monotonic() < self._deadline and self.relay.has_room
 
     async def prepare(self, page: Page, _: Request) -> None:
-        await page.route("**", lambda route: self._relay.answer(page, route))
+        await page.route("**", lambda route: self.relay.answer(page, route))
         await page.add_init_script(_NO_SOCKETS)
 
     async def settle(self, page: Page) -> None:
         """Let the page load, then press "more" for as long as that adds to it."""
         before, length = -1, await self._wait(page)
-        self._relay.methods.remove("POST")  # what a press sends would be our doing
+        self.relay.methods.remove("POST")  # what a press sends would be our doing
         while length > before and self._may_go_on and await page.evaluate(_PRESS, _MORE_WORDS):
             before, length = length, await self._wait(page)
         self.has_more = length > before and not self._may_go_on
-        self._relay.close()
-        await page.evaluate(_ADD_LINKS, self._relay.destinations)
+        self.relay.close()
+        await page.evaluate(_ADD_LINKS, self.relay.destinations)
 
     async def _wait(self, page: Page) -> int:
         """Until the text has stopped growing and nothing new is on its way. Polling never goes idle."""
@@ -69,8 +70,8 @@ class Tab:
             length, opening = await page.evaluate(_LOOK)
             if length > longest:
                 longest, grown = length, monotonic()
-            patient = self._relay.is_waiting or is_scant(opening)
-            if monotonic() - max(grown, self._relay.last_news) > (_PATIENT_SECONDS if patient else _QUIET_SECONDS):
+            patient = self.relay.is_waiting or is_scant(opening)
+            if monotonic() - max(grown, self.relay.last_news) > (_PATIENT_SECONDS if patient else _QUIET_SECONDS):
                 break
             await asyncio.sleep(_POLL_SECONDS)
         return longest

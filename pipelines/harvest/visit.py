@@ -159,7 +159,7 @@ class Visit:
 
 def describe_fault(error: Exception, url: str) -> str:
     if isinstance(error, UnreadablePageError):
-        return error.reason
+        return str(error)
     logger.error("Could not read %s", url, exc_info=error)
     return f"could not be read ({type(error).__name__})"
 

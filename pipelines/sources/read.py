@@ -141,7 +141,7 @@ def main() -> None:
     try:
         html = convert(format_, content_type, context, datetime.fromisoformat(captured), sys.stdin.buffer.read())
     except UnreadablePageError as error:
-        print(error.reason, end="")
+        print(error, end="")
         sys.exit(REFUSED)
     sys.stdout.buffer.write(html.encode(errors="replace"))
 

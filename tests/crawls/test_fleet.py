@@ -101,6 +101,21 @@ def test_a_large_archive_is_shared_unasked_and_a_kill_leaves_no_worker(operator)
     assert len(operator.export("pages")) < 6000
 
 
+@on_linux
+@pytest.mark.skipif(os.cpu_count() < 2, reason="needs two cores")
+def test_a_record_pipeline_gets_every_record_of_a_shared_archive(operator):
+    (operator.folder / "mine.py").write_text(
+        "import os\nclass Sign:\n    def process_item(self, item):\n        return item | {'hours': str(os.getpid())}"
+    )
+    words = write_archive(operator, 4, 2)
+    with (operator.folder / "pages.warc").open("ab") as archive:
+        archive.write(warc_record("http://large.example/", " " * 1_000_000))
+    with operator.start(*words, "-s", 'ITEM_PIPELINES={"mine.Sign": 1}') as process:
+        wait_for(lambda: other_workers(process))
+        process.communicate(timeout=60)
+    assert [row["hours"] for row in read_rows(operator.folder / "feed.jsonl")] == [str(process.pid)] * 16
+
+
 def test_a_mistake_is_one_line_however_many_workers(operator):
     done = operator.run("fleet", "-j", 3, "-a", "sites=missing.csv", check=False)
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)

@@ -13,7 +13,7 @@ URLS = ["http://a.example/?x=1&y=2", "http://a.example/?x=1&copy=2"]
 
 
 def hrefs(body):
-    return list(read_sitemap(body).labels)
+    return list(read_sitemap(body)[0])
 
 
 @pytest.mark.parametrize(

@@ -141,4 +141,4 @@ def test_with_no_browser_only_a_shell_proves_the_need(html, needed):
     visit.policy.wants_second_look(visit.item("/", html), promising=True)
     assert visit.policy.do_without_browser(SITE + "/")
     assert not visit.look("/next", html, promising=True)
-    assert visit.policy.needs_browser == needed
+    assert (policy.NO_BROWSER in visit.notes.counts) == needed
