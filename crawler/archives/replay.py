@@ -24,10 +24,9 @@ async def replay_archive(harvest: Harvest, source: Path, max_size: int) -> Async
         if captured < newest.get(url, captured) or (saved.is_revisit and url in newest):
             continue
         key = site_key(url)
-        if key not in harvest.visits and not await harvest.claim_site(Site(key)):
+        if not (visit := harvest.visits.get(key) or await harvest.claim_site(Site(key))):
             taken.add(key)
             continue
-        visit = harvest.visits.get(key) or await harvest.open_site(Site(key))
         positions[key] += 1
         item = PageItem(visit.site, capture, positions[key], skipped=saved.fault)
         known = visit.history.get(url)
@@ -46,9 +45,8 @@ async def replay_archive(harvest: Harvest, source: Path, max_size: int) -> Async
 
 async def replay_store(harvest: Harvest) -> AsyncIterator[PageItem]:
     for site in harvest.store.read(stored_sites):
-        if not await harvest.claim_site(site):
+        if not (visit := await harvest.claim_site(site)):
             continue
-        visit = await harvest.open_site(site)
         for urls in chunks(visit.history, 20):
             for page in map(unpack, harvest.store.read(load_bodies, urls)):
                 known = visit.history[page.url]

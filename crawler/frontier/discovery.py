@@ -77,7 +77,7 @@ class Discovery:
         for link in offered:
             link.referer, link.depth, link.continues = source.url, source.depth + 1, link.continues or link.is_data
             if self._frontier.knows(link.url):
-                if (waiting := self._frontier.unnamed(link.url)) and not is_vague(link.label):
+                if (waiting := self._frontier.unnamed.get(link.url)) and not is_vague(link.label):
                     waiting.label, waiting.continues, waiting.referer = link.label, link.continues, link.referer
                     waiting.depth = min(waiting.depth, link.depth)
                     links.append(waiting)
@@ -116,7 +116,7 @@ class Discovery:
             if (key := hash((base.scope_of(href), href))) in handled:
                 continue
             url = self._clean(base.resolve(href.replace("webcal:", "", 1)) or "", page)
-            is_settled = not url or (self._frontier.knows(url) and not self._frontier.unnamed(url))
+            is_settled = not url or (self._frontier.knows(url) and url not in self._frontier.unnamed)
             if is_settled or not self._scope.has_site_of(url):
                 handled.add(key)
             elif "nofollow" in (rel := relations(nodes)):

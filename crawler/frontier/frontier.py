@@ -31,7 +31,7 @@ class Frontier:
         self._room = max(budget, MIN_ROOM)
         self._seen = Seen()
         self._waiting: OrderedDict[Link, None] = OrderedDict()  # the oldest first
-        self._unnamed: dict[str, Link] = {}  # those that wait, and whose text says nothing
+        self.unnamed: dict[str, Link] = {}  # those that wait with a text that says nothing; a page may yet name them
         self._heap: list[tuple[float, int, Link]] = []
         self._ages = count()
         self._picks = self._ranked = 0
@@ -48,19 +48,15 @@ class Frontier:
         folder = without_index_file(url)
         return self.knows(folder) if folder != url else url.endswith("/") and self.knows(f"{url}index.html")
 
-    def unnamed(self, url: str) -> Link | None:
-        """The waiting link to a URL, if a page may yet say what it leads to. A sitemap says nothing."""
-        return self._unnamed.get(url)
-
     def push(self, link: Link) -> None:
         if link.role is not Role.PAGE:
             self.urgent.append(link)
         elif not link.is_taken:
             self._waiting[link] = None
             heapq.heappush(self._heap, (-self._rank(link), next(self._ages), link))
-            self._unnamed.pop(link.url, None)
+            self.unnamed.pop(link.url, None)
             if is_vague(link.label):
-                self._unnamed[link.url] = link
+                self.unnamed[link.url] = link
             if len(self._waiting) > 2 * self._room:
                 self._trim()
 
@@ -92,7 +88,7 @@ class Frontier:
     def _take(self, link: Link) -> None:
         link.is_taken = True
         del self._waiting[link]
-        self._unnamed.pop(link.url, None)
+        self.unnamed.pop(link.url, None)
 
     def _trim(self) -> None:
         """The links that the budget could never reach are let go, so that memory has a bound."""

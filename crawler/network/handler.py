@@ -54,6 +54,7 @@ def _keep_cookies(answer: aiohttp.ClientResponse, notes: SiteNotes) -> None:
 class HttpHandler(AiohttpDownloadHandler):
     experimental = False
     _DEFAULT_CONNECT_TIMEOUT = 0  # a request has no `download_timeout` when DOWNLOAD_TIMEOUT is 0
+    _iter_body_chunks = staticmethod(Answer.chunks)  # type: ignore[assignment]
 
     def __init__(self, crawler: Crawler) -> None:
         super(AiohttpDownloadHandler, self).__init__(crawler)  # all but its session
@@ -166,10 +167,6 @@ class HttpHandler(AiohttpDownloadHandler):
         if response.cut_at:  # its whole length is no reason to refuse it
             headers.pop(b"Content-Length", None)
         return headers
-
-    @staticmethod
-    def _iter_body_chunks(response: Any) -> AsyncIterator[bytes]:
-        return Answer.chunks(response)
 
     @staticmethod
     def _cancel_maxsize(size: int, limit: int, request: Request, *, expected: bool) -> NoReturn:

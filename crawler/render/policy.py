@@ -37,24 +37,21 @@ class RenderHistory:
         self.json_of: dict[str, list[str]] = saved.get("json_of", {})  # by the page that it stands in for
         if time() - saved.get("since", 0) > _MEMORY_SECONDS:  # sites change
             saved = {"since": int(time()), "sources": self.sources, "credit": {}, "in_vain": {}}
-        self._saved = lessons["render"] = saved | {"json_of": self.json_of}
+        lessons["render"] = saved | {"json_of": self.json_of}
+        self.in_vain: dict[str, bool] = saved["in_vain"]  # the pages that stay out of the browser for up to a week
+        self._credit: dict[str, int] = saved["credit"]
 
     def may_pay(self, url: str, cause: str) -> bool:
-        if url in self._saved["in_vain"]:
+        if url in self.in_vain:
             return False
-        hierarchy, site = (self._saved["credit"].get(key, start) for key, start in _counters(url, cause))
-        return bool(hierarchy > 0 and (site > 0 or hierarchy > _HIERARCHY_CREDIT))
+        hierarchy, site = (self._credit.get(key, start) for key, start in _counters(url, cause))
+        return hierarchy > 0 and (site > 0 or hierarchy > _HIERARCHY_CREDIT)
 
     def note(self, url: str, cause: str, *, paid: bool) -> None:
-        credit = self._saved["credit"]
         for key, start in _counters(url, cause):
-            credit[key] = _PROVEN_CREDIT if paid else credit.get(key, start) - 1
+            self._credit[key] = _PROVEN_CREDIT if paid else self._credit.get(key, start) - 1
         if not paid:
-            self.rest(url)
-
-    def rest(self, url: str) -> None:
-        """Leave a page out of the browser for up to a week."""
-        self._saved["in_vain"][url] = True
+            self.in_vain[url] = True
 
     def note_records(self, url: str, *, found: bool) -> None:
         if found:
@@ -146,7 +143,7 @@ class RenderPolicy:
             if was_replaced or records <= set().union(*map(self._json_records.__getitem__, giving)):
                 self._history.json_of[url] = self._history.json_of[url] if was_replaced else giving
                 self._history.note_records(url, found=False)
-                self._history.rest(url)
+                self._history.in_vain[url] = True
                 yield url, position
 
     def trusts(self, url: str, *, is_complete: bool) -> bool:

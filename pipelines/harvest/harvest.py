@@ -58,8 +58,10 @@ class Harvest:
     async def write(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._off_loop(lambda: self.store.write(query, *args, **kwargs))
 
-    async def claim_site(self, site: Site) -> bool:
-        return await self._off_loop(self.store.write_alone, runs.claim_site, self.run.id, site)
+    async def claim_site(self, site: Site) -> Visit | None:
+        """Open a site of an archive, unless another worker has."""
+        is_ours = await self._off_loop(self.store.write_alone, runs.claim_site, self.run.id, site)
+        return await self.open_site(site) if is_ours else None
 
     async def count_sites(self) -> tuple[int, int]:
         """How many of the run's sites have ended, by any worker, and how many it has."""
