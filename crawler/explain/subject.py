@@ -12,10 +12,11 @@ from scrapy import Request, Spider
 from scrapy.core.engine import ExecutionEngine
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.http import Response
-from scrapy.settings import SETTINGS_PRIORITIES, Settings
+from scrapy.settings import Settings
 
 from crawler import planning
 from crawler.archives.files import saved_file, url_of
+from crawler.console.checks import is_on_command_line
 from crawler.frontier.crawl import login_for
 from crawler.network.notes import SiteNotes
 from crawler.network.subrequests import download_for
@@ -98,7 +99,7 @@ def _fetch(target: str, settings: Settings, store: Store | None) -> Subject:
     """The site's stored seeds lend their login, and their way of rendering unless -s names one."""
     url, mode = web_address(target), planning.one_of(settings, "RENDER", MODES)
     seeds = store.read(with_last_seeds, site_key(url)).seeds if store else ()
-    if settings.getpriority("RENDER") != SETTINGS_PRIORITIES["cmdline"]:
+    if not is_on_command_line(settings, "RENDER"):
         mode = next((seed.render for seed in seeds if seed.render), mode)
     logins = (seed.login for seed in seeds if urlsplit(seed.url)[:2] == urlsplit(url)[:2])
     seed = Seed(url, render=mode, login=login_of(target) or next(filter(None, logins), None))

@@ -9,10 +9,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from crawler.console.listing import print_table, say
-from crawler.frontier.scope import Outside
-from crawler.render.policy import NO_BROWSER
-from pipelines.locales import LANGUAGES, read_toml
-from pipelines.sites import StopReason, site_key
+from crawler.seeds.advice import advise, wording
+from pipelines.sites import site_key
 from pipelines.store.database import Store
 from pipelines.store.imports import imported_seeds
 from pipelines.store.overview import recent_runs, recent_visits
@@ -29,9 +27,6 @@ _OUTCOMES = {
     "crashed": "crashed: the same command resumes it",
     "running": "is still running",
 }
-_ADVICE: dict[str, str] = read_toml(__package__, "advice")
-HOPELESS_AFTER = 3  # visits in a row
-WORTH_MORE_PAGES = 0.01  # records a page
 
 
 class SiteStatus(NamedTuple):
@@ -46,7 +41,7 @@ class SiteStatus(NamedTuple):
     detail: str | None = None
     language: str | None = None
     last_visit: str | None = None
-    suggestion: str = _ADVICE["not_crawled"]
+    suggestion: str = wording("not_crawled")
     waiting: int = 0  # for review
     warnings: Sequence[str] = ()
     page: str | None = None  # the one most worth `scrapy explain`
@@ -108,57 +103,8 @@ def _status(site: str, visits: Sequence[AnyRow], waiting: int) -> SiteStatus:
         detail=crawl.detail or None,
         language=last.language,
         last_visit=iso_time(last.ended_at),
-        suggestion=_advise(crawl, crawls, last),
+        suggestion=advise(crawl, crawls, last),
         waiting=waiting,
         warnings=crawl.warnings or (),
         page=last.likeliest_page or url,
     )
-
-
-def _advise(crawl: AnyRow, crawls: Sequence[AnyRow], last: AnyRow) -> str:
-    """The one thing most worth doing. `crawls` are the live visits, oldest first."""
-    about_access = _about_access(crawl, crawls)
-    if last.language and last.language not in LANGUAGES:
-        name = read_toml(__package__, "languages").get(last.language, "another language")
-        limit = _wording("language", language=f"{name} ({last.language})")
-        return f"{limit}; {about_access}" if about_access else limit
-    return about_access or _about_yield(crawl, crawls, last)
-
-
-def _about_access(crawl: AnyRow, crawls: Sequence[AnyRow]) -> str | None:
-    reason = crawl.stop_reason
-    if reason == StopReason.MOVED:
-        return _wording("moved", url=crawl.moved_to)
-    if reason == StopReason.NEEDS_BROWSER or NO_BROWSER in (crawl.counts or {}):
-        return _wording("browser")
-    if reason not in (StopReason.ROBOTS, StopReason.BLOCKED, StopReason.UNREACHABLE):
-        return None
-    is_hopeless = _always([visit.stop_reason == reason for visit in crawls])
-    return _wording("hopeless", reason=reason, count=HOPELESS_AFTER) if is_hopeless else _wording(reason)
-
-
-def _about_yield(crawl: AnyRow, crawls: Sequence[AnyRow], last: AnyRow) -> str:
-    if last.held:
-        return _wording("held", count=f"{last.held:,}")
-    is_cut_short = crawl.stop_reason == StopReason.BUDGET
-    if is_cut_short and last.records and last.records >= WORTH_MORE_PAGES * last.pages:
-        return _wording("more_pages")
-    if outside := (crawl.counts or {}).get(f"promising {Outside.FOLDER}"):
-        return _wording("widen", count=f"{outside:,}")
-    if last.records:
-        return _wording("narrow" if is_cut_short else "keep")
-    if last.withheld:
-        return _wording("withheld", count=f"{last.withheld:,}")
-    if _always([not visit.records for visit in crawls]):
-        return _wording("barren", count=HOPELESS_AFTER)
-    if is_cut_short:
-        return _wording("deeper")
-    return _wording("rejected", url=last.likeliest_page) if last.likeliest_page else _wording("no_records")
-
-
-def _wording(name: str, **values: object) -> str:
-    return _ADVICE[name].format(**values)
-
-
-def _always(visits: list[bool]) -> bool:
-    return len(visits) >= HOPELESS_AFTER and all(visits[-HOPELESS_AFTER:])
