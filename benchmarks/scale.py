@@ -119,11 +119,9 @@ def large(_: argparse.Namespace) -> None:
         with scratch() as folder:
             (site := folder / "pages/a.example").mkdir(parents=True)
             (site / name).write_bytes(body)
-            cost = measure(tadoru("crawl", "saved", "-a", "source=pages", "-O", "out.jsonl"), folder)
+            _, cpu_seconds, peak_mb = measure(tadoru("crawl", "saved", "-a", "source=pages", "-O", "out.jsonl"), folder)
             records = len((folder / "out.jsonl").read_bytes().splitlines())
-        print(
-            f"{name}, {len(body) / 1e6:.1f} MB, {records:,} records: {cost.cpu_seconds:.1f} CPU s, {cost.peak_mb:.0f} MB"
-        )
+        print(f"{name}: {len(body) / 1e6:.1f} MB, {records:,} records, {cpu_seconds:.1f} CPU s, peak {peak_mb:.0f} MB")
 
 
 def pairs(_: argparse.Namespace) -> None:

@@ -1,7 +1,5 @@
 """What a crawl tells of its doings, and the plain screen, which writes it as log lines."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -25,7 +23,7 @@ class Tally:
     pages: int = 0
     found: int = 0
 
-    def __add__(self, other: Tally) -> Tally:
+    def __add__(self, other: "Tally") -> "Tally":
         return Tally(self.pages + other.pages, self.found + other.found)
 
 

@@ -44,7 +44,9 @@ def closing(summary: RunSummary, seconds: float, *, keeps_expired: bool) -> Iter
     yield from _records(summary, keeps_expired)
     yield Line("Paths", f"{summary.paths_learned:,} learned, {summary.paths_shared:,} shared between pages")
     if drops := Counter({reason: count for reason, count in counts.items() if reason not in _NOT_DROPS}):
-        yield Line("Dropped", _commonest(drops))
+        shown = dict(drops.most_common(_MOST_REASONS))
+        shown["other reasons"] = drops.total() - sum(shown.values())
+        yield Line("Dropped", ", ".join(f"{reason} ({count:,})" for reason, count in shown.items() if count))
     if summary.visits:
         yield Line("Sites", _listed(Counter(visit.stop_reason or "undone" for visit in summary.visits)))
     yield from _warnings(summary.visits)
@@ -104,12 +106,6 @@ def _warnings(visits: Sequence[AnyRow]) -> Iterator[Line]:
 
 def _listed(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in Counter(counts).most_common() if count)
-
-
-def _commonest(drops: Counter[str]) -> str:
-    shown = drops.most_common(_MOST_REASONS)
-    rest = drops.total() - sum(count for _, count in shown)
-    return ", ".join(f"{reason} ({count:,})" for reason, count in [*shown, ("other reasons", rest)] if count)
 
 
 def _named(visits: Sequence[AnyRow]) -> str:

@@ -89,7 +89,7 @@ def _operations(connection: Connection, wanted: RecordFilter) -> dict[str, Any]:
             **status._asdict(),
             "explain": status.page and f"scrapy explain {shlex.quote(status.page)}",
             "visits": [(visit.ended_at, visit.records or 0) for visit in visits.get(status.site, ())],
-            "paths": [{str(name): cell for name, cell in path._mapping.items()} for path in paths.get(status.site, ())],
+            "paths": paths[status.site],
         }
         for status in site_statuses(connection, wanted.sites)
     ]

@@ -71,7 +71,7 @@ def extract(
     reading = reader.complete(reader.score_types(page, kept_types(keep, reader.types), _STARTER_PAIRS), PathCache())
     claims = [_claim(each, page, min_confidence) for each in reading.observations]
     entries = update_entries([], claims, Circumstances("", 0, (), (), (), was_cut_short=True)).changed
-    merged = merge_records(entries, lambda _: (False, 0), site_key(page.url), lambda _: ()).current
+    merged = merge_records(entries, site_key(page.url), {}, lambda _: ()).current
     return [_record(record_id, claim) for record_id, claim in merged.items() if not claim.is_doubtful]
 
 

@@ -1,12 +1,11 @@
 """A claim is what one page, one site or all sites say of one thing. Combining claims gives a claim."""
 
-from __future__ import annotations
-
 import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import lru_cache
+from typing import Any, Self
 
 import orjson
 
@@ -54,15 +53,21 @@ class Claim:
         return self._signature
 
     @classmethod
-    def from_json(cls, values: dict[str, Any]) -> Claim:
+    def from_json(cls, values: dict[str, Any]) -> Self:
         """Equal texts share their memory: a long list repeats many, and its stored entries repeat them all."""
         claim = cls(**_shared(values))
         claim.fields = _shared(claim.fields)
+        claim.sources, claim.copy_keys = _shared_list(*claim.sources), _shared_list(*claim.copy_keys)
         return claim
 
 
 def _shared(values: dict[str, Any]) -> dict[str, Any]:
     return {name: sys.intern(value) if type(value) is str else value for name, value in values.items()}
+
+
+@lru_cache
+def _shared_list(*texts: str) -> list[str]:
+    return list(texts)
 
 
 def combine(claims: Sequence[Claim]) -> Claim:

@@ -49,9 +49,8 @@ def cluster_site(claims: Sequence[Claim]) -> list[Cluster]:
         near[_site_block(claim)].append(claim)
 
     def is_repeat(claim: Claim) -> bool:
-        return any(
-            rules_for(claim.kind).same_in_site(claim, each) for each in near[_site_block(claim)][:_MOST_COMPARED]
-        )
+        is_same = rules_for(claim.kind).same_in_site
+        return any(is_same(claim, each) for each in near[_site_block(claim)][:_MOST_COMPARED])
 
     return [*sure, *(unit for unit in doubtful if not is_repeat(combine(unit)))]
 
@@ -63,7 +62,7 @@ def _site_block(claim: Claim) -> Hashable:
 def _things(claims: Sequence[Claim]) -> list[Cluster]:
     things = []
     linked = _join_linked(group_by(claims, lambda claim: (claim.signature, claim.link)))
-    units = [[claim for part in parts for claim in part] for parts in group_by(linked, lambda unit: unit[0].signature)]
+    units = [_flat(parts) for parts in group_by(linked, lambda unit: unit[0].signature)]
     for block in group_by(units, lambda unit: _site_block(unit[0])):
         things += _join(block, rules_for(block[0][0].kind).same_in_site)
     return things
@@ -87,6 +86,8 @@ def _join_translations(things: list[Cluster]) -> list[Cluster]:
 
 def cluster_block(entries: Sequence[Claim]) -> list[Cluster]:
     """The entries of one block, from any sites. Close matches go first, so that a loose one cannot spoil them."""
+    if len(entries) <= 1:
+        return [[entry] for entry in entries]
     rules = rules_for(entries[0].kind)
     tests: tuple[Test, ...] = (
         lambda one, other: one.signature == other.signature and rules.same_across_sites(one, other),

@@ -1,12 +1,10 @@
 """What the operator's word makes of a merged record, and of its siblings: the records of the same template."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from pipelines.items import name_field
 from pipelines.locales import locale_for
@@ -78,7 +76,7 @@ class Correction:
         agreed = {name: value for name, value in self.pinned.items() if claim.fields.get(name) == value}
         self.was = (self.was or claim.fields) | agreed
 
-    def absorb(self, other: Correction) -> None:
+    def absorb(self, other: Self) -> None:
         """Two corrected records have turned out to be one. The later word wins."""
         first, last = sorted((self, other), key=lambda each: each.made_at)
         self.verdict, self.same_as = last.verdict or first.verdict, last.same_as or first.same_as
@@ -87,9 +85,8 @@ class Correction:
     def apply(self, claim: Claim) -> tuple[Claim, Review]:
         review = Review.PAGE_CHANGED if self.changed else Review.DROPPED if self.is_dropped else Review.SETTLED
         fields = claim.fields | dict(_derived(self.pinned, claim)) | self.pinned
-        fields = {
-            name: value for name, value in fields.items() if value is not None or claim.fields.get(name, 0) is None
-        }
+        cleared = {name for name, value in fields.items() if value is None and claim.fields.get(name, 0) is not None}
+        fields = {name: value for name, value in fields.items() if name not in cleared}
         corrected = replace(claim, fields=fields, method=METHOD if self.pinned else claim.method)
         return replace(corrected, confidence=float(not self.is_dropped), is_doubtful=self.is_dropped), review
 
@@ -131,10 +128,8 @@ def _derived(pinned: dict[str, Any], claim: Claim) -> Iterator[tuple[str, Any]]:
         yield "month", (pinned["start"] or "")[:7] or None
     if pinned.get("address"):
         address = parse_address(pinned["address"])
-        parts = {"region": address.region, "municipality": address.municipality, "postal_code": address.postal_code}
-        yield from (
-            (name, part) for name, part in parts.items() if part and (claim.kind == "place" or name == "region")
-        )
+        names = ("region", "municipality", "postal_code") if claim.kind == "place" else ("region",)
+        yield from ((name, part) for name in names if (part := getattr(address, name)))
         if claim.kind == "place":
             yield "normalized_address", address.normalized
     if claim.kind == "job" and (locale := locale_for(claim.language)):

@@ -77,13 +77,14 @@ def update_entries(entries: Sequence[Entry], observed: Sequence[Claim], visit: C
     standing = [entry for entry in entries if entry.state != State.GONE]
     gone = [entry.claim for entry in entries if entry.state == State.GONE]
     predecessors = find_predecessors(things, [entry.claim for entry in standing], gone)
-    for thing in things:
+    prefix = secrets.token_hex(7)  # ids that run in order are quick to index
+    for number, thing in enumerate(things):
         if earlier := predecessors.get(thing):
             note_corrections(clusters[thing], earlier, visit.now)
             entry = entry_of[earlier]
             _carry_on(entry, combine(clusters[thing]), changes)
         else:
-            entry = Entry(secrets.token_hex(10), thing)
+            entry = Entry(f"{prefix}{number:06x}", thing)
             changes.changed.append(entry)
         changes.listed.append(entry)
     listed = set(changes.listed)

@@ -1,20 +1,19 @@
 """The seed lists that `scrapy seeds import` stores, for nodes that have no files."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import Connection, select
 
 from pipelines.reading.contract import Example
 from pipelines.sites import Seed
-from pipelines.store.queries import chunks, upsert
+from pipelines.store.queries import chunks, stream, upsert
 from pipelines.store.schema import imported_pairs, imports
 from pipelines.text import digest
 
 
 def import_seeds(connection: Connection, seeds: Iterable[Seed]) -> None:
-    upsert(connection, imports, [{"name": "sites", "value": [asdict(seed) for seed in seeds]}])
+    upsert(connection, imports, [{"name": "sites", "value": list(seeds)}])
 
 
 def imported_seeds(connection: Connection) -> list[Seed]:
@@ -42,13 +41,11 @@ def import_pairs(connection: Connection, read: Callable[[], Iterable[tuple[str, 
 
 def imported_pairs_digest(connection: Connection) -> str | None:
     """None when no list of pairs, not even an empty one, was imported."""
-    content: str | None = _imported(connection, "pairs")
-    return content
+    return _imported(connection, "pairs") or None
 
 
 def read_imported_pairs(connection: Connection) -> Iterator[tuple[str, str]]:
-    for row in connection.execute(select(imported_pairs).execution_options(yield_per=5000)):
-        yield row.name, row.address
+    return ((row["name"], row["address"]) for row in stream(connection, select(imported_pairs)))
 
 
 def _imported(connection: Connection, name: str) -> Any:

@@ -39,9 +39,7 @@ def apply_changes(
     affected = _affected_entries(connection, site, changes)
     earlier = _load_records(connection, {entry.record_id for entry in affected if entry.record_id})
     ages = {record_id: (row.withheld_at == 0, row.created_at) for record_id, row in earlier.items()}
-    merged = merge_records(
-        affected, lambda id_: ages.get(id_, (False, now)), site, lambda ids: _load_records(connection, ids).keys()
-    )
+    merged = merge_records(affected, site, ages, lambda ids: _load_records(connection, ids))
 
     reviews, joined = apply_corrections(connection, merged, min_confidence)
     rejoined = [entry for entry in affected if entry.same_as != joined.get(entry.record_id or "")]

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, func, select, true
 
 from pipelines.merge import MIN_CONFIDENCE
+from pipelines.store.queries import stream
 from pipelines.store.records import STANDING, RecordFilter, count_records
 from pipelines.store.review import count_waiting
 from pipelines.store.runs import NEWEST_FIRST, count_sites, true_outcome
@@ -52,14 +53,14 @@ def visited_sites(connection: Connection) -> list[str]:
     return sorted(connection.scalars(select(visits.c.site).distinct()))
 
 
-def busiest_paths(connection: Connection, per_site: int) -> dict[str, list[AnyRow]]:
+def busiest_paths(connection: Connection, per_site: int) -> defaultdict[str, list[dict[str, Any]]]:
     """Each site's paths with the most hits. `total` is how many the site has."""
     rank = func.row_number().over(partition_by=paths.c.site, order_by=(paths.c.hits.desc(), paths.c.path))
     ranked = select(paths, rank.label("rank"), func.count().over(partition_by=paths.c.site).label("total")).subquery()
     busiest = defaultdict(list)
-    for path in connection.execute(select(ranked).where(ranked.c.rank <= per_site).order_by(ranked.c.rank)):
-        busiest[path.site].append(path)
-    return dict(busiest)
+    for path in stream(connection, select(ranked).where(ranked.c.rank <= per_site).order_by(ranked.c.rank)):
+        busiest[path["site"]].append(path)
+    return busiest
 
 
 def linking_pages(connection: Connection) -> Iterator[AnyRow]:
@@ -104,11 +105,6 @@ def summarize_run(connection: Connection, run_id: str, min_confidence: float = M
     in_run = visits.c.run_id == run_id
     counted = select(func.count(), func.count().filter(paths.c.pages > 1))
     learned, shared = connection.execute(counted.where(paths.c.site.in_(select(visits.c.site).where(in_run)))).one()
-    return RunSummary(
-        true_outcome(connection, run),
-        list(connection.execute(select(visits).where(in_run).order_by(visits.c.ordinal, visits.c.site))),
-        count_records(connection, listed),
-        count_waiting(connection, min_confidence, run.list_id),
-        learned,
-        shared,
-    )
+    every_visit = connection.execute(select(visits).where(in_run).order_by(visits.c.ordinal, visits.c.site)).all()
+    found, waiting = count_records(connection, listed), count_waiting(connection, min_confidence, run.list_id)
+    return RunSummary(true_outcome(connection, run), list(every_visit), found, waiting, learned, shared)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, case, exists, func, literal, select
 
 from pipelines.store.queries import stream, upsert
-from pipelines.store.records import IN_ORDER, is_in_list, status
+from pipelines.store.records import FOR_FLATTEN, IN_ORDER, is_in_list, status
 from pipelines.store.runs import Run
 from pipelines.store.schema import entries, positions, readers, records, visits
 from pipelines.text import digest
@@ -65,7 +65,8 @@ def select_feed(
     # Every worker of a run writes the same snapshot, whichever of them was first.
     before = case((told.run_id == reader.run.id, told.change), else_="unchanged")
     change = case((is_new, "new"), (~differs, before), (now == "gone", "gone"), else_="changed")
-    query = select(records, now.label("status"), change.label("change"), is_news.label("is_news"))
+    labels = now.label("status"), change.label("change"), is_news.label("is_news")
+    query = select(*FOR_FLATTEN, records.c.version, *labels)
     query = query.outerjoin(positions, (told.record_id == records.c.id) & (told.reader_id == reader.id))
     is_wanted = is_news if reader.only_changes else now.in_(statuses) | is_news
     return stream(connection, query.where(is_wanted).order_by(*IN_ORDER))

@@ -21,6 +21,9 @@ STATED = ("cancelled", "postponed", "closed")  # by a page, as `fields["status"]
 STANDING = ("current", "expired", *STATED)
 STATUSES = (*STANDING, "gone")
 IN_ORDER = (records.c.kind, records.c.url, records.c.id)
+FOR_FLATTEN = records.c[
+    "id", "kind", "fields", "url", "sources", "method", "confidence", "first_seen", "last_seen", "merged_into"
+]
 _SQLITE_BOOLEANS = {"true": "1", "false": "0"}
 _CLOCKS_DIFFER_SECONDS = 600  # between the machines of one store
 
@@ -50,7 +53,7 @@ def select_records(connection: Connection, wanted: RecordFilter) -> Iterator[Rec
 
 def records_query(wanted: RecordFilter) -> AnySelect:
     """Rows for `flatten`."""
-    return select(records, *_labels(wanted)).where(*_conditions(wanted))
+    return select(*FOR_FLATTEN, *_labels(wanted)).where(*_conditions(wanted))
 
 
 def count_records(connection: Connection, wanted: RecordFilter) -> Counter[tuple[str, str, str | None]]:
@@ -67,7 +70,7 @@ def event_sequences(connection: Connection) -> dict[str, int]:
 
 
 def flatten(row: Mapping[str, Any]) -> Record:
-    """`row` has the columns of `records`, a `status` and a `change`."""
+    """`row` has the columns FOR_FLATTEN, a `status` and a `change`."""
     record: Record = dict.fromkeys(("id", "kind", *KIND_FIELDS.get(row["kind"], ()), "latitude", "longitude"))
     record |= row["fields"]
     for name in ("id", "kind", "url", "sources", "method", "confidence"):

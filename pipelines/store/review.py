@@ -47,19 +47,19 @@ def waiting_by_site(connection: Connection) -> dict[str, int]:
 
 def review_rows(connection: Connection, wanted: RecordFilter) -> Iterator[Record]:
     """Flat records, with why each is listed, how many records a verdict on it settles, and some of their names."""
-    query, least = records_query(replace(wanted, min_confidence=0)), wanted.min_confidence
+    query = records_query(replace(wanted, min_confidence=0)).add_columns(records.c.review, records.c.context)
     unsettled = query.where(records.c.review.is_distinct_from(Review.SETTLED))
     templates = defaultdict(list)
     for row in connection.execute(unsettled.with_only_columns(*records.c["confidence", "id", "review", "template"])):
         templates[row.template or row.id].append(row)
-    looks = [look for siblings in templates.values() for look in _looks(sorted(siblings), least)]
+    looks = [look for siblings in templates.values() for look in _looks(sorted(siblings), wanted.min_confidence)]
     for some in chunks(sorted(looks, key=lambda look: (-look.worth, look.id))):
         ids = {id_ for look in some for id_ in (look.id, *look.siblings)}
         rows = {row["id"]: row for row in stream(connection, query.where(records.c.id.in_(ids)))}
         corrected = load_corrections(connection, ids)
         for look in (look for look in some if look.id in rows):  # a crawl may be running
             own, others = rows[look.id], (rows[id_]["fields"] for id_ in look.siblings if id_ in rows)
-            reason = own["review"] or ("withheld" if own["confidence"] < least else "shown, but unsure")
+            reason = own["review"] or ("withheld" if own["confidence"] < wanted.min_confidence else "shown, but unsure")
             if correction := corrected.get(look.id):
                 reason += "".join(f"; its {name} is now {correction.stated.get(name)}" for name in correction.changed)
             siblings = " | ".join(str(fields.get(name_field(fields))) for fields in others)
