@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
-from pipelines.locales.address import parse_address
+from pipelines.locales import parse_address
 from pipelines.locales.names import name_key
 from pipelines.reading.contract import KnownPlace
 from pipelines.store import pairs

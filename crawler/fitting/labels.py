@@ -8,7 +8,7 @@ from typing import Any
 from rapidfuzz.fuzz import ratio
 
 from crawler.fitting.corpus import Label
-from pipelines.locales.address import parse_address
+from pipelines.locales import parse_address
 from pipelines.reading.anchors import Anchor
 from pipelines.text import fold, key
 

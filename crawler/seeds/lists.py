@@ -18,7 +18,7 @@ from crawler.seeds.sites import DEFAULT_SITES, numbered_seeds, read_sites
 from crawler.seeds.table import Problem, Report
 from crawler.seeds.urls import without_logins
 from pipelines.errors import TadoruError
-from pipelines.locales.address import parse_address
+from pipelines.locales import parse_address
 from pipelines.sites import Seed, Site, site_key
 from pipelines.store import imports
 from pipelines.store.database import Store

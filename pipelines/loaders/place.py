@@ -12,8 +12,8 @@ from pipelines.loaders.readings import link_of, written_url
 from pipelines.loaders.record import DERIVED, RecordLoader
 from pipelines.loaders.site import owner_of
 from pipelines.loaders.status import status_of, without_status
-from pipelines.locales import locale_of
-from pipelines.locales.address import Address, parse_address
+from pipelines.locales import locale_of, parse_address
+from pipelines.locales.address import Address
 from pipelines.locales.names import name_key
 from pipelines.page.addresses import stated_areas
 from pipelines.page.labelled import labels_of

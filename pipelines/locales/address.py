@@ -5,12 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from pipelines.locales import LOCALES
-from pipelines.text import fold, key, tidy
-
 _LABEL_REACH = 14
-
-_LEAST_SHARE_READ = 0.6
 
 
 class Area(NamedTuple):
@@ -88,15 +83,3 @@ def national_form(digits: str, country: str) -> str:
     import phonenumbers  # slow to import, and few numbers need it
 
     return phonenumbers.format_number(phonenumbers.parse(digits, country), phonenumbers.PhoneNumberFormat.NATIONAL)
-
-
-def parse_address(text: str, near: Sequence[Area] = ()) -> Address:
-    """One with no page around it. Offsets are those of `tidy(text)`. Unread text is keyed by its letters."""
-    folded = fold(tidy(text))
-    for locale in LOCALES.values():
-        address = locale.addresses.read_address(folded, near)
-        # A locale may read only the first words of a foreign address, which would equate it with others.
-        if address and (address.region or address.end - address.start >= _LEAST_SHARE_READ * len(folded)):
-            return address
-    letters = key(folded)
-    return Address(0, len(folded), AddressKeys(letters, letters, ""), normalized=letters)

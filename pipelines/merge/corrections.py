@@ -7,8 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from pipelines.items import name_field
-from pipelines.locales import locale_for
-from pipelines.locales.address import parse_address
+from pipelines.locales import locale_for, parse_address
 from pipelines.locales.salary import overall
 from pipelines.merge.claim import Claim
 from pipelines.text import digest, fold

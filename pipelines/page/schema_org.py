@@ -7,8 +7,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from pipelines.locales import locale_of
-from pipelines.locales.address import parse_address
+from pipelines.locales import locale_of, parse_address
 from pipelines.locales.date import clock, next_day, real_day, weekday_rule
 from pipelines.locales.regions import find_region
 from pipelines.page.linked_data import Thing, address_of, text_of, things_of, values_of

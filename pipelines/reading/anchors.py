@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pipelines.locales.address import parse_address
+from pipelines.locales import parse_address
 from pipelines.page.addresses import PageAddress, addresses_of
 from pipelines.page.dates import PageDate, dates_of
 from pipelines.page.labelled import Group, Labelled, labels_of

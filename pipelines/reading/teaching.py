@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pipelines.locales.address import Address, parse_address
+from pipelines.locales import parse_address
+from pipelines.locales.address import Address
 from pipelines.locales.names import name_key
 from pipelines.page.addresses import PageAddress
 from pipelines.page.labelled.looks import is_control

@@ -2,7 +2,7 @@
 
 import time
 
-from pipelines.locales.address import parse_address
+from pipelines.locales import parse_address
 from pipelines.merge.claim import Claim
 from pipelines.merge.entries import Circumstances, update_entries
 from pipelines.sites import site_key

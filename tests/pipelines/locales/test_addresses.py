@@ -9,8 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipelines.locales import LANGUAGES, locale_for
-from pipelines.locales.address import parse_address
+from pipelines.locales import LANGUAGES, locale_for, parse_address
 from pipelines.locales.regions import all_regions, find_region
 from pipelines.text import fold, tidy
 

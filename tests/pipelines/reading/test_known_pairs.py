@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipelines.locales.address import parse_address
+from pipelines.locales import parse_address
 from pipelines.locales.names import name_key
 from pipelines.paths.cache import PathCache
 from pipelines.paths.learned import learned_paths
