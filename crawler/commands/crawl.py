@@ -36,7 +36,7 @@ class Command(TadoruCommand, StockCommand):
             run_fleet("saved", size, opts.spargs, self.settings, open_screen(self.settings))
             return
         crawl = Crawl(args[0], self.settings, open_screen(self.settings))
-        crawl.run(opts.spargs, on_open=crawl.announce)
+        crawl.run(opts.spargs, announce=True)
         crawl.conclude()
 
     def _workers_for(self, archive: Path) -> int:

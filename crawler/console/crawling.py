@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 from types import FrameType
@@ -55,11 +55,12 @@ class Crawl:
     def harvest(self) -> Harvest:
         return harvest_of(self.crawler)
 
-    def run(self, arguments: Mapping[str, str], on_open: Callable[[], None] = lambda: None) -> None:
+    def run(self, arguments: Mapping[str, str], *, announce: bool = False) -> None:
         """Return when the spider has closed."""
 
         def opened() -> None:
-            on_open()
+            if announce:
+                self._screen.say(summary.opening(self.harvest.plan, self.harvest.store.name, self.harvest.run))
             self.harvest.page_listeners.append(self._count_page)
             self._watching = asyncio.create_task(self._keep_showing())
 
@@ -77,9 +78,6 @@ class Crawl:
         task.result()
         if self.harvest.failure:
             raise self.harvest.failure
-
-    def announce(self) -> None:
-        self._screen.say(summary.opening(self.harvest.plan, self.harvest.store.name, self.harvest.run))
 
     def conclude(self) -> None:
         """Show the summary of the whole run, and raise if the run is not done or did not succeed."""

@@ -40,7 +40,7 @@ def run_demo(settings: Settings) -> None:
     with serving(date.today()) as urls:
         sites.write_text("\n".join(["url", *urls, ""]))
         crawl = Crawl("focused", settings, open_screen(settings))
-        crawl.run({"sites": str(sites), "pairs": str(pairs)}, on_open=crawl.announce)
+        crawl.run({"sites": str(sites), "pairs": str(pairs)}, announce=True)
     with closing(crawl.harvest.store) as store:
         with store.reading() as connection:
             _show(select_records(connection, RecordFilter()))

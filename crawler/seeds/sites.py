@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from crawler.seeds.table import Problem, Report, Table
 from crawler.seeds.urls import login_of, names_a_file, parse_url, without_logins
@@ -25,15 +24,10 @@ _RENDER_WORDS = {
 }
 
 
-class SiteList(NamedTuple):
-    seeds: list[Seed]
-    problems: list[Problem]
-
-
-def read_sites(source: str, page_types: Collection[str]) -> SiteList:
+def read_sites(source: str, page_types: Collection[str]) -> tuple[list[Seed], list[Problem]]:
     """The good seeds and the bad rows of `source`. A source that cannot be used at all raises `TadoruError`."""
     problems: list[Problem] = []
-    return SiteList([seed for _, seed in numbered_seeds(source, page_types, problems.append)], problems)
+    return [seed for _, seed in numbered_seeds(source, page_types, problems.append)], problems
 
 
 def numbered_seeds(source: str, page_types: Collection[str], report: Report) -> Iterator[tuple[int | None, Seed]]:

@@ -58,7 +58,7 @@ def suggest(store: Store, types: Mapping[str, PageType], sites: str | None, outp
     """A table on a terminal; rows with the columns of `sites.csv` in a file or a pipe."""
 
     def sites_in(source: str | None) -> set[str]:
-        return {site_key(seed.url) for seed in read_sites(source, types).seeds} if source else set()
+        return {site_key(seed.url) for seed in read_sites(source, types)[0]} if source else set()
 
     with store.reading() as connection:
         known = {status.site for status in site_statuses(connection)}

@@ -41,7 +41,8 @@ class Store:
     def __init__(self, database_url: str, *, create: bool = True, upgrade: bool = True) -> None:
         url = _parse(database_url)
         self.is_sqlite = url.drivername == "sqlite"
-        self.name = str(Path(url.database or "").resolve()) if self.is_sqlite else _without_secrets(url)
+        without_secrets = url.difference_update_query(["password", "sslpassword"]).render_as_string(hide_password=True)
+        self.name = str(Path(url.database or "").resolve()) if self.is_sqlite else without_secrets
         absent = NoStoreError(f"there is no store at {self.name}: run a crawl first, or set DATABASE_URL")
         if self.is_sqlite and not create and not Path(self.name).exists():
             raise absent
@@ -140,10 +141,6 @@ def _parse(database_url: str) -> URL:
     if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
         raise TadoruError(advice)
     return url
-
-
-def _without_secrets(url: URL) -> str:
-    return url.difference_update_query(["password", "sslpassword"]).render_as_string(hide_password=True)
 
 
 def _is_locked(error: exc.OperationalError) -> bool:

@@ -160,7 +160,7 @@ def test_a_bare_list(tmp_path):
     ],
 )
 def test_typed_urls(typed, urls):
-    assert [seed.url for seed in read_sites(typed, TYPES).seeds] == urls
+    assert [seed.url for seed in read_sites(typed, TYPES)[0]] == urls
 
 
 @pytest.mark.parametrize("name", ["stes.csv", "seeds/list", "./list.v2", "sites"])
@@ -172,7 +172,7 @@ def test_a_missing_file_is_not_taken_for_a_host(tmp_path, monkeypatch, name):
 
 @pytest.mark.parametrize("typed", ["https://ann:s%40me@a.example", "ann:s@me@a.example"])
 def test_a_login_is_kept_apart_from_the_url(typed):
-    [seed] = read_sites(typed, TYPES).seeds
+    [seed] = read_sites(typed, TYPES)[0]
     assert (seed.url, seed.login) == ("https://a.example/", "ann:s@me")
 
 
@@ -198,6 +198,6 @@ def test_what_a_csv_writer_saves_is_read_back(tmp_path, rows, delimiter):
 @quick
 @given(st.lists(st.sampled_from([*'\n\r,\t"[]:/@#?%.\\ 1aあ', "url", "deny", "http://", "a.jp", "::1"])).map("".join))
 def test_any_text_gives_sound_seeds_or_problems(tmp_path, text):
-    for seed in read_sites(str(saved(tmp_path, text)), TYPES).seeds:
+    for seed in read_sites(str(saved(tmp_path, text)), TYPES)[0]:
         assert seed.url.isascii()
         assert parse_url(seed.url) == seed.url
