@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from itertools import zip_longest
 
 from pipelines.locales import read_toml
+from pipelines.locales.ja.addresses.gazetteer import municipality_names
 from pipelines.locales.regions import find_region
 from pipelines.text import key, tidy
 
@@ -16,6 +17,10 @@ _MOST_COLUMNS = 12  # of a list of places or events, before those that no field 
 _NOTE = re.compile(r"[(（\[【※][^(（\[【]*$")
 _DIGIT = re.compile(r"\d")
 _PREFECTURE = re.compile("東京都|北海道|京都府|大阪府|..県|神奈川県|和歌山県|鹿児島県")
+_CITY = re.compile(".{1,7}?市|.{1,4}郡.{1,5}?[町村]")
+_OF_OWNER = re.compile("(?:法人|本社|.*者)の?(?:氏名|名称|住所|所在地|電話)")
+_DAY_AS_NUMBER = re.compile(r"^(20\d\d)(\d\d)(\d\d)$")
+_BETWEEN_NUMBERS = re.compile(r"(?<=\d)\t+(?=\d)")
 _PHONE_AS_NUMBER = re.compile(r"[1-9]\d{8,9}")  # a spreadsheet drops leading zeros, of postal codes too
 _POSTAL_CODE = re.compile(r"^〒?\s*(\d{3}-?\d{4})\s*")
 _CLOSED = re.compile("廃業|廃止|閉店|閉鎖|permanently.closed|closed.permanently", re.IGNORECASE)
@@ -24,7 +29,13 @@ _AREA_ENDINGS = tuple("都道府県市区町村")
 _AREAS = ("region", "city", "ward")
 _DAYS = ("start", "day")
 _STREET_PARTS = ("address", "address2", "town", "number")
+_JOINTS = {
+    "address": " ",
+    "number": "-",
+    "salary": "～",
+}  # between two numbers, in fields that may take several columns
 _NOT_OF_PLACES = ("event", "job", "venue", "salary", "workplace")
+_UNREAD = "id"  # a header that no field reads
 _FIELDS = read_toml(__package__, "columns")
 
 
@@ -41,8 +52,11 @@ def field_of(header: str) -> tuple[str, int] | None:
     if len(header) > _LONGEST_HEADER:
         return None
     pattern, meanings = _headers()
-    found = pattern.fullmatch(key(header) or header) or pattern.fullmatch(key(_NOTE.sub("", header)))
-    return meanings[found.lastindex - 1] if found and found.lastindex else None
+    matches = map(pattern.fullmatch, (key(header) or header, key(_NOTE.sub("", header))))
+    found = [meanings[match.lastindex - 1] for match in matches if match and match.lastindex]
+    if found and found[0][0] == "unread":  # 名称（ふりがな） holds the names, if no other column does
+        return found[-1][0], len(meanings)
+    return found[0] if found else None
 
 
 def fields_in(headers: Iterable[str]) -> set[str]:
@@ -50,19 +64,19 @@ def fields_in(headers: Iterable[str]) -> set[str]:
 
 
 class Columns:
-    """Turns the rows under a header, itself of one or two rows, into rows under `labels`."""
+    """Turns the rows under a header, itself of one row or several, into rows under `labels`."""
 
     def __init__(self, header_rows: Sequence[Sequence[str]], language: str) -> None:
-        tiers = zip_longest(header_rows[-1], header_rows[0], fillvalue="")
-        header = [tidy(next(filter(field_of, pair), pair[0] or pair[1])) for pair in tiers]
+        header = _labels(header_rows)
         self._blocks = _blocks(header)
         header = header[self._blocks[0]]
         meanings = [field_of(text) for text in header]
         self._width, self._is_japanese = len(header), language == "ja"
-        self._read: dict[str, list[int]] = {}  # several columns, where one header is merged over them
-        for (name, _), index in sorted((meaning, index) for index, meaning in enumerate(meanings) if meaning):
+        self._read: dict[str, list[int]] = {}
+        for (name, rank), index in sorted((meaning, index) for index, meaning in enumerate(meanings) if meaning):
             chosen = self._read.setdefault(name, [])
-            if not chosen or (name == "address" and header[chosen[0]] == header[index]):
+            is_alike = chosen and name in _JOINTS and meanings[chosen[0]] == (name, rank)
+            if not chosen or (is_alike and (name != "address" or header[chosen[0]] == header[index])):
                 chosen.append(index)
         if (after := self._read.get("address", [len(header)])[-1] + 1) < len(header) and not header[after]:
             self._read["address"].append(after)  # as CSV saves a merged header
@@ -85,6 +99,7 @@ class Columns:
         self._others = [
             index for index, meaning in enumerate(meanings) if (meaning[0] in unjoined if meaning else not is_wide)
         ]
+        self._day_above = ""
         self.labels = [labels[name] for name in self._shown] + [header[index] for index in self._others]
 
     def records(self, row: list[str]) -> list[list[str]]:
@@ -92,15 +107,17 @@ class Columns:
 
     def _cells(self, row: list[str]) -> list[str]:
         row = row + [""] * (self._width - len(row))
-        joint = "" if self._is_japanese else " "
-        values = {name: tidy(joint.join({row[index]: 0 for index in each})) for name, each in self._read.items()}
+        if [0] in map(self._read.get, _DAYS):  # a schedule names each day once
+            row[0] = self._day_above = row[0] or self._day_above
+        values = {name: tidy(self._joined(name, row) if at[1:] else row[at[0]]) for name, at in self._read.items()}
         is_western = not self._is_japanese or all(values.get(name, "").isascii() for name in (*_STREET_PARTS, *_AREAS))
         values["address"] = _western_address(values) if is_western else _japanese_address(values)
         times = _range(values.get("start_time"), values.get("end_time"))
         values["hours"] = values.get("hours") or times
         for name in _DAYS:
             if values.get(name):
-                values[name] = f"{_range(values[name], values.get('end'))} {times}".strip()
+                days = (_DAY_AS_NUMBER.sub(r"\1-\2-\3", values.get(each, "")) for each in (name, "end"))
+                values[name] = f"{_range(*days)} {times}".strip()
         if _DIGIT.search(values.get("closed", "")) or _CLOSED.search(values.get("state", "")):
             values["closed"] = "閉店しました" if self._is_japanese else "Permanently closed"
         else:
@@ -108,6 +125,22 @@ class Columns:
         if self._is_japanese and _PHONE_AS_NUMBER.fullmatch(values.get("phone", "")):
             values["phone"] = "0" + values["phone"]
         return [values[name] for name in self._shown] + [tidy(row[index]) for index in self._others]
+
+    def _joined(self, name: str, row: list[str]) -> str:
+        cells = [row[index] for index in self._read[name]]
+        text = "\t".join(cells if name == "number" else dict.fromkeys(cells))  # a merged cell is in each column
+        return _BETWEEN_NUMBERS.sub(_JOINTS[name], text).replace("\t", "" if self._is_japanese else " ")
+
+
+def _labels(header_rows: Sequence[Sequence[str]]) -> list[str]:
+    """The lowest text that names a field. Where a list has both places and their owners, the owners' is unread."""
+    labels, own, group = [], [], ""
+    for tiers in zip_longest(*header_rows, fillvalue=""):
+        group = tiers[0] or group  # as CSV saves a merged cell
+        labels.append(tidy(next(filter(field_of, tiers[::-1]), next(filter(None, tiers[::-1]), ""))))
+        own.append(_UNREAD if _OF_OWNER.match(key(group + labels[-1])) else labels[-1])
+    fields = fields_in(own)
+    return own if "name" in fields and fields & {*_STREET_PARTS} and fields.isdisjoint(_NOT_OF_PLACES) else labels
 
 
 def _blocks(header: list[str]) -> list[slice]:
@@ -133,8 +166,9 @@ def _japanese_address(values: Values) -> str:
         address += "".join(part for name in ("town", "number") if (part := values.get(name, "")) not in address)
     if not address:
         return ""
-    region = find_region(values.get("region", ""))
-    for area in (values.get("ward", ""), values.get("city", ""), region.code if region else ""):
+    region, city = find_region(values.get("region", "")), _CITY.match(address)
+    has_city = city and city[0] in municipality_names()  # it may lie outside the town that lists it
+    for area in (*(values.get(name, "") for name in ("ward", "city") if not has_city), region.code if region else ""):
         if area.endswith(_AREA_ENDINGS) and area not in address and not _PREFECTURE.match(address):
             shared = next((size for size in range(len(area), 1, -1) if address.startswith(area[-size:])), 0)
             address = area + address[shared:]

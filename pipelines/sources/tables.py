@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from html import escape
-from itertools import chain, groupby, islice, zip_longest
+from itertools import chain, groupby, islice, takewhile, zip_longest
 from operator import itemgetter
 from typing import NamedTuple
 
 from pipelines.errors import UnreadablePageError
 from pipelines.locales import locale_of
-from pipelines.sources.columns import Columns, fields_in
+from pipelines.sources.columns import Columns, field_of, fields_in
 from pipelines.sources.formats import MAX_ROWS
 from pipelines.text import tidy
 
@@ -20,6 +20,7 @@ _MAX_COLUMNS = 200
 _LONGEST_CELL = 2000
 _DITTO = frozenset(("〃", "同上", "々"))
 _DIGIT = re.compile(r"\d")
+_SPECIMEN = re.compile("(?:記入|記載|入力|作成)例")
 
 Row = list[str]
 
@@ -38,16 +39,17 @@ def document(heading: str, context: str, language: str, body: str) -> str:
 
 def documents(sheets: Iterable[Sheet], context: str) -> Iterator[str]:
     room = iter(range(MAX_ROWS))
-    for sheet in sheets:
+    for sheet in (sheet for sheet in sheets if not _SPECIMEN.search(sheet.title)):
         rows = _filled(sheet.rows, room)
         opening = list(islice(rows, HEADER_WITHIN))
         language = locale_of("".join(chain(*opening))).language
         is_form = len(fields_in(next(filter(None, row), "") for row in opening)) > 2  # its labels run down the side
         above, header, below = ([], [], opening) if is_form else _split_at_header(opening)
+        header, body_rows = _unstacked(header, chain(below, rows))
         lines = [_line(row) or " ".join(row) for row in above]
         heading = " ".join(dict.fromkeys([*lines[:1], sheet.title])).strip()
         notes = "".join(_plain(tidy(line)) for line in lines[1:])
-        for columns, run in groupby(_under(header, chain(below, rows), language, is_form), itemgetter(0)):
+        for columns, run in groupby(_under(header, body_rows, language, is_form), itemgetter(0)):
             while part := [row for _, row in islice(run, ROWS_IN_PART)]:
                 body = _table(columns.labels, part) if columns else "".join(map(_plain, part))
                 yield document(heading, context, language, notes + body.replace("</table><table>", ""))
@@ -63,7 +65,7 @@ def _under(
             yield columns, tidy(line)
         elif row in header:
             continue  # as on each page of a PDF
-        elif not is_form and not any(map(_DIGIT.search, row)) and len(fields_in(row)) > 1:
+        elif not is_form and _names_fields(row) > 1:
             columns = Columns(header := [row], language)
         elif columns:
             yield from ((columns, cells) for cells in columns.records(row))
@@ -86,16 +88,46 @@ def _filled(rows: Iterable[Row], room: Iterator[int]) -> Iterator[Row]:
 
 
 def _split_at_header(rows: list[Row]) -> tuple[list[Row], list[Row], list[Row]]:
-    """The rows above the header, its one or two rows, and those below. It is the first that names fields or is full."""
+    """The rows above the header, its own, and those below. It begins at the first that names fields or is full."""
     start = next((index for index, row in enumerate(rows) if len(fields_in(row)) > 1), None)
     if start is None:
         widest = max((len(set(row) - {""}) for row in rows), default=0)
         start = next((index for index, row in enumerate(rows) if len(set(row) - {""}) == widest), 0)
         if widest < 3 or any(map(_DIGIT.search, rows[start])):
             return [], [], rows
-    second = rows[start + 1 : start + 2]
-    end = start + 1 + any(fields_in(row) and not _line(row) and not any(map(_DIGIT.search, row)) for row in second)
+    end = start + 1 + len(list(takewhile(_names_fields, rows[start + 1 : start + 3])))
+    named = list(filter(field_of, rows[start]))
+    if start and len(set(named)) < len(named) and not _line(rows[start - 1]):  # the row above tells them apart
+        start -= 1
     return rows[:start], rows[start:end], rows[end:]
+
+
+def _names_fields(row: Row) -> int:
+    """How many, if it may be a row of a header."""
+    return 0 if _line(row) or any(map(_DIGIT.search, row)) else len(fields_in(row))
+
+
+def _unstacked(header: list[Row], rows: Iterable[Row]) -> tuple[list[Row], Iterable[Row]]:
+    """Where a column holds one field above another, each record takes two rows. They are set side by side."""
+    tiers = list(zip_longest(*header, fillvalue="")) if len(header) == 2 else []
+    lower = [at for at, (top, low) in enumerate(tiers) if low not in ("", top)]
+    in_group = {at - 1 for at in lower if at and tiers[at][0] in ("", tiers[at - 1][0])}
+    is_stacked = any(len(fields_in(tiers[at])) > 1 for at in lower if in_group.isdisjoint((at - 1, at)))
+    if not is_stacked or len(lower) == len(tiers):  # the latter is a translation
+        return header, rows
+
+    def paired() -> Iterator[Row]:
+        first: Row = []
+        for row in chain(header, rows, [[]]):
+            row = (row + [""] * len(tiers))[: len(tiers)]
+            if first and all(text in ("", first[at]) for at, text in enumerate(row) if at not in lower):
+                yield first + [row[at] for at in lower]
+                row = []
+            elif first:
+                yield first
+            first = row
+
+    return [next(joined := paired())], joined
 
 
 def _line(row: Row) -> str | None:

@@ -102,6 +102,24 @@ def test_a_word_or_two_shows_the_encoding(text, encoding):
         ([["名称", "所在地_連結表記", *"ABCDEFGHIJKL"], [NAME, ADDRESS, *"123456789012"]], [NAME, ADDRESS]),
         ([["名称", "住所", "", "電話"], [NAME, "名取市", "増田1-2", ""]], [NAME, "名取市増田1-2"]),
         ([["", "名称", "住所", "名称", "住所"], ["", *SHOPS[1], NAME, ADDRESS]], [NAME, ADDRESS]),
+        ([["市区町村名", "名称", "住所"], ["名取市", NAME, ADDRESS[3:]]], [NAME, ADDRESS[3:]]),
+        (
+            [["店名", "市町村", "町名", "丁目", "番", "号"], [NAME, "名取市", "増田", 1, 1, 2]],
+            [NAME, "名取市増田1-1-2"],
+        ),
+        ([["施設名（ふりがな）", "所在地・電話番号"], [NAME, ADDRESS]], [NAME, ADDRESS]),
+        ([["開設者", "", "事業所", ""], ["名称", "住所"] * 2, [*SHOPS[1], NAME, ADDRESS]], [NAME, ADDRESS]),
+        ([["営業者氏名", "屋号", "所在地"], ["青葉太郎", NAME, ADDRESS]], [NAME, ADDRESS]),
+        ([["名称", "所在地"], ["name", "location"], SHOPS[1], SHOPS[0]], [NAME, ADDRESS]),
+        (
+            [["名称", "〒", "電話"], ["", "住所", "FAX"], [NAME, "980-0014", "022-200-1000"], ["", ADDRESS, ""]],
+            [NAME, f"〒980-0014 {ADDRESS}", "022-200-1000"],
+        ),
+        ([["職種", "賃金下限", "賃金上限"], ["保育士", 1100, 1200]], ["保育士", "1100～1200"]),
+        (
+            [["月日", "行事名", "会場"], [20261101, "秋祭り", "公園"], ["", "朝市", "駅前"]],
+            ["朝市", "駅前", "2026-11-01"],
+        ),
         ([["名称", "住所", "賃料"], [NAME, ADDRESS, "5万円"]], [NAME, ADDRESS, "5万円"]),
         ([["名称", "住所"], ["別館", ADDRESS], [NAME, "〃"]], [NAME, ADDRESS]),
         ([["名称", "住所"], ["別館", ADDRESS], [], ["所在地", "店名"], [ADDRESS, NAME]], [NAME, ADDRESS]),
@@ -141,7 +159,9 @@ def test_a_workbook_with_merged_cells_and_several_sheets():
         ["東小学校", "名取市", "増田1-2", time(9)],
         ["西小学校", None, "増田3-4", None],
     ]
-    page = page_of("workbook", xlsx_of({"北": first, "南": TABLE, "空": []}, ["A1:D1", "A2:A3", "B2:C2", "B4:B5"]))
+    page = page_of(
+        "workbook", xlsx_of({"北": first, "南": TABLE, "空": [], "記入例": TABLE}, ["A1:D1", "A2:A3", "B2:C2", "B4:B5"])
+    )
     head = ["名称", "住所", "営業時間"]
     assert rows_of(page) == [head, ["東小学校", "名取市増田1-2", "09:00"], ["西小学校", "名取市増田3-4", ""], *TABLE]
     assert page.title == "避難所一覧 北 | 一覧"
