@@ -43,8 +43,9 @@ _MEDIA_TYPES: dict[Format, tuple[str, ...]] = {
     "calendar": ("calendar",),
 }
 # Servers give files of any format these types.
-_VAGUE_TYPE = re.compile(r"|text/plain|\w+/xml|.*(?:octet-stream|download|unknown|zip)")
-_PAGE_MARKUP = re.compile(rb"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
+_VAGUE_TYPE = re.compile(r"|text/plain|\w+/xml|.*(?:octet-stream|download|unknown|zip|binary|openxmlformats)")
+_DOWNLOAD_TYPE = re.compile("octet-stream|download")
+_PAGE_MARKUP = re.compile(rb"<(?:!doctype html|html|head|body|table)[\s>]", re.IGNORECASE)
 _OTHER_FILES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b")
 _OPENINGS: dict[Format, re.Pattern[bytes]] = {
     "pdf": re.compile(rb"\s*%PDF-"),
@@ -81,7 +82,8 @@ def format_of(url: str, content_type: str, opening: bytes) -> Format | None:
         return "csv"  # Windows servers give CSV the type of Excel
     if not claimed and _PAGE_MARKUP.search(opening):
         return "html"
-    return claimed or ("csv" if "csv" in url.rpartition("/")[2].lower() else None)
+    is_text_download = _DOWNLOAD_TYPE.search(content_type) and b"," in opening and b"\0" not in opening
+    return claimed or ("csv" if is_text_download or "csv" in url.rpartition("/")[2].lower() else None)
 
 
 def size_limit(format_: Format | None, max_size: int) -> int:

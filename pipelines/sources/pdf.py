@@ -19,6 +19,7 @@ from pipelines.sources.tables import Row, Sheet
 _GAP = 1.2  # between two cells, in the height of their text
 _SAME_LINE = 3  # points
 _CELL = 20  # the width of a narrow one, in points
+_STAMP = 30  # characters, such as a page number, that may be printed over a scan
 _WRAP_IN_A_WORD = re.compile(r"(?<![!-,.-~])\n|\n(?![!-,.-~])")  # only Latin words need a space between them
 
 Text = dict[str, Any]  # a character or a word, with its box
@@ -33,14 +34,16 @@ class _Placed(NamedTuple):
 def pdf_sheets(body: bytes) -> list[Sheet]:
     """The title is the largest line at the start. A table goes on over the pages until one of another width begins."""
     rows: list[_Placed] = []
+    stamps = 0
     with pdfplumber.open(BytesIO(body)) as pdf:
         if len(pdf.pages) > MAX_PDF_PAGES:
             raise UnreadablePageError("too many pages")
         for page in pdf.pages:
             tables = [table for table in page.find_tables(_open_sides(page)) if len(table.columns) > 1]
             rows += sorted([*_lines(page, tables), *(row for table in tables for row in _ruled_rows(page, table))])
+            stamps += _STAMP * bool(page.images)
             page.close()
-    if not any(cell and "(cid:" not in cell for row in rows for cell in row.cells):  # which is a glyph with no letter
+    if sum(len(cell) for row in rows for cell in row.cells if "(cid:" not in cell) <= stamps:  # a glyph with no letter
         raise UnreadablePageError(SCANNED)
     title = max(rows[:10], key=lambda row: round(row.height))
     runs: list[list[Row]] = [[]]

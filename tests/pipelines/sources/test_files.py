@@ -49,6 +49,10 @@ def events_of(*events):
         ("a.csv", "text/html", b"<!DOCTYPE html><p>Not found", "html"),
         ("get.php?type=csv", "application/octet-stream", b"a,b", "csv"),
         ("get.php?id=1", "application/force-download", xlsx_of({"a": TABLE}), "workbook"),
+        ("get.php?id=1", "application/octet-stream", b"a,b", "csv"),
+        ("get.php?id=1", "application/octet-stream", b"a,\0", None),
+        ("a.csv", "application/binary", b"a,b", "csv"),
+        ("a.xls", "application/vnd.ms-excel", b"<table><tr><td>a", "html"),
         ("get.php?id=1", "text/html", b"%PDF-1.7", "pdf"),
         ("api", "text/html", b'\xef\xbb\xbf {"shops": []}', "json"),
         ("map", "text/xml", KML, "kml"),
@@ -304,6 +308,7 @@ def corner_to_corner():
     ("name", "make", "reason"),
     [
         ("a.pdf", lambda: pdf_of("0 0 9 9 re f"), "scanned PDF"),
+        ("a.pdf", lambda: pdf_of("BI /W 1 /H 1 /BPC 8 /CS /G ID x EI\n" + written(9, 9, "- 1 -")), "scanned PDF"),
         ("a.pdf", lambda: pdf_of(*[""] * 301), "too many pages"),
         ("a.xlsx", lambda: xlsx_of({"a": TABLE})[:-200], "damaged file"),
         ("a.xlsx", corner_to_corner, "too large when unpacked"),
