@@ -65,7 +65,8 @@ class Visit:
         self._linked: set[int] = set()
         self.lessons = store.read(load_lessons, site.key)
         self._examples: dict[str, list[Example]] = {}
-        for example in (*plan.examples.get(site.key, ()), *store.read(corrected_names, site.key)):
+        self._corrected = store.read(corrected_names, site.key)
+        for example in (*plan.examples.get(site.key, ()), *self._corrected):
             self._examples.setdefault(page_key(example.url), []).append(example)
         self.history: dict[str, KnownPage] = {}
         columns = ("url", "facts", "basis", "types", "checked_in", "skipped", "captured", "seen", "expires_at")
@@ -79,9 +80,11 @@ class Visit:
         return StoredPlaces(self.store, PairView(self.plan.pair_list_id, self.site.key, self.run.started_at))
 
     def survey(self, page: Page) -> Reading:
-        return self.reader.score_types(
-            page, self.keep, self.known_places(), self.site.region, self.examples_on(page.url)
-        )
+        """A corrected name with an address or a day holds on a new page too, since its own may have moved there."""
+        anchored = (each for each in self._corrected if "name" in each.fields and len(each.fields) > 1)
+        moved = [] if page.url in self.history else [each for each in anchored if each.fields["name"] in page.html]
+        examples = self.examples_on(page.url) + moved
+        return self.reader.score_types(page, self.keep, self.known_places(), self.site.region, examples)
 
     def examples_on(self, url: str) -> list[Example]:
         return self._examples.get(page_key(url), []) if self._examples else []

@@ -144,6 +144,16 @@ def test_a_corrected_name_teaches_its_template_and_reset_unteaches_it(on_both, s
     assert {row["id"]: row["name"] for row in nights.export()} == before
 
 
+def test_a_corrected_name_follows_its_page_to_a_new_url(nights, serve):
+    nights.list(site := serve({"/": index("/old"), "/old": programme(TALKS)}))
+    before = {row["id"]: row["name"] for row in nights.crawl()}
+    other = dict([*TALKS, *(talk[::-1] for talk in TALKS)])
+    correct(nights, [{"id": min(before), "name": other[before[min(before)]]}])
+    site.pages = {"/": index("/new"), "/new": programme(TALKS)}
+    for _ in range(2):
+        assert {row["id"]: row["name"] for row in nights.crawl()} == {id_: other[name] for id_, name in before.items()}
+
+
 def test_same_as_joins_two_records_for_good(on_both, serve):
     nights = on_both
     twin = ("青葉書房 一番町", "宮城県仙台市青葉区一番町4-1-1", "022-300-0001")
