@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 from itertools import groupby
 from typing import Any
@@ -12,6 +12,7 @@ from unicodedata import normalize
 from crawler.exports.base import MAX_CELL_LENGTH
 from crawler.exports.filters import CATEGORIES, one_of, region_code
 from crawler.exports.text import FORMULA_STARTS
+from pipelines.sources.columns import day_in_number
 from pipelines.store.records import STATED
 from pipelines.text import fold, tidy
 
@@ -26,7 +27,6 @@ _NUMBER = re.compile(r"([¥$€£\\]?) ?([-+]?(?:\d[\d, ]*)?\.?\d+(?:e[-+]?\d\d?
 _GROUPED = re.compile(r"[-+]?\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _FORMULA_ERROR = re.compile(r"#[A-Z/0]+[?!]|Err:\d+")
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_SERIAL_ZERO = date(1899, 12, 30)
 _LEAST_DIGITS_SHOWN = 8  # of a number that a spreadsheet rounded
 
 
@@ -114,10 +114,8 @@ def _as_number(figure: str) -> int:
 
 
 def _day(cell: str, *, day_first: bool) -> str | None:
-    if re.fullmatch(r"[3-7]\d{4}(?:\.0)?", cell):
-        return str(_SERIAL_ZERO + timedelta(int(cell[:5])))
     with suppress(ValueError):
-        first, second, last = _figures(cell)
+        first, second, last = _figures(day_in_number(cell) or cell)
         if len(first) != 4:
             is_swapped = second in _MONTHS or (day_first and first not in _MONTHS)
             first, second, last = (last, second, first) if is_swapped else (last, first, second)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
 from functools import cache, lru_cache
 from itertools import zip_longest
 
@@ -19,7 +20,6 @@ _DIGIT = re.compile(r"\d")
 _PREFECTURE = re.compile("東京都|北海道|京都府|大阪府|..県|神奈川県|和歌山県|鹿児島県")
 _CITY = re.compile(".{1,7}?市|.{1,4}郡.{1,5}?[町村]")
 _OF_OWNER = re.compile("(?:法人|本社|.*者)の?(?:氏名|名称|住所|所在地|電話)")
-_DAY_AS_NUMBER = re.compile(r"^(20\d\d)(\d\d)(\d\d)$")
 _BETWEEN_NUMBERS = re.compile(r"(?<=\d)\t+(?=\d)")
 _PHONE_AS_NUMBER = re.compile(r"[1-9]\d{8,9}")  # a spreadsheet drops leading zeros, of postal codes too
 _POSTAL_CODE = re.compile(r"^〒?\s*(\d{3}-?\d{4})\s*")
@@ -29,11 +29,8 @@ _AREA_ENDINGS = tuple("都道府県市区町村")
 _AREAS = ("region", "city", "ward")
 _DAYS = ("start", "day")
 _STREET_PARTS = ("address", "address2", "town", "number")
-_JOINTS = {
-    "address": " ",
-    "number": "-",
-    "salary": "～",
-}  # between two numbers, in fields that may take several columns
+# The fields that may take several columns, and what goes between two of their numbers.
+_JOINTS = {"address": " ", "number": "-", "salary": "～", "start": "～", "day": "～"}
 _NOT_OF_PLACES = ("event", "job", "venue", "salary", "workplace")
 _UNREAD = "id"  # a header that no field reads
 _FIELDS = read_toml(__package__, "columns")
@@ -63,6 +60,13 @@ def fields_in(headers: Iterable[str]) -> set[str]:
     return {meaning[0] for header in headers if (meaning := field_of(header))} - {"unread"}
 
 
+def day_in_number(cell: str) -> str | None:
+    """Of 20270401, or of the count of days that a spreadsheet shows once a cell has lost its format."""
+    if re.fullmatch(r"[3-7]\d{4}(?:\.0)?", cell):
+        return str(date(1899, 12, 30) + timedelta(int(cell[:5])))
+    return f"{cell[:4]}-{cell[4:6]}-{cell[6:]}" if re.fullmatch(r"20\d\d[01]\d[0-3]\d", cell) else None
+
+
 class Columns:
     """Turns the rows under a header, itself of one row or several, into rows under `labels`."""
 
@@ -76,7 +80,7 @@ class Columns:
         for (name, rank), index in sorted((meaning, index) for index, meaning in enumerate(meanings) if meaning):
             chosen = self._read.setdefault(name, [])
             is_alike = chosen and name in _JOINTS and meanings[chosen[0]] == (name, rank)
-            if not chosen or (is_alike and (name != "address" or header[chosen[0]] == header[index])):
+            if not chosen or (is_alike and (name in ("number", "salary") or header[chosen[0]] == header[index])):
                 chosen.append(index)
         if (after := self._read.get("address", [len(header)])[-1] + 1) < len(header) and not header[after]:
             self._read["address"].append(after)  # as CSV saves a merged header
@@ -107,7 +111,7 @@ class Columns:
 
     def _cells(self, row: list[str]) -> list[str]:
         row = row + [""] * (self._width - len(row))
-        if [0] in map(self._read.get, _DAYS):  # a schedule names each day once
+        if [0] in (self._read.get("start"), self._read.get("day")):  # a schedule names each day once
             row[0] = self._day_above = row[0] or self._day_above
         values = {name: tidy(self._joined(name, row) if at[1:] else row[at[0]]) for name, at in self._read.items()}
         is_western = not self._is_japanese or all(values.get(name, "").isascii() for name in (*_STREET_PARTS, *_AREAS))
@@ -116,7 +120,7 @@ class Columns:
         values["hours"] = values.get("hours") or times
         for name in _DAYS:
             if values.get(name):
-                days = (_DAY_AS_NUMBER.sub(r"\1-\2-\3", values.get(each, "")) for each in (name, "end"))
+                days = (day_in_number(text) or text for text in (values[name], values.get("end", "")))
                 values[name] = f"{_range(*days)} {times}".strip()
         if _DIGIT.search(values.get("closed", "")) or _CLOSED.search(values.get("state", "")):
             values["closed"] = "閉店しました" if self._is_japanese else "Permanently closed"

@@ -6,6 +6,7 @@ from html import escape
 from itertools import chain, groupby, islice, takewhile, zip_longest
 from operator import itemgetter
 from typing import NamedTuple
+from unicodedata import normalize
 
 from pipelines.errors import UnreadablePageError
 from pipelines.locales import locale_of
@@ -19,6 +20,7 @@ ROWS_IN_PART = 250
 _MAX_COLUMNS = 200
 _LONGEST_CELL = 2000
 _DITTO = frozenset(("〃", "同上", "々"))
+_NO_RECORD = re.compile(r"$|\W?(?:[合小総]?\s?計|(?i:total)|(?:記入)?例)\W?\t|[\d/月日-]+\t\W?[月火水木金土日]\W?$")
 _DIGIT = re.compile(r"\d")
 _SPECIMEN = re.compile("(?:記入|記載|入力|作成)例")
 
@@ -33,6 +35,7 @@ class Sheet(NamedTuple):
 def document(heading: str, context: str, language: str, body: str) -> str:
     """`context` is what led to the file. It is the heading of one that has none."""
     title = " | ".join(dict.fromkeys(filter(None, (heading, context))))
+    body = normalize("NFC", body) if "\u3099" in body or "\u309a" in body else body  # macOS writes が as か and a mark
     start = f"<title>{escape(tidy(title))}</title><body><h1>{escape(tidy(heading or context))}</h1>"
     return f'<!doctype html><html lang="{language}">{start}\n{body}</body></html>'
 
@@ -47,7 +50,7 @@ def documents(sheets: Iterable[Sheet], context: str) -> Iterator[str]:
         above, header, below = ([], [], opening) if is_form else _split_at_header(opening)
         header, body_rows = _unstacked(header, chain(below, rows))
         lines = [_line(row) or " ".join(row) for row in above]
-        heading = " ".join(dict.fromkeys([*lines[:1], sheet.title])).strip()
+        heading = lines[0] if lines and sheet.title in lines[0] else " ".join([*lines[:1], sheet.title]).strip()
         notes = "".join(_plain(tidy(line)) for line in lines[1:])
         for columns, run in groupby(_under(header, body_rows, language, is_form), itemgetter(0)):
             while part := [row for _, row in islice(run, ROWS_IN_PART)]:
@@ -74,10 +77,10 @@ def _under(
 
 
 def _filled(rows: Iterable[Row], room: Iterator[int]) -> Iterator[Row]:
-    """The rows that are not empty, with ditto marks written out."""
+    """The rows, with ditto marks written out. Empty ones go, as do totals, specimens and days with nothing on."""
     above: Row = []
     for row in rows:
-        if not any(map(str.strip, row)):
+        if _NO_RECORD.match("\t".join(filter(str.strip, row))):
             continue
         if next(room, None) is None:
             raise UnreadablePageError("too many rows")

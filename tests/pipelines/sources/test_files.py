@@ -119,7 +119,10 @@ def test_a_word_or_two_shows_the_encoding(text, encoding):
             [["名称", "〒", "電話"], ["", "住所", "FAX"], [NAME, "980-0014", "022-200-1000"], ["", ADDRESS, ""]],
             [NAME, f"〒980-0014 {ADDRESS}", "022-200-1000"],
         ),
-        ([["職種", "賃金下限", "賃金上限"], ["保育士", 1100, 1200]], ["保育士", "1100～1200"]),
+        ([["職種", "賃金下限", "賃金上限"], ["保育士", 1100, 1200], ["合計", 1, 2]], ["保育士", "1100～1200"]),
+        ([["日", "曜", "行事名"], [3, "土", "秋祭り"], [4, "日", ""]], ["秋祭り", "3", "土"]),
+        ([["行事名", *["開催期間"] * 3], ["秋祭り", "11/1", "～", "11/3"]], ["秋祭り", "11/1～11/3"]),
+        ([["行事名", "開催日"], ["秋祭り", 46327], ["（例）", 46328]], ["秋祭り", "2026-11-01"]),
         (
             [["月日", "行事名", "会場"], [20261101, "秋祭り", "公園"], ["", "朝市", "駅前"]],
             ["朝市", "駅前", "2026-11-01"],
@@ -144,6 +147,10 @@ def test_a_word_or_two_shows_the_encoding(text, encoding):
 @pytest.mark.parametrize(("encoding", "delimiter"), [("utf-8-sig", ","), ("cp932", ";"), ("utf-16", "\t")])
 def test_columns_are_read_by_their_meaning(rows, expected, encoding, delimiter):
     assert rows_of(page_of("csv", csv_of([["一覧", ""], [], *rows], encoding, delimiter)))[-1] == expected
+
+
+def test_kana_that_a_mac_took_apart_are_whole():
+    assert rows_of(page_of("csv", csv_of([TABLE[0], ["みと\u3099り書房", SHOPS[1][1]]])))[-1] == SHOPS[1]
 
 
 def test_a_long_table_comes_in_parts_that_each_have_its_title_and_header():
