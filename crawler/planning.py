@@ -47,7 +47,8 @@ def plan_run(spider: str, arguments: Mapping[str, str], settings: BaseSettings) 
     types, paths = page_types(settings), path_options(settings)
     keep = kept_types(arguments.get("keep"), types)
     pairs, examples = named_pairs(arguments), named_examples(arguments, types)
-    source, seeds = _listed_seeds(arguments.get("sites"), types) if spider == "focused" else (_archive(arguments), [])
+    is_live = spider == "focused"
+    source, seeds, skipped = _listed_seeds(arguments.get("sites"), types) if is_live else (_archive(arguments), [], [])
     try:
         store = Store(settings["DATABASE_URL"], create=bool(seeds) or source not in ("", "store"))
     except NoStoreError:
@@ -66,7 +67,8 @@ def plan_run(spider: str, arguments: Mapping[str, str], settings: BaseSettings) 
         lease_seconds=number(settings, "LEASE_SECONDS") or LEASE_SECONDS,
         min_confidence=min_confidence(settings),
         unchecked_days=number(settings, "UNCHECKED_DAYS"),
-        list_name=_list_name(source, is_live=spider == "focused"),
+        list_name=_list_name(source, is_live=is_live),
+        skipped_sites=skipped,
         examples=by_site,
         type_folders=[str(Path(folder).absolute()) for folder in settings.getlist("PAGE_TYPE_FOLDERS")],
     )
@@ -167,17 +169,17 @@ def _imported_pairs(store: Store) -> Iterator[tuple[str, str]]:
         yield from imports.read_imported_pairs(connection)
 
 
-def _listed_seeds(sites: str | None, types: Collection[str]) -> tuple[str, list[Seed]]:
+def _listed_seeds(sites: str | None, types: Collection[str]) -> tuple[str, list[Seed], list[str]]:
     """No source and no seeds mean that the imported list is to be used."""
     if sites is None and not DEFAULT_SITES.is_file():
-        return "", []
+        return "", [], []
     source = str(DEFAULT_SITES) if sites is None else sites
     seeds, problems = read_sites(source, types)
     for problem in problems:
         logger.warning(problem)
     if not seeds and (sites is not None or problems):
         raise TadoruError(f"no site to crawl in '{without_logins(source)}'")
-    return without_logins(source) if seeds else "", seeds
+    return without_logins(source) if seeds else "", seeds, [problem.site for problem in problems]
 
 
 def _list_name(source: str, *, is_live: bool) -> str:

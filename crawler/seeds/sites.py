@@ -7,7 +7,7 @@ from pathlib import Path
 from crawler.seeds.table import Problem, Report, Table
 from crawler.seeds.urls import login_of, names_a_file, parse_url, without_logins
 from pipelines.locales.regions import find_region
-from pipelines.sites import Seed
+from pipelines.sites import Seed, site_key
 from pipelines.text import fold
 
 DEFAULT_SITES = Path("seeds/sites.csv")
@@ -34,10 +34,12 @@ def numbered_seeds(source: str, page_types: Collection[str], report: Report) -> 
     is_file = names_a_file(source, _LIST_SUFFIXES)
     typed = ((None, {"url": url}) for url in _BETWEEN_URLS.split(source) if url)
     for line, values in _file_rows(Path(source).expanduser(), report) if is_file else typed:
+        site = ""
         try:
-            yield line, _seed(values, page_types)
+            site = site_key(url := parse_url(values["url"]))
+            yield line, _seed(url, values, page_types)
         except ValueError as fault:
-            report(Problem(source if is_file else "sites", line, without_logins(str(fault))))
+            report(Problem(source if is_file else "sites", line, without_logins(str(fault)), site=site))
 
 
 def parse_keep(text: str, page_types: Collection[str]) -> tuple[str, ...]:
@@ -58,7 +60,7 @@ def _file_rows(file: Path, report: Report) -> Iterator[tuple[int, dict[str, str]
             continue
         if table.width <= 1:
             yield line, {"url": _url_among(cells, table, line)}
-        elif values := table.named(line, cells):
+        elif (values := table.named(line, cells)) and "url" in values:
             yield line, values
         elif values is not None:
             table.report(line, "no url")
@@ -79,11 +81,9 @@ def _url_among(cells: list[str], table: Table, line: int) -> str:
     return url
 
 
-def _seed(values: dict[str, str], page_types: Collection[str]) -> Seed:
-    if "url" not in values:
-        raise ValueError("no url")
+def _seed(url: str, values: dict[str, str], page_types: Collection[str]) -> Seed:
     return Seed(
-        url=parse_url(values["url"]),
+        url=url,
         keep=parse_keep(values.get("keep", ""), page_types) or None,
         max_pages=_max_pages(values["max_pages"]) if "max_pages" in values else None,
         allow=_pattern("allow", values["allow"]) if "allow" in values else None,

@@ -32,6 +32,7 @@ class Problem:
     line: int | None
     cause: str
     is_warning: bool = False
+    site: str = ""  # of a seed whose URL is good
 
     def __str__(self) -> str:
         where = f"{self.source}, line {self.line}" if self.line else self.source

@@ -37,6 +37,7 @@ class Plan:
     min_confidence: float = MIN_CONFIDENCE
     unchecked_days: float = 0  # 0 lets what cannot be checked stay for ever
     list_name: str = ""  # the same from night to night; none for URLs, which are another list when they change
+    skipped_sites: Sequence[str] = ()  # their rows are bad, but they have not left the list
     examples: Mapping[str, Sequence[Example]] = field(default_factory=dict)  # by site
     type_folders: Sequence[str] = ()  # where `types` came from
 
@@ -48,7 +49,7 @@ class Plan:
     def site_list(self) -> SiteList:
         origin = Origin.ARCHIVE if not self.is_live else Origin.FILE if self.list_name else Origin.URLS
         name = self.list_name or digest(*sorted(seed.url for site in self.sites for seed in site.seeds))
-        return SiteList(name, origin, tuple(sorted(map(kind_of, self.keep))))
+        return SiteList(name, origin, tuple(sorted(map(kind_of, self.keep))), self.skipped_sites)
 
     def unchecked_before(self, now: float) -> float:
         return now - self.unchecked_days * 86400 if self.unchecked_days else 0

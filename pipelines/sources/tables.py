@@ -68,7 +68,7 @@ def _under(
             yield columns, tidy(line)
         elif row in header:
             continue  # as on each page of a PDF
-        elif not is_form and _names_fields(row) > 1:
+        elif not is_form and _may_be_header(row) and len(fields_in(row)) > 1:
             columns = Columns(header := [row], language)
         elif columns:
             yield from ((columns, cells) for cells in columns.records(row))
@@ -98,16 +98,15 @@ def _split_at_header(rows: list[Row]) -> tuple[list[Row], list[Row], list[Row]]:
         start = next((index for index, row in enumerate(rows) if len(set(row) - {""}) == widest), 0)
         if widest < 3 or any(map(_DIGIT.search, rows[start])):
             return [], [], rows
-    end = start + 1 + len(list(takewhile(_names_fields, rows[start + 1 : start + 3])))
-    named = list(filter(field_of, rows[start]))
-    if start and len(set(named)) < len(named) and not _line(rows[start - 1]):  # the row above tells them apart
+    end = start + 1 + len(list(takewhile(fields_in, takewhile(_may_be_header, rows[start + 1 : start + 3]))))
+    named, above = [text for text, _ in groupby(rows[start]) if field_of(text)], rows[start - 1]
+    if start and len(set(named)) < len(named) and _may_be_header(above):  # which then tells them apart
         start -= 1
     return rows[:start], rows[start:end], rows[end:]
 
 
-def _names_fields(row: Row) -> int:
-    """How many, if it may be a row of a header."""
-    return 0 if _line(row) or any(map(_DIGIT.search, row)) else len(fields_in(row))
+def _may_be_header(row: Row) -> bool:
+    return not (_line(row) or any(map(_DIGIT.search, row)))
 
 
 def _unstacked(header: list[Row], rows: Iterable[Row]) -> tuple[list[Row], Iterable[Row]]:

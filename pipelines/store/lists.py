@@ -24,6 +24,7 @@ class SiteList(NamedTuple):
     name: str
     origin: Origin
     kinds: tuple[str, ...]
+    skipped_sites: Collection[str] = ()
 
     @property
     def id(self) -> str:
@@ -38,7 +39,9 @@ def take_up_list(connection: Connection, site_list: SiteList, run_id: str, now: 
         return
     sites = select(visits.c.site).where(visits.c.run_id == run_id)
     same_name = listings.c.list_id.in_(select(lists.c.id).where(lists.c.name == site_list.name))
-    _unlist(connection, same_name & ~sites.where(visits.c.site == listings.c.site).exists(), [Origin.FILE], now)
+    spared = select(pages.c.site).where(among(pages.c.site, site_list.skipped_sites), pages.c.seen >= unchecked_before)
+    has_left = ~sites.where(visits.c.site == listings.c.site).exists() & listings.c.site.not_in(spared)
+    _unlist(connection, same_name & has_left, [Origin.FILE], now)
     _end_unused_lists(connection, site_list, now, unchecked_before)
     # What is known of a new site belongs in the feed even if this run is stopped before it gets there.
     is_new = ~exists().where(listings.c.list_id == site_list.id, listings.c.site == visits.c.site)

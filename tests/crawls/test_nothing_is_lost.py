@@ -100,6 +100,16 @@ def test_a_site_that_leaves_the_list_ends_unless_another_list_has_it(launcher, s
     assert numbers(nights.export()) == [1, 2]
 
 
+def test_a_typing_mistake_in_a_row_does_not_end_its_site_at_once(launcher, serve, tmp_path, database_url):
+    nights, (good, bad) = Nights(launcher, tmp_path, database_url), (serve({"/": shops(n, n + 1)}) for n in (1, 3))
+    nights.list(good, bad)
+    nights.changes()
+    nights.list(good, f"{bad.url},((")
+    assert nights.changes() == []
+    nights.day = 100
+    assert numbers(nights.changes(), "change") == [(3, "gone"), (4, "gone")]
+
+
 def test_what_cannot_be_checked_ends_after_months_but_not_by_one_wrong_clock(two, nights):
     nights.changes()
     two[1].pages["/"] = Reply(status=503)

@@ -153,6 +153,11 @@ def test_kana_that_a_mac_took_apart_are_whole():
     assert rows_of(page_of("csv", csv_of([TABLE[0], ["みと\u3099り書房", SHOPS[1][1]]])))[-1] == SHOPS[1]
 
 
+def test_a_title_beside_a_date_is_no_part_of_a_merged_header():
+    rows = [["名取市の施設", "", "4月1日現在"], ["名称", "住所", "住所"], [NAME, "増田", "1-2"]]
+    assert page_of("csv", csv_of(rows)).title.startswith("名取市の施設")
+
+
 def test_a_long_table_comes_in_parts_that_each_have_its_title_and_header():
     rows = [[f"第{number}号店", ADDRESS] for number in range(600)]
     parts = list(page_of("csv", csv_of([["仙台市の店舗"], TABLE[0], *rows])).parts())
