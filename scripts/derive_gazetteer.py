@@ -21,7 +21,7 @@ import jaconv
 from pipelines.locales.en.addresses.romanised import sound
 from pipelines.locales.ja.addresses.gazetteer import NAMESAKE_MARK
 from pipelines.locales.ja.addresses.spelling import COUNTED_IN_TOWNS, LETTER, plain, with_digits
-from pipelines.locales.ja.numerals import KANJI_NUMERALS, to_kanji
+from pipelines.locales.ja.numerals import KANJI_DIGITS, KANJI_NUMERALS
 from pipelines.text import fold
 from scripts.japan_post import read_rows
 
@@ -39,6 +39,12 @@ def town_names(row: Row) -> Iterator[str]:
         name = re.sub(rf"第?\d+地割.*|(?<=[^{KANJI_NUMERALS}\d])[{KANJI_NUMERALS}\d]+丁目$", "", name)
         if re.fullmatch(rf"(?:{LETTER}|[\d])+", name) and not name.isdigit():
             yield name
+
+
+def to_kanji(number: int) -> str:
+    """A number from 1 to 99, as a place name spells it."""
+    tens, ones = divmod(number, 10)
+    return (KANJI_DIGITS[tens] if tens > 1 else "") + ("十" if tens else "") + (KANJI_DIGITS[ones] if ones else "")
 
 
 def ways_to_write(name: str) -> set[str]:

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.frontier.words import is_paging, is_region, phrases
-from pipelines.page.links import label
+from pipelines.page.links import attribute, label
 from pipelines.page.page import Page
 from pipelines.text import tidy
 
@@ -40,7 +40,7 @@ def choices(markup: str, encoding: str) -> dict[str, str] | None:
 
 
 def _menu(menu: LexborNode) -> dict[str, str]:
-    handler = _attribute(menu, "onchange")
+    handler = attribute(menu, "onchange")
     jump = _JUMP.search(handler) if "location" in handler else None
     before, after = (jump[2] or "", jump[3] or "") if jump else ("", "")
     values = {_value(option): tidy(option.text()) for option in menu.css("option[value]")}
@@ -50,17 +50,17 @@ def _menu(menu: LexborNode) -> dict[str, str]:
 def _search(form: LexborNode, encoding: str) -> dict[str, str] | None:
     """A GET form with a list of regions is sent once for each. No other form is ever sent."""
     name, regions = _regions(form)
-    buttons = " ".join(label([node]) + _attribute(node, "value") for node in form.css("button, [type=submit]")).lower()
-    action = _attribute(form, "action").partition("#")[0].partition("?")[0]
+    buttons = " ".join(label([node]) + attribute(node, "value") for node in form.css("button, [type=submit]")).lower()
+    action = attribute(form, "action").partition("#")[0].partition("?")[0]
     if not regions or form.css_first(_PERSONAL) or phrases("sending").covered(f"{buttons} {action.lower()}"):
         return {}
     asks_for_text = form.css_first("input[type=text], input:not([type])")
     if asks_for_text and not phrases("searching").covered((form.html or "").lower()):
         return {}
-    if _attribute(form, "method").lower() not in ("", "get"):
+    if attribute(form, "method").lower() not in ("", "get"):
         return None
     others = [(other, value) for other, value in _defaults(form) if other != name]
-    encoding = "utf-8" if "utf-8" in _attribute(form, "accept-charset").lower() else encoding
+    encoding = "utf-8" if "utf-8" in attribute(form, "accept-charset").lower() else encoding
     queries = {
         urlencode([(name, value), *others], encoding=encoding, errors="replace"): text for value, text in regions
     }
@@ -71,11 +71,11 @@ def _regions(form: LexborNode) -> tuple[str, list[tuple[str, str]]]:
     """The field that offers the most regions, and its values with their texts."""
     offers: dict[str, list[tuple[str, str]]] = {"": []}
     for menu in form.css("select[name]"):
-        offers[_attribute(menu, "name")] = [(_value(option), tidy(option.text())) for option in menu.css("option")]
-    texts = {_attribute(node, "for"): node for node in form.css("label[for]")}
+        offers[attribute(menu, "name")] = [(_value(option), tidy(option.text())) for option in menu.css("option")]
+    texts = {attribute(node, "for"): node for node in form.css("label[for]")}
     for box in form.css("[type=radio][name], [type=checkbox][name]"):
-        named_by = texts.get(_attribute(box, "id")) or box.next
-        offers.setdefault(_attribute(box, "name"), []).append((_value(box), tidy(named_by.text()) if named_by else ""))
+        named_by = texts.get(attribute(box, "id")) or box.next
+        offers.setdefault(attribute(box, "name"), []).append((_value(box), tidy(named_by.text()) if named_by else ""))
     counts = {name: sum(is_region(text) for _, text in offer) for name, offer in offers.items()}
     name = max(counts, key=counts.__getitem__)
     regions = [(value, text) for value, text in offers[name] if value and not _URL.fullmatch(value)]
@@ -86,9 +86,9 @@ def _defaults(form: LexborNode) -> Iterator[tuple[str, str]]:
     """What a browser would send untouched."""
     for node in form.css(_FIELDS):
         chosen = (node.css_first("option[selected]") or node.css_first("option")) if node.tag == "select" else node
-        is_off = _attribute(node, "type") in ("radio", "checkbox") and "checked" not in node.attributes
+        is_off = attribute(node, "type") in ("radio", "checkbox") and "checked" not in node.attributes
         if chosen and not is_off and "disabled" not in node.attributes:
-            yield _attribute(node, "name"), _value(chosen)
+            yield attribute(node, "name"), _value(chosen)
 
 
 def more_buttons(page: Page) -> list[str]:
@@ -97,9 +97,9 @@ def more_buttons(page: Page) -> list[str]:
         return []
     hrefs = []
     for node in page.dom.css(_BUTTONS):
-        if _attribute(node, "href").partition("#")[0][:10] in ("", "javascript") and is_paging(label([node]), "more"):
+        if attribute(node, "href").partition("#")[0][:10] in ("", "javascript") and is_paging(label([node]), "more"):
             values = [value or "" for name, value in node.attributes.items() if name.startswith(("data-", "hx-get"))]
-            values += _QUOTED.findall(_attribute(node, "onclick"))
+            values += _QUOTED.findall(attribute(node, "onclick"))
             hrefs.append(next(filter(_URL.fullmatch, values), ""))
     return hrefs
 
@@ -123,9 +123,5 @@ def next_hrefs(json: str) -> list[str]:
     return [href for found in _NEXT_IN_JSON.findall(json) if _URL.fullmatch(href := found.replace("\\/", "/"))]
 
 
-def _attribute(node: LexborNode, name: str) -> str:
-    return node.attrs.get(name) or ""
-
-
 def _value(field: LexborNode) -> str:
-    return (_attribute(field, "value") if "value" in field.attributes else field.text()).strip()
+    return (attribute(field, "value") if "value" in field.attributes else field.text()).strip()

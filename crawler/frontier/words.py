@@ -8,11 +8,10 @@ from urllib.parse import unquote
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from crawler.frontier.shapes import mask
-from pipelines.locales import LANGUAGES, locale_for
+from pipelines.locales import LOCALES
 from pipelines.page_types.definition import PageType
 from pipelines.text import clean, fold
 
-_LOCALES = list(filter(None, map(locale_for, LANGUAGES)))
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 _ARROWS = " <>«»‹›←→≪≫◀▶◁▷▸►▼▽↓+….()[]"
 _COUNT = re.compile(r"\s*[(（].*")
@@ -34,7 +33,7 @@ class Phrases:
 @cache
 def word_set(name: str) -> frozenset[str]:
     """Of every language: a Japanese site has English URLs, and often English menus."""
-    return frozenset(word for locale in _LOCALES for word in locale.words("links")[name])
+    return frozenset(word for locale in LOCALES.values() for word in locale.words("links")[name])
 
 
 @cache
@@ -45,7 +44,7 @@ def phrases(name: str) -> Phrases:
 @cache
 def _region_names() -> frozenset[str]:
     """With and without their endings."""
-    names = {name.lower() for locale in _LOCALES for name in locale.addresses.regions().values()}
+    names = {name.lower() for locale in LOCALES.values() for name in locale.addresses.regions().values()}
     endings = {"", *word_set("region_endings")}
     stems = {name.removesuffix(ending) for name in names | word_set("wide_regions") for ending in endings}
     return frozenset(stem + ending for stem in stems for ending in endings)

@@ -6,11 +6,10 @@ from time import monotonic
 from playwright.async_api import Page
 from scrapy import Request
 
+from crawler.frontier.words import word_set
 from crawler.render.relay import Relay
 from crawler.render.shell import is_scant
-from pipelines.locales import LANGUAGES, Locale
 
-_MORE_WORDS = [word for language in LANGUAGES for word in Locale(language).words("links")["more"]]
 _POLL_SECONDS = 0.1
 _QUIET_SECONDS = 0.7
 _PATIENT_SECONDS = 2.5  # while the page is still blank, or a request is out
@@ -57,7 +56,7 @@ class Tab:
         """Let the page load, then press "more" for as long as that adds to it."""
         before, length = -1, await self._wait(page)
         self.relay.methods.remove("POST")  # what a press sends would be our doing
-        while length > before and self._may_go_on and await page.evaluate(_PRESS, _MORE_WORDS):
+        while length > before and self._may_go_on and await page.evaluate(_PRESS, [*word_set("more")]):
             before, length = length, await self._wait(page)
         self.has_more = length > before and not self._may_go_on
         self.relay.close()

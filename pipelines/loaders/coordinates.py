@@ -12,7 +12,6 @@ from selectolax.lexbor import LexborNode
 
 from pipelines.loaders.entry import Entry, is_in_footer
 from pipelines.locales.regions import may_lie_in
-from pipelines.page.addresses import addresses_of
 from pipelines.page.lines import Node
 from pipelines.page.page import Page, view
 from pipelines.text import fold
@@ -56,15 +55,9 @@ def _stated_points(entry: Entry) -> Iterator[Point]:
     if entry.stop and (placed := _points_of(entry.page)):
         first, last = (bisect_left(placed, (index,)) for index in (entry.start, entry.stop))
         # A map with several pins belongs to no one entry.
-        own = dict.fromkeys(point for _, point in placed[first:last] or (placed if _has_one_address(entry) else ()))
+        own = dict.fromkeys(point for _, point in placed[first:last])
         if len({(round(latitude, 2), round(longitude, 2)) for latitude, longitude in own}) <= 2:
             yield from own
-
-
-def _has_one_address(entry: Entry) -> bool:
-    others = (each for each in addresses_of(entry.page) if not is_in_footer(each.span.line, entry.page))
-    own = entry.address and entry.address.address.keys.local
-    return bool(own) and all(each.address.keys.local == own for each in others)
 
 
 @view

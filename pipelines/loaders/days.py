@@ -4,17 +4,18 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import zip_longest
+from operator import attrgetter
 
 from pipelines.loaders.entry import Entry
 from pipelines.locales.date import Dates
 from pipelines.page.dates import PageDate, dates_of
 from pipelines.page.labelled import labels_of
-from pipelines.page.page import Page, view
 
 _MOST_DATES = 60
 _LINES_OF_DAYS = 6  # a longer value may be a list of other events
 _NEAR = 12  # characters beside a date that can say what it is
 _ONE_DAY = timedelta(1)
+_LINE_INDEX = attrgetter("span.line.index")
 
 
 @dataclass(slots=True)
@@ -64,20 +65,14 @@ def _absorbs(head: Days, days: Days, entry: Entry) -> bool:
     return False
 
 
-@view
-def _lines_of_dates(page: Page) -> list[int]:
-    return [each.span.line.index for each in dates_of(page)]
-
-
 def _dates_of_value(entry: Entry) -> list[PageDate]:
     """A date that the entry announces as new replaces all others."""
     if not (own := entry.date):
         return []
-    dates, lines = dates_of(entry.page), _lines_of_dates(entry.page)
-    labels, line = labels_of(entry.page), own.span.line
+    dates, labels, line = dates_of(entry.page), labels_of(entry.page), own.span.line
 
     def between(start: int, stop: int) -> list[PageDate]:
-        first, last = bisect_left(lines, start), bisect_left(lines, stop)
+        first, last = (bisect_left(dates, at, key=_LINE_INDEX) for at in (start, stop))
         return dates[first : min(last, first + _MOST_DATES)]
 
     value = labels.at(line, own.span.start)

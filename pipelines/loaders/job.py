@@ -1,7 +1,6 @@
 """A job: who offers it and where, its pay in figures, its category, and how and by when to apply."""
 
 import re
-from functools import cache
 from itertools import chain
 
 from pipelines.loaders.entry import links_in
@@ -10,12 +9,10 @@ from pipelines.loaders.record import DERIVED, RecordLoader
 from pipelines.loaders.regions import Locator
 from pipelines.loaders.site import BOARD, OWNER, owner_of
 from pipelines.loaders.status import status_of, without_status
-from pipelines.locales import Locale
 from pipelines.locales.names import name_key
-from pipelines.locales.patterns import any_of
 from pipelines.locales.salary import overall
 from pipelines.page.labelled import labels_of
-from pipelines.page.layout import heading_level, layout_of
+from pipelines.page.layout import layout_of
 from pipelines.text import fold, key
 
 _ASIDE = re.compile(r"\([^()]*\)|【[^【】]*】|\[[^\[\]]*\]|〈[^〈〉]*〉|<[^<>]*>|《[^《》]*》")
@@ -33,7 +30,7 @@ class JobLoader(RecordLoader):
 
     def fill(self) -> bool:
         title = without_status(self.entry.name, self.locale)
-        location = self._location()
+        location = self.text("location")
         regions = Locator(self.entry, self.site).locate(location).regions
         self.add(title=self._without_recruiting(title), employer=self._employer(title), location=location)
         self.add(regions=list(regions) or None, requirements=self.text("requirements"), hours=self.text("hours"))
@@ -63,16 +60,6 @@ class JobLoader(RecordLoader):
             return named or owner
         is_agency = "employer" not in entry.values and name_key(named) == name_key(owner or "")
         return None if is_agency else named  # an agency often declares itself as the employer
-
-    def _location(self) -> str:
-        """As chosen, unless that is the next posting's heading; else a heading over it that names a workplace."""
-        span, chosen = self.entry.spans.get("title"), self.entry.spans.get("location")
-        is_next_heading = chosen and chosen.line.index >= self.entry.stop - 1 and heading_level(chosen.line)
-        if self.text("location") and not is_next_heading:
-            return self.text("location")
-        over = layout_of(self.entry.page).headings_over(span.line)[:1] if span else []
-        named = (line.text for line in over if line.block.tag != "h1" and self.words.premises.search(line.folded))
-        return next(named, "")
 
     def _employment_type(self, title: str) -> str | None:
         """Labelled, or else in the title, in a badge beside it or in a heading over it."""
@@ -106,10 +93,9 @@ class JobLoader(RecordLoader):
 
     def _category(self, text: str) -> str | None:
         """By the last word that has one, in the main phrase before any other."""
-        words, categories = _categories(self.locale)
-        text = self.words.plural.sub("", self.words.tracks.sub(" ", fold(text))).lower()
+        text = self.words.plural.sub("", self.words.tracks.sub(" ", fold(text)))
         phrases = (*_QUALIFIER.split(_ASIDE.sub("", text)), text)
-        return next((categories[found[-1]] for phrase in phrases if (found := words.findall(phrase))), None)
+        return next((found[-1] for found in map(self.words.table("categories").find, phrases) if found), None)
 
     def _add_pay(self) -> None:
         entry = self.entry
@@ -131,10 +117,3 @@ class JobLoader(RecordLoader):
                     start = len(before) - len(pay.term) if is_named else pay.start
                     return line.text[start : None if is_named and len(line.text) <= _MAX_PAY_LINE else pay.end]
         return None
-
-
-@cache
-def _categories(locale: Locale) -> tuple[re.Pattern[str], dict[str, str]]:
-    table = locale.words("values")["categories"]
-    categories = {word.lower(): name for name, words in table.items() for word in words}
-    return re.compile(any_of(categories)), categories

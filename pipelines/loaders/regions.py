@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipelines.loaders.entry import Entry
@@ -10,7 +10,6 @@ from pipelines.loaders.site import AT, BOARD, OWN, OWNER, Site, site_facts, spot
 from pipelines.locales import Locale
 from pipelines.locales.address import Area
 from pipelines.locales.names import name_key
-from pipelines.locales.patterns import any_of
 from pipelines.page.page import Page, view
 from pipelines.text import fold, tidy
 
@@ -97,21 +96,16 @@ def _located(page: Page) -> dict[tuple[Site, Locale, str], Location]:
 def _by_name(text: str, locale: Locale) -> Location:
     """The region whose name, or whose city's, starts or ends a venue's name."""
     words, lists = locale.patterns("sites"), locale.words("sites")
+    if words.nowhere.search(text):
+        return Location()
     names = _WORD.findall(words.name_prefixes.sub(" ", _ASIDE.sub(" ", text)))[:_MAX_WORDS]
     stems = [stem for size in _STEM_LENGTHS for name in names for stem in (name[:size], name[-size:])]
-    for stem in () if words.nowhere.search(text) else dict.fromkeys(stems):
+    for stem in dict.fromkeys(stems):
         for ending in () if stem in lists["not_areas"] or len(stem) < 2 else lists["area_endings"]:
             areas = locale.addresses.find_areas(stem + ending)
             if areas and (areas[0].municipality or areas[0].region).startswith(stem):
                 return Location((areas[0].region,))
-    known = (region for region, landmarks in _landmarks(locale) if landmarks.search(text))
-    return Location() if words.nowhere.search(text) else Location(tuple(known)[:1])
-
-
-@cache
-def _landmarks(locale: Locale) -> list[tuple[str, re.Pattern[str]]]:
-    table = locale.words("sites")["landmarks"]
-    return [(region, re.compile(any_of(names), re.IGNORECASE)) for region, names in table.items()]
+    return Location(tuple(words.table("landmarks").find(text)[:1]))
 
 
 def _keys(piece: str) -> list[str]:

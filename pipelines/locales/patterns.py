@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 _EDGE = "(?!(?<=[A-Za-z])[A-Za-z])"
@@ -12,12 +13,25 @@ class Patterns:
 
     def __init__(self, words: dict[str, Any]) -> None:
         self._words = words
+        self.table = cache(lambda name: WordTable(words[name]))
 
     def __getattr__(self, name: str) -> re.Pattern[str]:
         written = self._words[name]
         pattern = re.compile(written if isinstance(written, str) else any_of(written), re.VERBOSE | re.IGNORECASE)
         setattr(self, name, pattern)
         return pattern
+
+
+class WordTable:
+    """Words that are listed under what they mean, as occupations are under their categories."""
+
+    def __init__(self, listed: dict[str, list[str]]) -> None:
+        self.meanings = {word.lower(): meaning for meaning, words in listed.items() for word in words}
+        self._words = re.compile(any_of(self.meanings))
+
+    def find(self, text: str) -> list[str]:
+        """The meanings of a text's words, in order."""
+        return [self.meanings[word] for word in self._words.findall(text.lower())]
 
 
 def any_of(words: Iterable[str]) -> str:

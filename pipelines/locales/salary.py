@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
-from pipelines.locales.patterns import any_of
+from pipelines.locales.patterns import WordTable, any_of
 
 _REACH = 120  # characters before an amount that can say what it is
 _SPREAD = 4  # two figures of one pay scale differ by less than this factor
@@ -66,14 +66,14 @@ class PayWords:
         self._sizes: dict[str, list[float]] = words["sizes"]
         self._extras = frozenset(words["extras"])
         self._units = frozenset(words["units"])
-        self._before = {word: period for period, found in words["before"].items() for word in found}
-        self._after = {word: period for period, found in words["after"].items() for word in found}
-        self._term = re.compile(any_of([*self._before, *words["pay"], *self._extras]), re.IGNORECASE)
-        self._period_before = re.compile(any_of(self._before), re.IGNORECASE)
+        self._before, self._after = WordTable(words["before"]), WordTable(words["after"]).meanings
+        self._term = re.compile(any_of([*self._before.meanings, *words["pay"], *self._extras]), re.IGNORECASE)
         self._exception = re.compile(any_of(words["exceptions"]), re.IGNORECASE)
-        after, least, most = any_of(self._after), any_of(words["at_least"]), any_of(words["at_most"])
+        before, after = any_of(self._before.meanings), any_of(self._after)
+        to, least, most = any_of(words["to"]), any_of(words["at_least"]), any_of(words["at_most"])
         self._joint = re.compile(
-            rf" ?(?:{after})? ?(?:{least})? ?(?:{any_of(words['to'])}) ?(?:{any_of(self._before)})? ?", re.IGNORECASE
+            rf" ?(?:{after})? ?(?:{least})? ?(?:{to}) ?(?:{before})? ?",
+            re.IGNORECASE,
         )
         self._open_before = re.compile(rf"(?:(?P<most>{most})|(?P<least>{least})) ?$", re.IGNORECASE)
         self._tail = re.compile(
@@ -91,7 +91,7 @@ class PayWords:
             if terms := self._term.findall(_ASIDE.sub("", lead)):
                 terms = [word.lower() for word in terms]
                 term = next((word for word in reversed(terms) if word not in self._units), terms[-1])
-                period = self._named_period(lead)
+                period = next(reversed(self._before.find(lead)), None)
             elif clause != lead and term in self._extras:
                 term, period = (found[-1].term, found[-1].period) if found else ("", None)
             salary = self._salary(text, low, high, term, period)
@@ -110,10 +110,6 @@ class PayWords:
                 if low.scale == 1 and low.value * high.scale <= high.value:  # in 25~35万円 the unit serves both ends
                     low = low._replace(value=low.value * high.scale)
             yield low, high
-
-    def _named_period(self, lead: str) -> str | None:
-        named = self._period_before.findall(lead)
-        return self._before.get(named[-1].lower()) if named else None
 
     def _salary(self, text: str, low: Amount, high: Amount, term: str, period: str | None) -> Salary | None:
         tail = self._tail.match(text, high.end)

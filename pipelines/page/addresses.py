@@ -177,7 +177,7 @@ class _Finder:
     def _areas_over(self, line: Line) -> list[Area]:
         """Those named by the first cell of its row and by its headings."""
         over = self._layout.headings_over(line)
-        if (place := self._grids.locate(line.block)) and (first := place[0].at(place[1].row, 0)) and first.node:
+        if (place := self._grids.get(line.block.cell)) and (first := place[0].at(place[1].row, 0)) and first.node:
             over = [self._lines[first.first], *over]
         return [area for heading in over for area in self._areas_in(heading.folded)[:_MOST_AREAS]]
 

@@ -35,7 +35,6 @@ class Cell:
 class Grid:
     """One table. A table inside one of its cells is another grid."""
 
-    node: Node
     rows: list[list[Cell | None]]
 
     def at(self, row: int, column: int) -> Cell | None:
@@ -62,40 +61,25 @@ class Grid:
         return max(next(plain, limit), 1)
 
 
-class Grids:
-    """A page's tables, each laid out when it is first asked for."""
+Grids = dict[Node | None, tuple[Grid, Cell]]
 
-    def __init__(self, page: Page) -> None:
-        self._lines = page.lines
-        self._laid_out: set[Node] = set()
-        self._placed: dict[Node, tuple[Grid, Cell]] = {}
 
-    def locate(self, node: Node) -> tuple[Grid, Cell] | None:
-        """The innermost cell around a node. Pass `grid.node` to step out of a nested table."""
-        if not (cell := node.cell):
-            return None
-        if cell not in self._placed:
-            self._lay_out(ancestor_at(cell, cell.depth - _CELL_DEPTH))
-        return self._placed.get(cell)
-
-    def _lay_out(self, table: Node) -> None:
-        if table.tag != "table" or table in self._laid_out:
-            return
-        self._laid_out.add(table)
-        grid, nodes = Grid(table, []), {node.element.mem_id: node for node in self._own_cells(table)}
+@view
+def grids_of(page: Page) -> Grids:
+    """The grid and the cell of each `<td>` and `<th>` that has text."""
+    nodes: dict[int, Node] = {}
+    for line in page.lines:
+        node = line.block.cell
+        while node and node.element.mem_id not in nodes:
+            nodes[node.element.mem_id] = node
+            node = node.parent and node.parent.cell
+    placed: Grids = {}
+    for table in {ancestor_at(node, node.depth - _CELL_DEPTH) for node in nodes.values()}:
+        grid = Grid([])
         for section in _children(table.element, ("thead", "tbody", "tfoot")):
             grid.rows += _section_rows(section, len(grid.rows), nodes)
-        self._placed.update((cell.node, (grid, cell)) for row in grid.rows for cell in row if cell and cell.node)
-
-    def _own_cells(self, table: Node) -> Iterable[Node]:
-        index = table.first
-        while index < table.stop:
-            cell = ancestor_at(self._lines[index].block, table.depth + _CELL_DEPTH)
-            yield cell
-            index = max(cell.stop, index + 1) if cell.tag in CELL_TAGS else index + 1
-
-
-grids_of = view(Grids)
+        placed.update((cell.node, (grid, cell)) for row in grid.rows for cell in row if cell and cell.node)
+    return placed
 
 
 def ancestor_at(node: Node, depth: int) -> Node:

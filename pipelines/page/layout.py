@@ -101,7 +101,7 @@ class Layout:
         for step in node.lineage_below(self._tags):
             above = self._tags[step.parent]
             self._tags[step] = self._paths.get((above, step.tag)) or self._new_path(above, step.tag)
-        place = node.cell and self._grids.locate(node)
+        place = self._grids.get(node.cell)
         return self._tags[node], place[1].column if place else 0
 
     def _new_path(self, tags: str, tag: str) -> str:

@@ -28,9 +28,9 @@ class Links:
         self._encoding = encoding
         self._base_href = next(filter(None, (base.attrs.get("href") for base in dom.tags("base"))), None)
         self.feeds: dict[str, str] = {}  # titles, by href
-        for tag, attribute in (("a", "href"), ("area", "href"), ("frame", "src"), ("iframe", "src")):
+        for tag, name in (("a", "href"), ("area", "href"), ("frame", "src"), ("iframe", "src")):
             for node in dom.tags(tag):
-                if href := node.attrs.get(attribute):
+                if href := node.attrs.get(name):
                     self.anchors.setdefault(href, []).append(node)
         for node in dom.css("link[rel=next i], link[rel=alternate i][type], meta[name], meta[http-equiv]"):
             self._read_head(node)
@@ -40,7 +40,7 @@ class Links:
         href, content = attributes.get("href"), attributes.get("content", "")
         if href and attributes.get("type", "").endswith(("rss+xml", "atom+xml")):
             self.feeds[href] = tidy(attributes.get("title", ""))
-        elif href and (_lower(node, "rel") == "next" or attributes.get("type") == "text/calendar"):
+        elif href and (attribute(node, "rel").lower() == "next" or attributes.get("type") == "text/calendar"):
             self.anchors.setdefault(href, []).append(node)
         elif attributes.get("name", "").lower() in ROBOT_NAMES:
             self.robots |= robot_rules(content)
@@ -81,8 +81,8 @@ class Links:
         )
 
 
-def _lower(node: LexborNode, attribute: str) -> str:
-    return (node.attrs.get(attribute) or "").lower()
+def attribute(node: LexborNode, name: str) -> str:
+    return node.attrs.get(name) or ""
 
 
 def robot_rules(content: str) -> set[str]:
@@ -102,7 +102,7 @@ def robot_rules(content: str) -> set[str]:
 
 def relations(nodes: list[LexborNode]) -> set[str]:
     """A link's `rel` values. It is `nofollow` only when every mention of it says so."""
-    each = [_lower(node, "rel").split() for node in nodes]
+    each = [attribute(node, "rel").lower().split() for node in nodes]
     found = {relation for relations in each for relation in relations}
     return found if all("nofollow" in relations for relations in each) else found - {"nofollow"}
 

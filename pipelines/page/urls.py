@@ -58,6 +58,7 @@ def extension(url: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _join(base: str, href: str, encoding: str) -> str | None:
+    """w3lib also resolves dot segments, encoded ones too, which could lead out of a seed's folder."""
     path, mark, query = href.partition("?")
     try:
         parts = urlsplit(safe_url_string(urljoin(base, path.replace("\\", "/") + mark + query), encoding))
@@ -68,17 +69,4 @@ def _join(base: str, href: str, encoding: str) -> str | None:
         return None
     host = f"[{host}]" if ":" in host else host
     netloc = host if port in (None, _DEFAULT_PORTS[parts.scheme]) else f"{host}:{port}"
-    return urlunsplit((parts.scheme, netloc, _without_dot_segments(parts.path), parts.query, ""))
-
-
-def _without_dot_segments(path: str) -> str:
-    """`urljoin` leaves them in an absolute URL, where they could lead out of a seed's folder."""
-    kept: list[str] = []
-    segment = ""
-    for written in path.split("/")[1:]:
-        segment = written.lower().replace("%2e", ".")
-        if segment == "..":
-            del kept[-1:]
-        elif segment != ".":
-            kept.append(written)
-    return "/" + "/".join([*kept, ""] if segment in (".", "..") else kept)
+    return urlunsplit((parts.scheme, netloc, parts.path, parts.query, ""))

@@ -38,7 +38,7 @@ def calendar_documents(text: str, context: str, captured: datetime) -> Iterator[
     changed: defaultdict[str, list[Any]] = defaultdict(list)
     for event in events:
         with suppress(*_FAULTS):
-            changed[str(event.get("UID"))] += _values(event, "RECURRENCE-ID")
+            changed[str(event.get("UID"))] += [event["RECURRENCE-ID"].dt] if "RECURRENCE-ID" in event else []
     things: list[dict[str, Any]] = []
     for event in events:
         with suppress(*_FAULTS):
@@ -65,10 +65,10 @@ def _things(event: Any, changed: list[date], zone: tzinfo, captured: datetime) -
         return f"{moment.astimezone(shown_zone):%Y-%m-%dT%H:%M}" if has_time else f"{moment:%Y-%m-%d}"
 
     first, is_changed = aware(begins), "RECURRENCE-ID" in event
-    length = aware(event["DTEND"].dt) - first if "DTEND" in event else sum(_values(event, "DURATION"), timedelta())
+    length = aware(event["DTEND"].dt) - first if "DTEND" in event else event.DURATION or timedelta()
     length -= timedelta(days=not has_time)  # a calendar names the day after the last
-    left_out = set() if is_changed else {aware(moment).date() for moment in (*changed, *_values(event, "EXDATE"))}
-    starts: dict[datetime, str | None] = dict.fromkeys(map(aware, _values(event, "RDATE")))
+    left_out = set() if is_changed else {aware(moment).date() for moment in (*changed, *event.exdates)}
+    starts: dict[datetime, str | None] = {aware(start): None for start, _ in event.rdates}
     if "RRULE" in event and not is_changed and event["RRULE"]["FREQ"][0] in _FREQUENCIES:
         rule = event["RRULE"]
         last_day = aware(rule.pop("UNTIL")[0]).date() if "UNTIL" in rule else date.max
@@ -103,10 +103,3 @@ def _facts(event: Any) -> dict[str, Any]:
         "url": str(event.get("URL", "")),
         "eventStatus": "https://schema.org/EventCancelled" if event.get("STATUS") == "CANCELLED" else None,
     }
-
-
-def _values(event: Any, name: str) -> list[Any]:
-    """A property may be repeated, and may list several values. Of a period, its start."""
-    stated = event.get(name, [])
-    lists = (getattr(each, "dts", [each]) for each in (stated if isinstance(stated, list) else [stated]))
-    return [value.dt[0] if isinstance(value.dt, tuple) else value.dt for values in lists for value in values]

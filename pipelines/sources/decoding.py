@@ -13,7 +13,8 @@ _JIS_ESCAPE = b"\x1b$B"
 
 def decode(body: bytes, content_type: str = "") -> tuple[str, str]:
     """The encoding, and the text."""
-    encoding, text = html_to_unicode(content_type, body, url=_site_for(body))
+    site = None if _FIRST_IN_A_LATIN_WORD.match(body) else _JAPANESE_SITE
+    encoding, text = html_to_unicode(content_type, body, url=site)
     faults = text.count("\ufffd")
     if encoding == "utf-8" and not faults and "\x1b" not in text:
         return encoding, text
@@ -24,12 +25,8 @@ def decode(body: bytes, content_type: str = "") -> tuple[str, str]:
     if 20 * as_utf8.count("\ufffd") < len(body) - len(as_utf8) and not encoding.startswith("utf-16"):
         return "utf-8", as_utf8.removeprefix("\ufeff")
     if faults or encoding not in _JAPANESE:
-        guess = html_encoding(None, body.replace(b"<", b" "), url=_site_for(body))  # with no tag left to declare one
+        guess = html_encoding(None, body.replace(b"<", b" "), url=site)  # with no tag left to declare one
         other = to_unicode(body, guess)
         if other.count("\ufffd") < faults or (guess in _JAPANESE and _KANA.search(other) and not _KANA.search(text)):
             return guess, other
     return encoding, text
-
-
-def _site_for(body: bytes) -> str | None:
-    return None if _FIRST_IN_A_LATIN_WORD.match(body) else _JAPANESE_SITE

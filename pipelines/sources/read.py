@@ -5,6 +5,7 @@ Run as a program, it converts its standard input within a cap on memory and time
 
 import json
 import os
+import pickle
 import re
 import signal
 import subprocess
@@ -17,17 +18,9 @@ from zipfile import ZipFile
 
 from pipelines.errors import UnreadablePageError
 from pipelines.page.page import FILE_MARK, PART_BREAK, Page
+from pipelines.sources import formats
 from pipelines.sources.decoding import decode
 from pipelines.sources.delimited import delimited_sheet
-from pipelines.sources.formats import (
-    DAMAGED,
-    MAX_MEMORY,
-    MAX_SECONDS,
-    MAX_UNPACKED,
-    NOT_A_PAGE,
-    TOO_LARGE_UNPACKED,
-    format_of,
-)
 from pipelines.sources.objects import object_sheets
 from pipelines.sources.scripts import may_hold_data, script_data
 from pipelines.sources.tables import documents
@@ -42,17 +35,15 @@ _FOLD = re.compile(rb"\r?\n[ \t]")
 
 def read_page(url: str, content_type: str, body: bytes, captured: datetime, title: str = "") -> Page:
     """Raises `UnreadablePageError`. `title` is what led to a file, such as the text of a link. It may take a minute."""
-    format_ = format_of(url, content_type, body)
+    format_ = formats.format_of(url, content_type, body)
     if not format_:
-        raise UnreadablePageError(NOT_A_PAGE)
+        raise UnreadablePageError(formats.NOT_A_PAGE)
     if format_ == "html":
         encoding, html = decode(body, content_type)
         return html_page(url, html, captured, encoding)
     context = title or unquote(urlsplit(url).path.rpartition("/")[2])
-    if format_ in ("csv", "json", "script") and len(body) < _SMALL_TEXT:
-        html = convert(format_, content_type, context, captured, body)
-    else:
-        html = _convert_apart(json.dumps([format_, content_type, context, captured.isoformat()]), body)
+    is_safe = format_ in ("csv", "json", "script") and len(body) < _SMALL_TEXT
+    html = (convert if is_safe else _convert_apart)(format_, content_type, context, captured, body)
     return Page(url, FILE_MARK + html, captured)
 
 
@@ -65,11 +56,11 @@ def html_page(url: str, html: str, captured: datetime, encoding: str = "utf-8") 
     return page
 
 
-def _convert_apart(request: str, body: bytes) -> str:
+def _convert_apart(*arguments: object) -> str:
     """In a process of its own, since a small file can make a parser crash, or take gigabytes or hours."""
     done = subprocess.run(
         [sys.executable, "-P", "-m", __name__],
-        input=f"{request}\n".encode() + body,
+        input=pickle.dumps(arguments),
         capture_output=True,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # under Scrapyd, the project is in an egg
         check=False,
@@ -79,7 +70,7 @@ def _convert_apart(request: str, body: bytes) -> str:
     if -done.returncode in (signal.SIGKILL, signal.SIGXCPU):
         raise UnreadablePageError("too slow to read")
     if done.returncode:
-        raise UnreadablePageError(TOO_LARGE_UNPACKED if b"memory" in done.stderr else DAMAGED)
+        raise UnreadablePageError(formats.TOO_LARGE_UNPACKED if b"memory" in done.stderr else formats.DAMAGED)
     return done.stdout.decode()
 
 
@@ -93,15 +84,14 @@ def convert(format_: str, content_type: str, context: str, captured: datetime, b
         return html.getvalue()
     except UnreadablePageError:
         raise
-    except MemoryError:
-        raise UnreadablePageError(TOO_LARGE_UNPACKED) from None
     except Exception as error:  # each parser has errors of its own, and bad bytes reach many more
-        raise UnreadablePageError(TOO_LARGE_UNPACKED if "Cell limit" in str(error) else DAMAGED) from error
+        is_too_large = isinstance(error, MemoryError) or "Cell limit" in str(error)
+        raise UnreadablePageError(formats.TOO_LARGE_UNPACKED if is_too_large else formats.DAMAGED) from error
 
 
 def _documents(format_: str, content_type: str, context: str, captured: datetime, body: bytes) -> Iterator[str]:
     packed = ZipFile(BytesIO(body)).filelist if body.startswith(b"PK\x03\x04") else []
-    if sum(file.file_size for file in packed) > MAX_UNPACKED:
+    if sum(file.file_size for file in packed) > formats.MAX_UNPACKED:
         raise MemoryError
     match format_:
         case "workbook":
@@ -134,12 +124,11 @@ def main() -> None:
     if sys.platform == "linux":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
-        resource.setrlimit(resource.RLIMIT_CPU, (MAX_SECONDS, MAX_SECONDS))
+        resource.setrlimit(resource.RLIMIT_DATA, (formats.MAX_MEMORY, formats.MAX_MEMORY))
+        resource.setrlimit(resource.RLIMIT_CPU, (formats.MAX_SECONDS, formats.MAX_SECONDS))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    format_, content_type, context, captured = json.loads(sys.stdin.buffer.readline())
     try:
-        html = convert(format_, content_type, context, datetime.fromisoformat(captured), sys.stdin.buffer.read())
+        html = convert(*pickle.load(sys.stdin.buffer))
     except UnreadablePageError as error:
         print(error, end="")
         sys.exit(REFUSED)

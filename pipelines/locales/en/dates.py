@@ -3,19 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from pipelines.locales.date import (
-    DateContext,
-    Dates,
-    Period,
-    Rule,
-    Times,
-    WrittenDay,
-    assemble,
-    clock,
-    full_year,
-    real_day,
-    weekday_rule,
-)
+from pipelines.locales.date import DateContext, Dates, Period, Rule, Times, clock, real_day, weekday_rule
+from pipelines.locales.written_days import WrittenDay, assemble, full_year
 
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 WEEKDAYS = "mon tue wed thu fri sat sun".split()

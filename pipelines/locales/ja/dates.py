@@ -4,20 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pipelines.locales.date import (
-    DateContext,
-    Dates,
-    Period,
-    Rule,
-    Times,
-    WrittenDay,
-    assemble,
-    clock,
-    full_year,
-    weekday_rule,
-)
+from pipelines.locales.date import DateContext, Dates, Period, Rule, Times, clock, weekday_rule
 from pipelines.locales.en import dates as english
 from pipelines.locales.ja.numerals import KANJI_DIGITS, to_number
+from pipelines.locales.written_days import WrittenDay, assemble, full_year
 from pipelines.text import remembered
 
 _YEAR_BEFORE_ERA = {

@@ -27,9 +27,3 @@ def to_number(text: str) -> int:
         else:
             digits = float(part)
     return round(total + group + (digits or 0))
-
-
-def to_kanji(number: int) -> str:
-    """A number from 1 to 99, as a place name spells it."""
-    tens, ones = divmod(number, 10)
-    return (KANJI_DIGITS[tens] if tens > 1 else "") + ("十" if tens else "") + (KANJI_DIGITS[ones] if ones else "")

@@ -52,9 +52,6 @@ class SplitDates:
         pieces += self._weekday_below(line) if len(pieces) == 1 and _NUMBER.fullmatch(line.folded) else []
         if len(pieces) < 2 and not _DOTTED.fullmatch(line.folded):
             return []
-        below = "".join(each.folded for each in self._lines[line.index + 2 : line.index + 3])
-        if len(pieces) == 2 and self._words.unit.fullmatch(pieces[1]) and self._words.day.match(below):
-            return []  # 5 | 月 over a day is May, not Monday the fifth
         has_weekday = any(self._words.weekday.fullmatch(piece) for row in rows[1:] for piece in row)
         names_month = has_weekday and not is_link(line) and calendar.reader.find_period(line.folded)
         if names_month and not calendar.read(line.folded, context):
@@ -121,7 +118,7 @@ class SplitDates:
 
     def _day_in_grid(self, line: Line) -> int | None:
         """The number that opens a cell of a month's grid, if the cell has more in it and is of that month."""
-        if not (line.folded.isdecimal() and len(line.text) <= 2 and (place := self._grids.locate(line.block))):
+        if not (line.folded.isdecimal() and len(line.text) <= 2 and (place := self._grids.get(line.block.cell))):
             return None
         (grid, cell), day = place, int(line.folded)
         if len(grid.rows[cell.row]) != _DAYS_IN_WEEK or cell.first != line.index or cell.stop == line.index + 1:

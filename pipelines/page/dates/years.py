@@ -60,11 +60,9 @@ def _by_order(members: list[PageDate], calendar: Calendar) -> None:
     sure = {day.year - offset for day, offset, each in zip(days, offsets, members, strict=True) if not each.is_guessed}
     if len(sure) > 1:
         return
-    is_ahead = any(map(calendar.words.ahead.search, calendar.headings_over(members[0].span.line)))
 
-    def cost(year: int) -> tuple[bool, float]:
-        placed = [_in_year(day, year + offset) for day, offset in zip(days, offsets, strict=True)]
-        return is_ahead and max(placed) < today, sum(remoteness(day, today) for day in placed)
+    def cost(year: int) -> float:
+        return sum(remoteness(_in_year(day, year + offset), today) for day, offset in zip(days, offsets, strict=True))
 
     year = min(sure or range(today.year - 2, today.year + 2), key=cost)
     for each, offset in zip(members, offsets, strict=True):

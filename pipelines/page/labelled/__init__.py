@@ -67,13 +67,10 @@ class Labels:
         """The values of a type's fields, one group for each thing that they describe, in page order."""
         prefix = f"{type_name}."
         own = {value: {field for field in value.fields if field.startswith(prefix)} for value in self.values}
-        outer = {field for value, fields in own.items() if not _is_in_cell(value) for field in fields}
         loose = [
             value
             for value in self._loose
-            if own[value]
-            and not any(own[value] <= own[above] or above.form == "column" for above in _parents(value))
-            and not (_is_in_cell(value) and own[value] <= outer)
+            if own[value] and not any(own[value] <= own[above] or above.form == "column" for above in _parents(value))
         ]
         entries = [
             Group(values, True, entry.heading or (None if entry.values[0].fields else entry.values[0].spans[0]))
@@ -139,11 +136,6 @@ def _parents(value: Labelled) -> Iterator[Labelled]:
     while value.parent:
         value = value.parent
         yield value
-
-
-def _is_in_cell(value: Labelled) -> bool:
-    """Whether it is a detail inside the `<td>` or `<dd>` of another value."""
-    return any(above.is_boxed for above in _parents(value))
 
 
 def _group_values(values: Iterable[Labelled]) -> list[Group]:

@@ -1,12 +1,13 @@
 """How a line looks, whatever its words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from pipelines.page.lines import HEADINGS, Line, Node
 
 EMPHASIS_TAGS = ("b", "strong", "u")
+LABEL_TAGS = frozenset({"th", "dt", *HEADINGS})
 OPENING, CLOSING = r"【\[〔<〈《≪〖", r"】\]〕>〉》≫〗"
 BULLET = rf"[^\w{OPENING}(「『\"$¥]{{0,4}}"
 
@@ -36,8 +37,23 @@ def is_emphasised(line: Line) -> bool:
 
 def is_control(line: Line) -> bool:
     """Whether a line is a link, a button or the caption of a form's field."""
-    nodes = own_nodes(line) if line.runs[0].node is line.runs[-1].node else ()
+    nodes = _own_nodes(line) if line.runs[0].node is line.runs[-1].node else ()
     return any(node.tag == "button" or node.get("href") or node.get("for") for node in nodes)
+
+
+def is_menu_item(line: Line) -> bool:
+    return is_control(line) and not any(node.tag in LABEL_TAGS for node in _own_nodes(line))
+
+
+def stands_out(line: Line, lines: Sequence[Line]) -> bool:
+    """Whether a line is set apart from the next as a label is from its value."""
+    if line.index + 1 == len(lines) or line.block.tag in ("h1", "h2", "dd", "li") or is_menu_item(line):
+        return False
+    row = next((node for node in line.block.lineage() if node.stop > line.index + 1), line.block)
+    if row.tag == "tr":
+        return row.first == line.index
+    is_styled = line.block.tag in LABEL_TAGS or line.block.get("class") or is_emphasised(line)
+    return bool(is_styled or row.first == line.index) and look(line) != look(lines[line.index + 1])
 
 
 def is_choice(block: Node) -> bool:
@@ -48,6 +64,6 @@ def is_choice(block: Node) -> bool:
     return 2 * inputs >= block.stop - block.first
 
 
-def own_nodes(line: Line) -> Iterator[Node]:
+def _own_nodes(line: Line) -> Iterator[Node]:
     """The elements that hold this line and no other."""
     return takewhile(lambda node: node.stop - node.first <= 1, line.runs[0].node.lineage())

@@ -3,23 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from pipelines.page.labelled.looks import (
-    BULLET,
-    CLOSING,
-    EMPHASIS_TAGS,
-    OPENING,
-    is_control,
-    is_emphasised,
-    look,
-    own_nodes,
-)
+from pipelines.page.labelled import looks
+from pipelines.page.labelled.looks import BULLET, CLOSING, EMPHASIS_TAGS, OPENING
 from pipelines.page.labelled.value import Form, Mark
 from pipelines.page.labelled.vocabulary import MAX_LABEL_LENGTH, MAX_PHRASE, Vocabulary
 from pipelines.page.lines import HEADINGS, Line, Node, Run, common_ancestor
 
-_LABEL_TAGS = frozenset({"th", "dt", *HEADINGS})
 _MAX_LABEL_LINES = 3
-_GLOSS_CLASS = re.compile(r"(?<![a-z])(?:en|eng|english)(?![a-z])")
 _AFTERTHOUGHT = re.compile(r"[(※].*|[A-Za-z &/]+")
 
 _BRACKETED = rf"[{OPENING}](?P<bracket>[^{OPENING}{CLOSING}]{{1,32}})[{CLOSING}] ?:?"
@@ -44,7 +34,7 @@ def find_marks(lines: Sequence[Line], vocabulary: Vocabulary) -> dict[int, list[
             marks[line.index], stop = [mark], mark.stop
         elif found := _inline_marks(line, vocabulary):
             marks[line.index] = found
-        elif (fields := vocabulary.by_ending(line.folded)) is not None and _stands_out(line, lines):
+        elif (fields := vocabulary.by_ending(line.folded)) is not None and looks.stands_out(line, lines):
             unlisted.append(Mark(line.span(), fields, "block", 0, len(line.text), line.index + 1))
     return _with_peers(marks, unlisted) if unlisted else marks
 
@@ -56,29 +46,18 @@ def _may_be_broken(line: Line) -> bool:
 
 def _with_peers(marks: dict[int, list[Mark]], unlisted: list[Mark]) -> dict[int, list[Mark]]:
     """A text that only ends as a label does is one if it is styled as a listed label of the page is."""
-    styles = {look(first.label.line) for first, *_ in marks.values() if first.is_alone and first.fields}
-    marks |= {mark.label.line.index: [mark] for mark in unlisted if look(mark.label.line) in styles}
+    styles = {looks.look(first.label.line) for first, *_ in marks.values() if first.is_alone and first.fields}
+    marks |= {mark.label.line.index: [mark] for mark in unlisted if looks.look(mark.label.line) in styles}
     return dict(sorted(marks.items()))
-
-
-def _stands_out(line: Line, lines: Sequence[Line]) -> bool:
-    """Whether a line is set apart from the next as a label is from its value."""
-    if line.index + 1 == len(lines) or line.block.tag in ("h1", "h2", "dd", "li") or _is_menu_item(line):
-        return False
-    row = next((node for node in line.block.lineage() if node.stop > line.index + 1), line.block)
-    if row.tag == "tr":
-        return row.first == line.index
-    is_styled = line.block.tag in _LABEL_TAGS or line.block.get("class") or is_emphasised(line)
-    return bool(is_styled or row.first == line.index) and look(line) != look(lines[line.index + 1])
 
 
 def _alone(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> Mark | None:
     if len(line.text) > MAX_PHRASE:
         return None
     fields, stop = _whole_label(line, lines, vocabulary)
-    if is_phrase := fields is None and (line.folded.endswith(":") or is_emphasised(line)):
+    if is_phrase := fields is None and (line.folded.endswith(":") or looks.is_emphasised(line)):
         fields, stop = vocabulary.mentioned(line.folded), line.index + 1
-    if fields is None or _is_menu_item(line) or _has_value(line, vocabulary):
+    if fields is None or looks.is_menu_item(line) or _has_value(line, vocabulary):
         return None
     if vocabulary.borrows and line.folded.isascii() and _is_ornament(line, lines, fields, vocabulary):
         return None
@@ -94,7 +73,7 @@ def _whole_label(line: Line, lines: Sequence[Line], vocabulary: Vocabulary) -> t
     if _may_be_broken(line):
         others = [other.folded for other in lines[stop : block.stop]]
         joined = "".join([line.folded, *others])
-        if block.tag in _LABEL_TAGS and len(joined) <= MAX_LABEL_LENGTH:
+        if block.tag in looks.LABEL_TAGS and len(joined) <= MAX_LABEL_LENGTH:
             whole = vocabulary.match(joined)
             fields, stop = (fields if whole is None else whole), block.stop
         elif block.tag == "td" and (whole := vocabulary.exactly(joined)) is not None:
@@ -108,8 +87,6 @@ def _is_gloss(line: Line, label: Line, fields: frozenset[str], vocabulary: Vocab
     """Whether a line repeats the label before it in another script."""
     if line.folded.isascii() == label.folded.isascii() or len(line.text) > MAX_LABEL_LENGTH:
         return False
-    if line.folded.isascii() and _GLOSS_CLASS.search(f"{line.block.get('class')} {line.runs[0].node.get('class')}"):
-        return True
     return bool(fields & (vocabulary.exactly(line.folded) or frozenset()))
 
 
@@ -124,10 +101,6 @@ def _is_ornament(line: Line, lines: Sequence[Line], fields: frozenset[str], voca
     if is_over_label or line.block.tag in ("h1", "h2") or after.block.tag in HEADINGS:
         return True
     return before.block.tag in HEADINGS and not common_ancestor(before.block, line.block).holds(after)
-
-
-def _is_menu_item(line: Line) -> bool:
-    return is_control(line) and not any(node.tag in _LABEL_TAGS for node in own_nodes(line))
 
 
 def _inline_marks(line: Line, vocabulary: Vocabulary) -> list[Mark]:
@@ -150,7 +123,7 @@ def _has_value(line: Line, vocabulary: Vocabulary) -> bool:
     start = _AT_START.match(line.folded)
     if start and start.end() < len(line.text):
         return vocabulary.match(start[start.lastgroup or 0]) is not None
-    if line.block.tag in _LABEL_TAGS or len(line.runs) > 1 or vocabulary.exactly(line.folded) is not None:
+    if line.block.tag in looks.LABEL_TAGS or len(line.runs) > 1 or vocabulary.exactly(line.folded) is not None:
         return False
     spaced = _spaced(line, vocabulary)
     rest = line.folded[spaced.rest :] if spaced else ""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pipelines.page.grids import MAX_COLUMNS, Cell, Grid, Grids, ancestor_at
@@ -21,7 +21,7 @@ def read_tables(lines: Sequence[Line], marks: Iterable[Mark], grids: Grids) -> l
     for mark in marks:
         line = mark.label.line
         node = line.block.cell
-        if node and (node.first, node.stop) == (line.index, mark.stop) and (place := grids.locate(node)):
+        if node and (node.first, node.stop) == (line.index, mark.stop) and (place := grids.get(node)):
             labels[place[0]][place[1]] = mark
     return [Table(lines, grid, found) for grid, found in labels.items()]
 
@@ -33,7 +33,6 @@ class Table:
         self._lines = lines
         self._grid = grid
         self._labels = labels
-        self._labels_in_column = Counter(cell.column for cell in labels if grid.at(cell.row, cell.right) not in labels)
         self.values: list[Labelled] = []
         self.lists: list[list[Group]] = []
         self.used: set[Mark] = set()  # the labels whose values are settled here
@@ -54,8 +53,6 @@ class Table:
             return len(labels) > 1 or not (under in self._labels or (under and under.is_header and len(cells) == 2))
         if any(cell.is_header for cell in cells) or under in self._labels or not all(map(self._is_short, cells)):
             return False
-        if len(labels) == 2 and self._labels_in_column[labels[0].column] > 1:
-            return False  # in 待遇|社会保険 the value only looks like a label
         return len(labels) >= 2 and cells[1::2] != [cell for cell in cells if cell not in self._labels]
 
     def _is_short(self, cell: Cell) -> bool:

@@ -5,10 +5,15 @@ from hypothesis import strategies as st
 from pipelines.locales.address import Area
 from pipelines.locales.ja import addresses
 from pipelines.locales.ja.addresses import gazetteer
-from pipelines.locales.ja.numerals import to_kanji, to_number
+from pipelines.locales.ja.numerals import KANJI_DIGITS, to_number
 from pipelines.text import fold
 
 STREET = "東京都港区芝1-2-3"
+
+
+def to_kanji(number: int) -> str:
+    tens, ones = divmod(number, 10)
+    return (KANJI_DIGITS[tens] if tens > 1 else "") + ("十" if tens else "") + (KANJI_DIGITS[ones] if ones else "")
 
 
 def only(text, near=()):

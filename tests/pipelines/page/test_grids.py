@@ -1,14 +1,14 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipelines.page.grids import MAX_COLUMNS, Grids
+from pipelines.page.grids import MAX_COLUMNS, grids_of
 from tests.support.pages import make_page
 
 
 def locate(html, text):
     page = make_page(html)
-    lines, grids = page.lines, Grids(page)
-    grid, cell = grids.locate(next(line for line in lines if line.text == text).block)
+    lines, grids = page.lines, grids_of(page)
+    grid, cell = grids[next(line for line in lines if line.text == text).block.cell]
     return grids, grid, cell, lambda cells: [lines[each.first].text for each in cells]
 
 
@@ -29,10 +29,10 @@ def test_a_cell_below_spans_is_in_its_true_column():
 def test_a_nested_table_is_a_grid_of_its_own():
     html = "<table><tr><td>outer</td><td><table><tr><td>left</td><td>right</td></tr></table></td></tr></table>"
     grids, inner, cell, texts = locate(html, "right")
-    outer, holder = grids.locate(inner.node)
+    outer, holder = grids[cell.node.parent.cell]
     assert texts(inner.row_headers(cell)) == ["left"]
     assert texts(outer.row_headers(holder)) == ["outer"]
-    assert grids.locate(outer.node) is None
+    assert holder.node.parent.cell is None
 
 
 def test_a_rowspan_stops_at_the_end_of_its_section():

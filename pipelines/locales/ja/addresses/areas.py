@@ -8,13 +8,9 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 
 from pipelines.locales.address import Area
 from pipelines.locales.ja.addresses import gazetteer
-from pipelines.locales.ja.addresses.spelling import KANJI, any_of, plain
+from pipelines.locales.ja.addresses.spelling import KANJI, WORDS, plain
 
 _IN_A_WORD = re.compile(f"(?:{KANJI}|[ァ-ヺ])")
-_AFTER_SHORT_NAME = any_of("after_short_names")
-_STATION = any_of("stations")
-_TOKYO_PHRASE = "都内"
-_COMMON_WORD = any_of("common_words")
 
 
 @cache
@@ -26,7 +22,7 @@ def _short_names() -> dict[str, Area]:
         if (city := gazetteer.city_of(area)) and city != area.municipality and len(city) > 2
     }
     prefectures = {name[:-1]: Area(name) for name in gazetteer.prefectures() if name != "北海道"}
-    return cities | prefectures | {_TOKYO_PHRASE: Area("東京都")}
+    return cities | prefectures | {"都内": Area("東京都")}
 
 
 @cache
@@ -68,13 +64,13 @@ def _area(name: str, following: str, region: str | None, stands_alone: bool) -> 
     if name in gazetteer.prefectures():
         return Area(name)
     if name in gazetteer.municipality_names():
-        is_station = name[-1] in "町村" and _STATION.match(following)
+        is_station = name[-1] in "町村" and WORDS.stations.match(following)
         return _meaning(name, region, following) if (stands_alone or len(name) > 3) and not is_station else None
-    is_marked = _AFTER_SHORT_NAME.match(following)
+    is_marked = WORDS.after_short_names.match(following)
     if stands_alone and name in _short_names():
         is_place = is_marked or not _IN_A_WORD.match(following) or following.startswith(("駅", "空港"))
         return _short_names()[name] if is_place else None
-    is_city = stands_alone and is_marked and not _COMMON_WORD.fullmatch(name)
+    is_city = stands_alone and is_marked and not WORDS.common_words.fullmatch(name)
     return _meaning(f"{name}市", region, "") if is_city else None
 
 

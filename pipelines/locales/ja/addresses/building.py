@@ -2,16 +2,12 @@
 
 import re
 
-from pipelines.locales.ja.addresses.spelling import any_of
+from pipelines.locales.ja.addresses.spelling import WORDS
 from pipelines.locales.ja.numerals import to_number
 
 LONGEST_BUILDING = 70
 _MOST_UNMARKED_WORDS = 3
 
-_AFTER = any_of("after_building")
-_NOT_BUILDING = any_of("not_buildings")
-_BUILDING = any_of("buildings")
-_PREMISES = any_of("buildings", "premises")
 _WORD = re.compile(r" ?(\([^()]*\)|「[^「」]*」|[^ ()「」]+)")
 _PARTICLE = "[にでのへをはがとやも](?![ぁ-ゖ]{2}|[ぁ-ゖ]ビル)|[にでの][あおご]|です|にて"
 _SENTENCE_GOES_ON = re.compile(f"{_PARTICLE}|・|~")
@@ -34,19 +30,20 @@ def building_end(text: str, start: int, is_labelled: bool = False) -> int:
         return start
     comma = _COMMA.match(tail)
     position = comma.end() if comma else 0
-    for stop in (_AFTER, _PARTICLE_AFTER_BUILDING):
+    for stop in (WORDS.after_building, _PARTICLE_AFTER_BUILDING):
         if found := stop.search(tail, position):
             tail = tail[: found.start()]
     end = unmarked = 0
     while unmarked <= _MOST_UNMARKED_WORDS and (word := _WORD.match(tail, position)):
-        if _NOT_BUILDING.search(word[1]):
+        if WORDS.not_buildings.search(word[1]):
             break
         is_glued = position == 0 and word[0][0].isalnum()
         is_vouched_for = is_labelled and word[1][0].isalnum()
         # Once a floor or room is given, a further name is more likely the place's own.
-        marks = _BUILDING if comma or (end and _FLOOR.search(tail, 0, end) and word[1][0] != "(") else _PREMISES
+        is_strict = comma or (end and _FLOOR.search(tail, 0, end) and word[1][0] != "(")
+        is_marked = WORDS.buildings.search(word[1]) or (not is_strict and WORDS.premises.search(word[1]))
         position = word.end()
-        if is_glued or is_vouched_for or marks.search(word[1]) or (word[0][0] == "-" and word[0][1:].isalnum()):
+        if is_glued or is_vouched_for or is_marked or (word[0][0] == "-" and word[0][1:].isalnum()):
             end, unmarked = position, 0
         else:
             unmarked += 1
@@ -57,7 +54,7 @@ def is_building(line: str) -> bool:
     """Whether a line is a building and little else, with a mark that a place's own name would not have."""
     end = building_end(f" {line}", 0) - 1
     is_all = end > 0 and not line[end:].lstrip()[:1].isalpha()
-    return is_all and line[end - 1] != "店" and bool(_BUILDING.search(line, 0, end))
+    return is_all and line[end - 1] != "店" and bool(WORDS.buildings.search(line, 0, end))
 
 
 def building_key(building: str) -> str:

@@ -104,8 +104,7 @@ def _find_streets(text: str, near: Sequence[Area], is_labelled: bool) -> list[_P
         is_vouched_for = bool(is_marked) or (is_labelled and start in word_starts)
         stands_alone = start in word_starts or not _IN_A_WORD.match(text, start - 1)
         context = Context([postal_area] if postal_area else near, is_vouched_for, stands_alone)
-        street = read_street(spelt[start : start + _LONGEST_ADDRESS], context)
-        if street and not (streets and _is_in_building(text, streets[-1][1].end, start, street)):
+        if street := read_street(spelt[start : start + _LONGEST_ADDRESS], context):
             streets.append((start, street._replace(end=start + street.end), postal_code))
     return streets
 
@@ -118,12 +117,6 @@ def _addresses(text: str, streets: Sequence[_Placed], near: Sequence[Area], is_l
         if not postal_code and (after := _POSTAL_CODE_AFTER.match(text, end)):
             postal_code = "-".join(after.groups())
         yield _canonical_address(street, start, end, text[street.end : end], postal_code, near)
-
-
-def _is_in_building(text: str, previous_end: int, start: int, street: Street) -> bool:
-    """Buildings are often named after a town: 1-2-3 パレス 南青山301."""
-    is_own = street.front.region or (street.number and street.number.parts > 1)
-    return not is_own and start < building_end(text, previous_end)
 
 
 def _postal_code_before(text: str, start: int) -> str | None:

@@ -20,6 +20,7 @@ _BEFORE_TOWN = re.compile("(?:, )? ?(?:大?字 ?)?")
 _SECTION_MARK = re.compile(r"大?字|(?<=[町区]) |(?<=\d) (?=条)")
 _NUMBER = re.compile(f" ?{FIRST}")
 _NUMBER_GOES_ON = re.compile(rf"(?<=[{KANJI_NUMERALS}])(?:[{KANJI_NUMERALS}]|丁目|番地)|(?<=\d)\d|(?<=丁)目|(?<=番)地")
+_KYOTO = Area("京都府", "京都市")
 _KYOTO_STREETS = re.compile(
     f" ?(?:(?:{LETTER}|[\\d ]){{2,22}}(?:[上下][ケ]?[るルり]|[東西南北]入[るルり]?)|{LETTER}{{2,12}}[上下](?= )) ?"
 )
@@ -91,7 +92,8 @@ def _todays_fronts(text: str, start: int, region: str | None) -> list[Front]:
 
 
 def _with_town(text: str, front: Front) -> Iterator[Front]:
-    if not gazetteer.wards_of_kyoto().isdisjoint(front.areas) and (streets := _KYOTO_STREETS.match(text, front.end)):
+    is_in_kyoto = any(gazetteer.lies_in(area, _KYOTO) for area in front.areas)
+    if is_in_kyoto and (streets := _KYOTO_STREETS.match(text, front.end)):
         crossing = front._replace(streets=streets[0].strip(), end=streets.end())
         yield from _towns_after(text, crossing)
         yield crossing

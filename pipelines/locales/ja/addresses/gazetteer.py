@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib import resources
+from operator import itemgetter
 from typing import NamedTuple
 
 from pipelines.locales.address import Area
@@ -26,6 +27,7 @@ class Town(NamedTuple):
     has_namesake: bool  # in the same ward of Kyoto, where only the streets tell them apart
 
 
+@cache
 def _lines(name: str) -> list[str]:
     return gzip.decompress((resources.files(__package__) / "data" / f"{name}.gz").read_bytes()).decode().splitlines()
 
@@ -78,11 +80,6 @@ def county_regions() -> dict[str, str]:
     return {county: region for county, region in pairs if counts[county] == 1}
 
 
-@cache
-def wards_of_kyoto() -> frozenset[Area]:
-    return frozenset(municipality_names()["京都市"])
-
-
 def lies_in(area: Area, wider: Area) -> bool:
     return area.region == wider.region and (area.municipality or "").startswith(wider.municipality or "")
 
@@ -93,20 +90,18 @@ def city_of(area: Area) -> str | None:
     return ward[1] if ward else area.municipality
 
 
-@cache
-def _town_lines() -> dict[str, str]:
-    return {line[0]: line for line in _lines("towns")}
-
-
-@cache
+@lru_cache(maxsize=4096)
 def _town_entries(initial: str) -> dict[str, str]:
-    return dict(entry.split(":") for entry in _town_lines()[initial].split())
+    """The file has a line for each first character, in order."""
+    lines = _lines("towns")
+    line = lines[bisect_right(lines, initial, key=itemgetter(0)) - 1]
+    return dict(entry.split(":") for entry in line.split()) if line[0] == initial else {}
 
 
 @lru_cache(maxsize=8192)
 def towns_named(name: str) -> dict[Area, Town]:
     """Every town of this plain name, by its municipality."""
-    if name[:1] not in _town_lines() or not (entry := _town_entries(name[0]).get(name)):
+    if not (entry := _town_entries(name[:1]).get(name)):
         return {}
     owners = (owner.partition("=") for owner in entry.split(","))
     return {
@@ -117,20 +112,12 @@ def towns_named(name: str) -> dict[Area, Town]:
 
 def town_names_starting(text: str) -> list[str]:
     """The names of towns that a plain text starts with, longest first."""
-    if text[:1] not in _town_lines():
-        return []
-    entries = _town_entries(text[0])
+    entries = _town_entries(text[:1])
     return [text[:size] for size in range(min(len(text), LONGEST_NAME), 0, -1) if text[:size] in entries]
-
-
-@cache
-def _postal_ranges() -> list[str]:
-    return _lines("postal_codes")
 
 
 def area_of_postal_code(code: str) -> Area | None:
     """The municipality whose run of codes holds this one."""
-    digits = code.replace("-", "")
-    ranges = _postal_ranges()
+    digits, ranges = code.replace("-", ""), _lines("postal_codes")
     first, last, index = ranges[bisect_right(ranges, f"{digits}~") - 1].split()
     return municipalities()[int(index)] if first <= digits <= last else None

@@ -50,12 +50,7 @@ def read_number(text: str, start: int) -> Number | None:
     if usual := _USUAL.match(text, start):
         parts = list(filter(None, usual.groups()))
         return Number(usual.end(), "-".join(parts), len(parts), has_unit=bool(usual[0].strip("0123456789-")))
-    return _read_any_number(text, start)
-
-
-def _read_any_number(text: str, start: int) -> Number | None:
-    part = _FIRST.match(text, start)
-    if not part:
+    if not (part := _FIRST.match(text, start)):
         return None
     key, parts, end = str(to_number(part["value"])), 1, part.end()
     units = [part["unit"]]

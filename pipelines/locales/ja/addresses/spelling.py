@@ -5,6 +5,9 @@ from functools import lru_cache
 
 from pipelines.locales import read_toml
 from pipelines.locales.ja.numerals import KANJI_NUMERALS, to_number
+from pipelines.locales.patterns import Patterns
+
+WORDS = Patterns(read_toml(__package__, "words"))
 
 # Written as exclusions, because each range over all kanji takes milliseconds to compile.
 LETTER = r"[^\W\d\x00-\xff①-⓿]"
@@ -39,7 +42,3 @@ def with_digits(name: str) -> str:
 def locality_key(name: str) -> str:
     """A plain town and section, without the marks that writers may leave out."""
     return _GRID_WITHOUT_UNIT.sub(r"\1条", with_digits(_SECTION_MARK.sub("", name)))
-
-
-def any_of(*lists: str) -> re.Pattern[str]:
-    return re.compile("|".join(word for name in lists for word in read_toml(__package__, "words")[name]), re.I)

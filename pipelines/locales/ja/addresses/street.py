@@ -8,7 +8,7 @@ from pipelines.locales.address import Area
 from pipelines.locales.ja.addresses.front import Front, Named, read_fronts
 from pipelines.locales.ja.addresses.gazetteer import lies_in
 from pipelines.locales.ja.addresses.numbers import FIRST, Number, read_number
-from pipelines.locales.ja.addresses.spelling import KANJI, LETTER, any_of
+from pipelines.locales.ja.addresses.spelling import KANJI, LETTER, WORDS
 
 _GRID = r"\d{1,2} ?(?:条|線|番町|番丁|番通|区(?!画)|号(?=[東西南北]?\d))|(?<=[南北])\d{1,2}(?=[東西]\d)"
 _SECTION = re.compile(
@@ -17,9 +17,6 @@ _SECTION = re.compile(
 _BARE_SECTION = re.compile(rf"(?P<section>(?:(?:{KANJI}|[ケノ])|{_GRID}){{0,10}})(?= |$|\()")
 _NAME_LIKE = re.compile(rf"(?: ?大?字.+|(?: ?(?:{KANJI}|[\dケノツ]))*(?:[ァ-ヺいろはにほへとちりぬるわ][部字]?)?)")
 _ENDS_IN_PARTICLE = re.compile("[はをにでとやもへケノ]$|から|まで|より|[をで]")
-_NOT_SECTION = any_of("not_sections")
-_COUNTER = any_of("counters")
-_LANDMARK = any_of("landmarks")
 _HOLDS_A_FRONT = re.compile("[^字]*?(?:[都県郡]|[市区](?![場街]).)")
 _COUNTY_ALONE = re.compile("[^都県市区]{1,4}郡[^市区町村]+")  # its town's 町 is left out
 _DATE_OR_CODE = re.compile(r"(?:19|20)\d\d-(?:\d\d?-\d|(?:19|20)\d\d)|\d{3}-\d{4}")
@@ -46,32 +43,31 @@ def read_street(text: str, context: Context) -> Street | None:
     """The likeliest reading of a plain text's start, if any is convincing."""
     unnumbered = None
     for front in read_fronts(text):
-        if (street := _numbered(text, front)) and _is_convincing(text, street, context):
+        if street := _numbered(text, front, context):
             return street
         unnumbered = unnumbered or _unnumbered(text, front, context)
     return unnumbered
 
 
-def _numbered(text: str, front: Front) -> Street | None:
+def _numbered(text: str, front: Front, context: Context) -> Street | None:
     section = _SECTION.match(text, front.end)
     number = section and read_number(text, section.end())
     if not section or not number or _DATE_OR_CODE.match(text, section.end()):
         return None
     may_be_quantity = not number.is_unmistakable and (number.parts == 1 or section["gap"] or section["section"])
-    is_landmark = number.parts == 1 and _LANDMARK.match(text, number.end)
-    if is_landmark or (may_be_quantity and _COUNTER.match(text, number.end)):
+    is_landmark = number.parts == 1 and WORDS.landmarks.match(text, number.end)
+    if is_landmark or (may_be_quantity and WORDS.counters.match(text, number.end)):
         return None
-    return Street(front, section["section"], number, number.end)
+    street = Street(front, section["section"], number, number.end)
+    return street if _is_convincing(text, front, street.section, number, context) else None
 
 
-def _is_convincing(text: str, street: Street, context: Context) -> bool:
+def _is_convincing(text: str, front: Front, section: str, number: Number, context: Context) -> bool:
     """The less of the front the gazetteer confirms, the more the rest must look like an address."""
-    front, section, number = street.front, street.section, street.number
-    assert number
     is_name = bool(_NAME_LIKE.fullmatch(section))
     if not is_name and (_ENDS_IN_PARTICLE.search(section) or (number.parts == 1 and not number.has_unit)):
         return False
-    if "字" not in section and _NOT_SECTION.search(section) and not (number.has_unit and is_name):
+    if "字" not in section and WORDS.not_sections.search(section) and not (number.has_unit and is_name):
         return False
     if front.named is Named.NOTHING and _HOLDS_A_FRONT.match(section):
         return bool(front.region and _COUNTY_ALONE.fullmatch(section)) and is_name and number.is_unmistakable
@@ -80,44 +76,31 @@ def _is_convincing(text: str, street: Street, context: Context) -> bool:
     is_compound = number.parts > 1 or number.has_unit
     ends_cleanly = bool(_ENDS_CLEANLY.match(text, number.end))
     if front.named is Named.NOTHING and not front.region:
-        return context.stands_alone and _is_convincing_town(street, context.near, ends_cleanly)
+        return context.stands_alone and _is_convincing_town(front, section, number, context.near, ends_cleanly)
     if front.town or front.streets:
         is_sure = front.named is Named.TODAYS or bool(front.region)
         return is_compound or (is_sure and not section) or (ends_cleanly and text[number.end - 1].isdigit())
-    if front.named is Named.NOTHING:
+    if front.named is Named.NOTHING or not (context.stands_alone or front.region):
         return False
-    is_tidy = is_name and ends_cleanly and " " not in text[front.end : number.end]
-    return (context.stands_alone or bool(front.region)) and _is_convincing_without_town(street, is_name, is_tidy)
-
-
-def _is_convincing_without_town(street: Street, is_name: bool, is_tidy: bool) -> bool:
-    """Japan Post lists no new town at once, and some municipalities number their lots with no town at all."""
-    number = street.number
-    assert number
-    if number.is_unmistakable or (number.parts > 1 and is_name and street.section):
+    # Japan Post lists no new town at once, and some municipalities number their lots with no town at all.
+    if number.is_unmistakable or (number.parts > 1 and is_name and section):
         return True
-    if not is_tidy or _YEAR.fullmatch(number.key):
-        return False
-    is_lot = len(number.key) > 2 and (not street.section or "町" in street.section)
-    return is_lot or bool(street.front.region) or "字" in street.section
+    is_tidy = is_name and ends_cleanly and " " not in text[front.end : number.end] and not _YEAR.fullmatch(number.key)
+    is_lot = len(number.key) > 2 and (not section or "町" in section)
+    return is_tidy and (is_lot or bool(front.region) or "字" in section)
 
 
-def _is_convincing_town(street: Street, near: Sequence[Area], ends_cleanly: bool) -> bool:
+def _is_convincing_town(front: Front, section: str, number: Number, near: Sequence[Area], ends_cleanly: bool) -> bool:
     """With no municipality, the town must be one that the page is about, or too long to be chance."""
-    front, number = street.front, street.number
-    assert number
-    if len(front.town) < 2 or (street.section and not number.has_unit and "字" not in street.section):
-        return len(front.town) == 1 and number.is_unmistakable and not street.section and _is_local(front, near)
+    is_local = any(hint.municipality and lies_in(area, hint) for hint in near for area in front.areas)
+    if len(front.town) < 2 or (section and not number.has_unit and "字" not in section):
+        return len(front.town) == 1 and number.is_unmistakable and not section and is_local
     if number.parts > 1 and number.is_unmistakable:
-        return not street.section or _is_local(front, near)
+        return not section or is_local
     is_long = len(front.town) > 3 and "町" in front.town
     if number.parts == 1 and not number.has_unit:
-        return ends_cleanly and (is_long or (_is_local(front, near) and len(number.key) > 2))
-    return (is_long or _is_local(front, near)) and (ends_cleanly or number.parts > 1)
-
-
-def _is_local(front: Front, near: Sequence[Area]) -> bool:
-    return any(hint.municipality and lies_in(area, hint) for hint in near for area in front.areas)
+        return ends_cleanly and (is_long or (is_local and len(number.key) > 2))
+    return (is_long or is_local) and (ends_cleanly or number.parts > 1)
 
 
 def _unnumbered(text: str, front: Front, context: Context) -> Street | None:
@@ -125,7 +108,7 @@ def _unnumbered(text: str, front: Front, context: Context) -> Street | None:
     rest = _BARE_SECTION.match(text, front.end)
     if front.streets:
         return Street(front, "", None, len(text[: front.end].rstrip()))
-    if not front.town or not rest or front.named is Named.NOTHING or _NOT_SECTION.search(rest[0]):
+    if not front.town or not rest or front.named is Named.NOTHING or WORDS.not_sections.search(rest[0]):
         return None
     is_all = front.region and context.stands_alone and rest.end() == len(text)
     is_whole = is_all and (not rest[0] or "字" in rest[0] or rest[0].endswith("無番地"))
