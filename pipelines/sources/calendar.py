@@ -30,7 +30,7 @@ def calendar_documents(text: str, context: str, captured: datetime) -> Iterator[
     if text.count("BEGIN:VEVENT") > MAX_ROWS // 10:
         raise UnreadablePageError("too many rows")
     calendar = Calendar.from_ical(text.strip().encode())  # a str might be taken for a file's name
-    events = [event for event in calendar.walk("VEVENT") if event.get("CLASS", "PUBLIC") == "PUBLIC"]
+    events: list[Any] = [event for event in calendar.walk("VEVENT") if event.get("CLASS", "PUBLIC") == "PUBLIC"]
     language = locale_of("".join(str(event.get("SUMMARY")) for event in events)).language
     zone: tzinfo = ZoneInfo("Asia/Tokyo") if language == "ja" else UTC
     with suppress(LookupError, ValueError, OSError):
