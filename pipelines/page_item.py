@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pipelines.sites import Site
 
@@ -47,6 +48,7 @@ class PageItem:
     is_candidate: bool = False  # of a type that is kept
     copy_key: str | None = None
     is_noted: bool = False
+    when_noted: Callable[[Any], object] = lambda _: None  # by which its crawl hears of that result
 
     def __repr__(self) -> str:
         return f"<PageItem {self.capture.url}>"

@@ -78,13 +78,13 @@ def make_plan(arguments: Mapping[str, str], settings: Settings, store: Store | N
 def explain(subject: Subject, plan: Plan, store: Store | None) -> Explanation:
     page, site, reader = subject.page, site_key(subject.page.url), Reader(plan.types, plan.paths)
     visit = Preview(store, plan, reader, site) if store else None
-    memory = visit.memory if visit else PathCache()
+    memory = visit.path_cache if visit else PathCache()
     if visit:
         # A new pair or type file changes what the site's other pages teach this one.
         deque(reread_stale_pages(visit), maxlen=0)  # for what they teach; nothing is saved
     try:
         if visit:
-            reading = visit.survey(page)
+            reading = visit.score_types(page)
         else:
             own = [each for each in plan.examples.get(site, ()) if page_key(each.url) == page_key(page.url)]
             reading = reader.score_types(page, plan.keep, ListedPlaces(plan.pairs), examples=own)

@@ -12,7 +12,7 @@ from crawler.frontier.shapes import SESSION_ID, Seen, identity, without_noise
 from crawler.frontier.sitemaps import FEED_URL, read_sitemap
 from crawler.frontier.words import LinkWords, address_words, is_paging, is_vague, phrases
 from crawler.render.shell import is_shell
-from pipelines.page.links import Surroundings, label, relations
+from pipelines.page.links import NearbyText, label, relations
 from pipelines.page.page import Page
 from pipelines.page.urls import Base
 from pipelines.sources.formats import format_of_url
@@ -109,7 +109,7 @@ class Discovery:
             self._counts[reason] += 1
 
     def _anchors(self, source: Link, page: Page) -> Iterator[Link]:
-        base, handled, surroundings = page.links.base, self._handled, Surroundings()
+        base, handled, nearby_text = page.links.base, self._handled, NearbyText()
         if len(handled) > MAX_HANDLED:
             handled.clear()
         for href, nodes in page.links.anchors.items():
@@ -129,7 +129,7 @@ class Discovery:
                 if source.depth < self._options.max_depth and not is_vague(text) and not format_of_url(url):
                     handled.add(key)
                 continues = nodes[0].tag in ("frame", "iframe") or is_paging(text)
-                nearby = surroundings.of(nodes[0], text)
+                nearby = nearby_text.of(nodes[0], text)
                 yield Link(url, label=text, nearby=nearby, continues=continues, is_data="next" in rel)
 
     def _clean(self, url: str, page: Page) -> str:

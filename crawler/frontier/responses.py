@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from html import escape
@@ -39,7 +38,6 @@ class Fetched(PageItem):
     """A link's page, with what its crawl needs once it has been read."""
 
     link: Link
-    when_noted: Callable[["Fetched"], object]
     as_served: Page | None = None  # for its links; there is no `page` where it must not be indexed
     subject: str = ""  # its title, without the name of its site
     rules: set[str] = field(default_factory=set)  # such as noindex and nofollow
@@ -129,7 +127,7 @@ class ResponseReader:
 
     def _holds_records(self, page: Page) -> bool:
         """Read apart, so that a soft error teaches the site nothing."""
-        reading = self._visit.reader.complete(self._visit.survey(page), PathCache())
+        reading = self._visit.reader.complete(self._visit.score_types(page), PathCache())
         return any(found.confidence >= self._visit.plan.min_confidence for found in reading.observations)
 
     def _stored(self, url: str) -> Page | None:

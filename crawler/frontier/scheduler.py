@@ -12,9 +12,7 @@ from scrapy.crawler import Crawler
 
 from crawler.frontier.crawl import SiteCrawl
 from crawler.frontier.options import Options
-from crawler.frontier.responses import Fetched
 from pipelines.errors import TadoruError
-from pipelines.page_item import PageItem
 from pipelines.sites import Site
 from pipelines.stages.stage import Component
 from pipelines.store import leases
@@ -45,7 +43,6 @@ class FrontierScheduler(Component, BaseScheduler):
         self._capacity = 1  # how many sites to have open
         self._next_poll = 0.0
         self._held_until = time.time() + self.harvest.plan.lease_seconds
-        self.harvest.page_listeners.append(_tell_its_crawl)
 
     def has_pending_requests(self) -> bool:
         return bool(self._handed_in)
@@ -152,8 +149,3 @@ class FrontierScheduler(Component, BaseScheduler):
                     self._visits[key].cancel()
                     self.harvest.visits.pop(key, None)
                 self._waiting.pop(key, None)
-
-
-def _tell_its_crawl(item: PageItem) -> None:
-    if isinstance(item, Fetched):
-        item.when_noted(item)

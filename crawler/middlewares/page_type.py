@@ -31,9 +31,9 @@ class PageTypeMiddleware(Component):
     def _keeps(self, item: PageItem) -> bool:
         if visit := self.harvest.visits.get(item.site.key):
             with self.harvest.isolating(item):
-                item.reading = visit.survey_if_needed(item)
+                item.reading = visit.score_if_needed(item)
                 if item.reading and not item.reading.kept_types:
-                    visit.reader.learn(item.reading, visit.memory)  # it still shows the site's frame and own address
+                    visit.reader.learn(item.reading, visit.path_cache)  # it still shows the site's frame and address
         if not item.reading:  # unchanged, skipped or gone
             self.stats.inc_value("page_type/not_scored")
             return False

@@ -17,20 +17,20 @@ from pipelines.sites import StopReason
 from pipelines.sources.formats import format_of
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     status: int
     headers: dict[str, str]
     body: bytes
 
 
-ScriptCache = dict[tuple[str, str], Answer]  # by site and URL: each download costs a turn at the host
+ScriptCache = dict[tuple[str, str], Reply]  # by site and URL: each download costs a turn at the host
 
 _CACHED_SCRIPTS, _MAX_CACHED_SIZE = 100, 2**21
 _MAX_DOWNLOADS = 150
 _MAX_JSON = 2**25  # characters that are kept with one page
 _DOWNLOADED = ("script", "xhr", "fetch")
-_NO_STYLE = Answer(200, {"content-type": "text/css"}, b"")  # some applications give up if a stylesheet fails
-_STAY = Answer(204, {}, b"")
+_NO_STYLE = Reply(200, {"content-type": "text/css"}, b"")  # some applications give up if a stylesheet fails
+_STAY = Reply(204, {}, b"")
 # These describe a transfer, or us, and the downloader has its own.
 _OWN_REQUEST_HEADERS = ("host", "connection", "content-length", "accept-encoding", "accept-language", "user-agent")
 _OWN_RESPONSE_HEADERS = ("connection", "content-length", "content-encoding", "transfer-encoding", "content-disposition")
@@ -45,11 +45,11 @@ class Relay:
         self._engine = engine
         self._scripts = scripts
         self._request = request
-        self._document: Answer | None = _answer_from(document)
+        self._document: Reply | None = _reply_from(document)
         self._notes = request.meta["notes"]
         self._downloads = 0
         self._is_closed = False
-        self._pending: dict[asyncio.Task[Answer | None], bool] = {}  # True unless it looks like polling
+        self._pending: dict[asyncio.Task[Reply | None], bool] = {}  # True unless it looks like polling
         self._answered_paths: set[str] = set()
         self._bodies: set[int] = set()
         self._last_news = monotonic()
@@ -80,7 +80,7 @@ class Relay:
             else:
                 await route.fulfill(status=answer.status, headers=answer.headers, body=answer.body)
 
-    async def _answer_to(self, page: Page, asked: BrowserRequest) -> Answer | None:
+    async def _answer_to(self, page: Page, asked: BrowserRequest) -> Reply | None:
         if asked.is_navigation_request():
             # A frame or a destination is a link, which the frontier follows if it is within the site.
             return self._navigation(asked) if asked.frame is page.main_frame else _STAY
@@ -98,13 +98,13 @@ class Relay:
             del self._scripts[next(iter(self._scripts))]
         return answer
 
-    def _navigation(self, asked: BrowserRequest) -> Answer:
+    def _navigation(self, asked: BrowserRequest) -> Reply:
         document, self._document = self._document, None
         if document is None and asked.method == "GET":
             self.destinations.append(asked.url)
         return document or _STAY
 
-    async def _download(self, asked: BrowserRequest) -> Answer | None:
+    async def _download(self, asked: BrowserRequest) -> Reply | None:
         path = asked.url.partition("?")[0]
         task = asyncio.ensure_future(self._fetch(asked))
         self._pending[task] = path not in self._answered_paths
@@ -118,7 +118,7 @@ class Relay:
             self._bodies.add(hash(answer.body))
         return answer
 
-    async def _fetch(self, asked: BrowserRequest) -> Answer | None:
+    async def _fetch(self, asked: BrowserRequest) -> Reply | None:
         try:
             self._downloads += 1
             if not self.has_room:
@@ -141,16 +141,16 @@ class Relay:
         if response.status == 200 and has_room and format_of(asked.url, "", response.body) == "json":
             self.json[asked.method, asked.url] = response.body.decode("utf-8-sig", "replace")
         # The browser would follow a redirect by itself, past the relay.
-        return None if 300 <= response.status < 400 else _answer_from(response)
+        return None if 300 <= response.status < 400 else _reply_from(response)
 
     def _count(self, reason: str, *, may_pass: bool) -> None:
         self._notes.counts[f"browser request: {reason}"] += 1
         self.is_complete &= not may_pass
 
 
-def _answer_from(response: Response) -> Answer:
+def _reply_from(response: Response) -> Reply:
     headers: dict[str, str] = {}
     for name, value in response.headers.to_tuple_list():
         if (name := name.lower()) not in _OWN_RESPONSE_HEADERS:
             headers[name] = f"{headers[name]}\n{value}" if name == "set-cookie" and name in headers else value
-    return Answer(response.status, headers, response.body)
+    return Reply(response.status, headers, response.body)

@@ -91,7 +91,7 @@ class Harvest:
             visit.add(item, columns)
             self._unsaved += 1
         item.is_noted = True
-        for listener in self.page_listeners:
+        for listener in (item.when_noted, *self.page_listeners):
             listener(item)
         item.page, item.reading, item.capture.body = None, None, b""  # a traceback may keep the item alive
 

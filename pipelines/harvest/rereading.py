@@ -49,7 +49,7 @@ def _has_stale_facts(visit: Visit, url: str, basis: dict[str, Any]) -> bool:
 def _has_stale_advice(visit: Visit, page: AnyRow) -> bool:
     if "advice" not in page.basis or page.basis["rules"] != visit.rules:
         return False
-    advice = visit.reader.advise(page.basis["advised"], orjson.loads(page.facts or "{}"), visit.memory)
+    advice = visit.reader.advise(page.basis["advised"], orjson.loads(page.facts or "{}"), visit.path_cache)
     return bool(advice_digest(advice) != page.basis["advice"])
 
 
@@ -58,7 +58,7 @@ def _reread(visit: Visit, urls: Iterable[str]) -> Iterator[PageBatch]:
         batch = PageBatch()
         for stored in visit.store.read(load_bodies, some):
             try:
-                reading = visit.reader.complete(visit.survey(unpack(stored)), visit.memory)
+                reading = visit.reader.complete(visit.score_types(unpack(stored)), visit.path_cache)
                 batch.reread[page_id(stored.url)] = visit.columns_of(reading)
             except TadoruError:
                 raise

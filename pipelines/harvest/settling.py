@@ -54,7 +54,7 @@ def settle(connection: Connection, visit: Visit, ending: Ending | None) -> None:
     apply_changes(connection, site, changes, now, run.started_at, plan.min_confidence)
     disputed = disputed_ids(connection, site)
     save_harvest(connection, site, _teaching_places([e for e in changes.listed if e.record_id not in disputed]))
-    save_paths(connection, site, visit.reader.learned_paths(visit.memory))
+    save_paths(connection, site, visit.reader.learned_paths(visit.path_cache))
 
     in_scope = {page.url for page in (pages if plan.is_live else reached)} - (proof.excluded if proof else set())
     standing = [entry for entry in (*changes.changed, *changes.confirmed) if entry.state != State.GONE]

@@ -58,7 +58,7 @@ class Visit:
         self.store, self.plan, self.run, self.reader, self.site = store, plan, run, reader, site
         self.keep = site.keep(plan.keep)
         self.rules = digest(plan.rules, *sorted(self.keep), site.region or "")
-        self.memory = PathCache()
+        self.path_cache = PathCache()
         self.batch = PageBatch()
         self.counts: Counter[str] = Counter()  # drops and fallbacks, by reason
         self.new_hosts: set[str] = set()  # where its seeds have moved to; they are leased until it ends
@@ -74,12 +74,12 @@ class Visit:
         for row in store.read(site_pages, site.key, *columns, "content_digest", *_AS_STORED):
             self.history[row.url] = self._known_page(row, has_body=row.url not in without_body)
             if row.facts and not self.is_outdated(row.url, row.basis):
-                self.memory.learn(row.url, orjson.loads(row.facts))
+                self.path_cache.learn(row.url, orjson.loads(row.facts))
 
     def known_places(self) -> StoredPlaces:
         return StoredPlaces(self.store, PairView(self.plan.pair_list_id, self.site.key, self.run.started_at))
 
-    def survey(self, page: Page) -> Reading:
+    def score_types(self, page: Page) -> Reading:
         """A corrected name with an address or a day holds on a new page too, since its own may have moved there."""
         anchored = (each for each in self._corrected if "name" in each.fields and len(each.fields) > 1)
         moved = [] if page.url in self.history else [each for each in anchored if each.fields["name"] in page.html]
@@ -93,7 +93,7 @@ class Visit:
         """Whether a page was read under other rules, or with other examples."""
         return bool(basis["rules"] != self.rules or basis.get("examples") != examples_digest(self.examples_on(url)))
 
-    def survey_if_needed(self, item: PageItem) -> Reading | None:
+    def score_if_needed(self, item: PageItem) -> Reading | None:
         if not item.page or item.skipped:
             return None
         if item.unchanged and (known := self.history.get(item.capture.url)):
@@ -101,7 +101,7 @@ class Visit:
                 return None
             # The page keeps its date, from which the years of its events are inferred.
             item.page.captured = datetime.fromtimestamp(known.captured, UTC)
-        return self.survey(item.page)
+        return self.score_types(item.page)
 
     def columns_of(self, reading: Reading) -> dict[str, Any]:
         return reading_columns(reading, self.rules, self.run.id, self.plan.min_confidence)
@@ -130,7 +130,7 @@ class Visit:
             for superseded in (self.batch.skipped, self.batch.confirmed, self.batch.reread):
                 superseded.pop(id_, None)
             if not item.reading:
-                self.memory.learn(capture.url, {})
+                self.path_cache.learn(capture.url, {})
         if known and not item.reading and (item.unchanged or item.skipped):
             item.records, item.is_candidate, item.copy_key = known.records, known.is_candidate, known.copy_key
         elif item.reading:

@@ -8,15 +8,15 @@ from pipelines.loaders.event import EventLoader
 from pipelines.loaders.job import JobLoader
 from pipelines.loaders.place import PlaceLoader
 from pipelines.loaders.record import RecordLoader
-from pipelines.loaders.site import Site, is_about_site, site_answers, site_facts
+from pipelines.loaders.site import SiteFacts, is_about_site, site_answers, site_facts
 from pipelines.loaders.status import without_status
 
-__all__ = ["Entry", "Site", "is_about_site", "load", "site_answers", "site_facts", "without_status"]
+__all__ = ["Entry", "SiteFacts", "is_about_site", "load", "site_answers", "site_facts", "without_status"]
 
 _LOADERS: dict[str, type[RecordLoader]] = {"place": PlaceLoader, "job": JobLoader, "event": EventLoader}
 
 
-def load(kind: str, entry: Entry, site: Site, readings: Mapping[str, str] | None = None) -> list[dict[str, Any]]:
+def load(kind: str, entry: Entry, site: SiteFacts, readings: Mapping[str, str] | None = None) -> list[dict[str, Any]]:
     """The fields of an entry's records: several for separate days, and none if no usable one remains.
 
     `readings` says how an operator's own fields are read, such as "date" or "link".

@@ -7,7 +7,7 @@ from pipelines.loaders.days import Days, days_of
 from pipelines.loaders.entry import Entry
 from pipelines.loaders.readings import dates_in
 from pipelines.loaders.record import DERIVED, Fields, RecordLoader
-from pipelines.loaders.site import Site
+from pipelines.loaders.site import SiteFacts
 from pipelines.loaders.status import status_of, without_status
 from pipelines.loaders.venue import Venue
 from pipelines.locales.date import DateContext, Times
@@ -22,12 +22,12 @@ _BEFORE_ADDRESS = re.compile(r"[\s(（,、/]*(?:〒?\d{3}-\d{4}\s*)?$")
 class EventLoader(RecordLoader):
     interpreted = DERIVED.union(("name", "venue", "address", "date", "end", "time"))
 
-    def __init__(self, entry: Entry, site: Site, days: Days | None, siblings: list[Days]) -> None:
+    def __init__(self, entry: Entry, site: SiteFacts, days: Days | None, siblings: list[Days]) -> None:
         super().__init__(entry, site)
         self.days, self.siblings = days, siblings
 
     @classmethod
-    def records(cls, entry: Entry, site: Site, readings: Mapping[str, str]) -> list[Fields]:
+    def records(cls, entry: Entry, site: SiteFacts, readings: Mapping[str, str]) -> list[Fields]:
         found = days_of(entry)
         each_or_none: Sequence[Days | None] = found or [None]
         return [record for days in each_or_none for record in cls(entry, site, days, found).finish(readings)]

@@ -9,7 +9,7 @@ from itemloaders.processors import TakeFirst
 from pipelines.loaders.coordinates import find_point
 from pipelines.loaders.entry import Entry
 from pipelines.loaders.readings import read_value
-from pipelines.loaders.site import Site
+from pipelines.loaders.site import SiteFacts
 from pipelines.text import tidy
 
 Fields = dict[str, Any]
@@ -27,12 +27,12 @@ class RecordLoader(ItemLoader):
     interpreted: ClassVar[frozenset[str]] = frozenset()  # the values that `fill` reads; the rest pass through
     _first = TakeFirst()
 
-    def __init__(self, entry: Entry, site: Site) -> None:
+    def __init__(self, entry: Entry, site: SiteFacts) -> None:
         super().__init__()
         self.entry, self.site, self.locale, self.words = entry, site, entry.locale, entry.words
 
     @classmethod
-    def records(cls, entry: Entry, site: Site, readings: Mapping[str, str]) -> list[Fields]:
+    def records(cls, entry: Entry, site: SiteFacts, readings: Mapping[str, str]) -> list[Fields]:
         return cls(entry, site).finish(readings)
 
     def fill(self) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pipelines.loaders.entry import Entry
-from pipelines.loaders.site import AT, BOARD, OWN, OWNER, Site, site_facts, spot_of
+from pipelines.loaders.site import AT, BOARD, OWN, OWNER, SiteFacts, site_facts, usual_address
 from pipelines.locales import Locale
 from pipelines.locales.address import Area
 from pipelines.locales.names import name_key
@@ -27,7 +27,7 @@ class Location(NamedTuple):
 
 
 class Locator:
-    def __init__(self, entry: Entry, site: Site) -> None:
+    def __init__(self, entry: Entry, site: SiteFacts) -> None:
         self._page, self._site, self._locale = entry.page, site, entry.locale
         self._words = self._locale.patterns("sites")
 
@@ -63,19 +63,19 @@ class Locator:
     def _place(self, piece: str, is_list: bool = False) -> Location:
         """One place, by what others say of it, as long as its own text does not deny that."""
         stated = self._stated(piece)
-        for region, address in () if stated.address else filter(None, self._spots(piece, is_list)):
+        for region, address in () if stated.address else filter(None, self._stated_elsewhere(piece, is_list)):
             if not stated.regions or region in stated.regions:
                 return Location((region,), address or None)
         return stated
 
-    def _spots(self, piece: str, is_list: bool) -> Iterator[list[str] | None]:
+    def _stated_elsewhere(self, piece: str, is_list: bool) -> Iterator[list[str] | None]:
         words, site = self._words, self._site
         is_room = words.room.fullmatch(_ASIDE.sub("", piece).strip())
         is_own = not piece or is_room or words.own_place.search(piece)
         for key in _keys(piece):
-            yield spot_of(site_facts(self._page).get(AT + key)) or site.ask(AT + key)
+            yield usual_address(site_facts(self._page).get(AT + key)) or site.ask(AT + key)
             if not (is_own or words.commonplace.fullmatch(key)):  # another site's 本社 is not this one's
-                yield site.known_spot(key)
+                yield site.known_address(key)
         if is_own and (is_room or not is_list) and not site.ask(BOARD):
             yield site.ask(OWN) or self._owners_area()
 
@@ -87,7 +87,7 @@ class Locator:
 
 
 @view
-def _located(page: Page) -> dict[tuple[Site, Locale, str], Location]:
+def _located(page: Page) -> dict[tuple[SiteFacts, Locale, str], Location]:
     """A list names the same few venues again and again."""
     return {}
 

@@ -36,45 +36,45 @@ _LINES_ABOVE = 3
 _EDGES = re.compile(r"^[\W_]+|[\W\d_]+$")
 
 
-class Site:
+class SiteFacts:
     """A site's summed facts, and the known places by name. `answers` holds what the loaders have asked of the facts."""
 
     def __init__(self, tallies: Tallies, known: Callable[[Collection[str]], Iterable[Any]] = lambda _: ()):
         self.answers: dict[str, Any] = {}
         self._tallies = tallies
-        self.known_spot = cache(
-            lambda key: spot_of({f"{place.region}\t{place.address}": 1 for place in known([key]) if place.region})
+        self.known_address = cache(
+            lambda key: usual_address({f"{place.region}\t{place.address}": 1 for place in known([key]) if place.region})
         )
 
     def ask(self, topic: str) -> Any:
         if topic not in self.answers:
-            self.answers |= site_answers([topic], self._tallies)
+            self.answers[topic] = _answer(topic, self._tallies)
         return self.answers[topic]
 
 
 def site_answers(topics: Iterable[str], tallies: Tallies) -> dict[str, Any]:
     """Verdicts as JSON, not counts: a page is read again whenever one of its answers changes."""
-
-    def answer(topic: str) -> Any:
-        counts = tallies.get(topic) or {}
-        if topic == BOARD:
-            return bool(counts) or len(tallies.get(_EMPLOYERS) or ()) >= _EMPLOYERS_OF_A_BOARD
-        if topic == OWNER:
-            return max(counts, key=lambda name: (counts[name], name), default=None)
-        sources = (_HEAD_OFFICE, _ABOUT, _FOOTER) if topic == OWN else (topic,)
-        return next(filter(None, (spot_of(tallies.get(source)) for source in sources)), None)
-
-    return {topic: answer(topic) for topic in topics}
+    return {topic: _answer(topic, tallies) for topic in topics}
 
 
-def spot_of(counts: Mapping[str, int] | None) -> list[str] | None:
+def _answer(topic: str, tallies: Tallies) -> Any:
+    counts = tallies.get(topic) or {}
+    if topic == BOARD:
+        return bool(counts) or len(tallies.get(_EMPLOYERS) or ()) >= _EMPLOYERS_OF_A_BOARD
+    if topic == OWNER:
+        return max(counts, key=lambda name: (counts[name], name), default=None)
+    sources = (_HEAD_OFFICE, _ABOUT, _FOOTER) if topic == OWN else (topic,)
+    return next(filter(None, (usual_address(tallies.get(source)) for source in sources)), None)
+
+
+def usual_address(counts: Mapping[str, int] | None) -> list[str] | None:
     """The region and address stated most often. A tie leaves at most the region."""
     most = max(counts.values()) if counts else 0
-    spots = [fact.split("\t", 1) for fact, count in (counts or {}).items() if count == most]
-    if len({region for region, _ in spots}) != 1:
+    tied = [fact.split("\t", 1) for fact, count in (counts or {}).items() if count == most]
+    if len({region for region, _ in tied}) != 1:
         return None
-    region, longest = max(spots, key=lambda spot: (len(spot[1]), spot[1]))
-    return [region, longest if all(name_key(address) in name_key(longest) for _, address in spots) else ""]
+    region, longest = max(tied, key=lambda each: (len(each[1]), each[1]))
+    return [region, longest if all(name_key(address) in name_key(longest) for _, address in tied) else ""]
 
 
 def is_about_site(page: Page) -> bool:
@@ -96,24 +96,24 @@ def site_facts(page: Page) -> Facts:
         _EMPLOYERS: dict.fromkeys(map(name_key, employers[:_MAX_OWN]), 1),
     }
     if page.locale.addresses.may_hold_address(page.text):
-        for topic, spot in _spots(page, page.locale.patterns("sites")):
-            facts.setdefault(topic, {})[spot] = 1
+        for topic, address in _address_facts(page, page.locale.patterns("sites")):
+            facts.setdefault(topic, {})[address] = 1
     return {topic: counts for topic, counts in facts.items() if counts}
 
 
-def _spots(page: Page, words: Patterns) -> Iterator[tuple[str, str]]:
+def _address_facts(page: Page, words: Patterns) -> Iterator[tuple[str, str]]:
     found = [each for each in addresses_of(page) if each.address.region]
     floor, has_footer = -1, False
     for position, each in enumerate(found if len(found) <= _MAX_NAMED else ()):
-        names, spot = list(_names(each.span, floor, page, words)), f"{each.address.region}\t{each.text}"
-        yield from ((AT + key, spot) for name in names if len(key := name_key(name)) > 1)
+        names, stated = list(_names(each.span, floor, page, words)), f"{each.address.region}\t{each.text}"
+        yield from ((AT + key, stated) for name in names if len(key := name_key(name)) > 1)
         if any(map(words.head_office.search, names[:1])):
-            yield _HEAD_OFFICE, spot
+            yield _HEAD_OFFICE, stated
         elif len(found) - position <= _MAX_OWN and is_in_footer(each.span.line, page):
-            yield from () if has_footer else [(_FOOTER, spot)]
+            yield from () if has_footer else [(_FOOTER, stated)]
             has_footer = True
         elif position == 0 and len(found) <= _MAX_OWN and is_about_site(page):
-            yield _ABOUT, spot
+            yield _ABOUT, stated
         floor = each.pieces[-1].line.index
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pipelines.loaders.entry import Entry, is_in_footer
 from pipelines.loaders.regions import Location, Locator
-from pipelines.loaders.site import Site
+from pipelines.loaders.site import SiteFacts
 from pipelines.page.addresses import PageAddress, addresses_of
 from pipelines.page.labelled import labels_of
 from pipelines.page.layout import layout_of
@@ -21,7 +21,7 @@ _LINES_NEARBY = 8
 class Venue:
     """`before_date` may name a city, where days and venues are both listed by city."""
 
-    def __init__(self, entry: Entry, site: Site, before_date: str) -> None:
+    def __init__(self, entry: Entry, site: SiteFacts, before_date: str) -> None:
         self._entry, self._locator = entry, Locator(entry, site)
         city = _CITY.search(before_date)
         self._city = city[1] if city and not entry.words.date_label.search(city[1]) else ""

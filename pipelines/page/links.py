@@ -122,7 +122,7 @@ def _texts(node: LexborNode) -> Iterator[str]:
             yield from filter(None, map(element.attributes.get, ("alt", "title", "aria-label")))
 
 
-class Surroundings:
+class NearbyText:
     """The text around the links of one page. Each element is read once, however many links it holds."""
 
     def __init__(self) -> None:

@@ -88,7 +88,7 @@ class Extraction:
         if self.kind.is_declared:
             self.entries = list(filter(self._is_whole, self.entries))
 
-    def observations(self, site: loaders.Site) -> Iterator[Observation]:
+    def observations(self, site: loaders.SiteFacts) -> Iterator[Observation]:
         for entry in self.entries:
             for fields in self._loaded(self._for_loader(entry), site):
                 yield self._observation(entry, fields)
@@ -129,7 +129,7 @@ class Extraction:
             self.page, entry.start, entry.stop, values, spans, anchor.address, anchor.date, entry.stated
         )
 
-    def _loaded(self, entry: loaders.Entry, site: loaders.Site) -> list[dict[str, Any]]:
+    def _loaded(self, entry: loaders.Entry, site: loaders.SiteFacts) -> list[dict[str, Any]]:
         readings = {
             name: field.read for name, field in self.kind.fields.items() if self.kind.is_declared or field.is_added
         }

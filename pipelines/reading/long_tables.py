@@ -33,7 +33,7 @@ class LongTable:
             return None
         return cls(part, header, columns, sorted(found, key=lambda each: each.confidence)[len(found) // 2])
 
-    def read(self, part: Page, site: loaders.Site) -> list[Observation] | None:
+    def read(self, part: Page, site: loaders.SiteFacts) -> list[Observation] | None:
         """None for a part with anything unusual in it, which is to be read in full."""
         header, *rows = _rows(part) or [[]]
         if header != self.header or part.title != self.judged.title:

@@ -40,7 +40,7 @@ class Reading:
     signals: dict[str, Counter[str]] = field(default_factory=dict)
     scores: dict[str, TypeScore] = field(default_factory=dict)
     extractions: dict[str, Extraction] = field(default_factory=dict)
-    site: loaders.Site = field(init=False)
+    site: loaders.SiteFacts = field(init=False)
     facts: PageFacts = field(default_factory=dict)
     advice: dict[str, Advice] = field(default_factory=dict)
     observations: list[Observation] = field(default_factory=list)
@@ -122,7 +122,7 @@ class Reader:
         reading.advice |= self.advise(reading.sought, reading.facts, memory)
         for name, extraction in reading.extractions.items():
             extraction.extract(reading.advice[name], has_frame=reading.advice.get(_FRAME, {}).get("has_some", False))
-        reading.site = loaders.Site(memory.tallies(_SITE), reading.known.named)
+        reading.site = loaders.SiteFacts(memory.tallies(_SITE), reading.known.named)
 
     def classify(self, reading: Reading) -> None:
         """Load the entries as records, which settles the page's types."""

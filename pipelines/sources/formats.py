@@ -24,24 +24,18 @@ SCANNED = "scanned PDF"
 TOO_LARGE_UNPACKED = "too large when unpacked"
 
 _FILES_ARE_LARGER = 4  # a town's list of 100,000 rows outweighs any page
-_EXTENSIONS: dict[str, Format] = {
-    **dict.fromkeys(("csv", "tsv"), "csv"),
-    **dict.fromkeys(("xlsx", "xlsm", "xls", "ods"), "workbook"),
-    **dict.fromkeys(("json", "geojson"), "json"),
-    **dict.fromkeys(("kml", "kmz"), "kml"),
-    **dict.fromkeys(("ics", "ical"), "calendar"),
-    "pdf": "pdf",
+# Each format's extensions, and the words that show it in a media type.
+_NAMES: dict[Format, tuple[str, str]] = {
+    "html": ("", "html"),
+    "csv": ("csv tsv", "csv|separated-values"),
+    "workbook": ("xlsx xlsm xls ods", "excel|spreadsheet"),
+    "pdf": ("pdf", "pdf"),
+    "json": ("json geojson", "json"),
+    "script": ("", "javascript|ecmascript"),
+    "kml": ("kml kmz", "kml|kmz"),
+    "calendar": ("ics ical", "calendar"),
 }
-_MEDIA_TYPES: dict[Format, tuple[str, ...]] = {
-    "html": ("html",),
-    "csv": ("csv", "separated-values"),
-    "workbook": ("excel", "spreadsheet"),
-    "pdf": ("pdf",),
-    "json": ("json",),
-    "script": ("javascript", "ecmascript"),
-    "kml": ("kml", "kmz"),
-    "calendar": ("calendar",),
-}
+_EXTENSIONS = {each: name for name, (extensions, _) in _NAMES.items() for each in extensions.split()}
 # Servers give files of any format these types.
 _VAGUE_TYPE = re.compile(r"|text/plain|\w+/xml|.*(?:octet-stream|download|unknown|zip|binary|openxmlformats)")
 _DOWNLOAD_TYPE = re.compile("octet-stream|download")
@@ -97,5 +91,4 @@ def _media_type(content_type: str) -> str:
 
 @lru_cache(maxsize=256)
 def _declared(content_type: str) -> Format | None:
-    media_type = _media_type(content_type)
-    return next((name for name, words in _MEDIA_TYPES.items() if any(word in media_type for word in words)), None)
+    return next((name for name, (_, words) in _NAMES.items() if re.search(words, _media_type(content_type))), None)

@@ -9,14 +9,14 @@ class BuildPaths(Stage):
     """Builds the DOM paths from a page's anchors to their candidates, and adds them to the site's path cache."""
 
     def process_page(self, reading: Reading, visit: Visit) -> None:
-        visit.reader.learn(reading, visit.memory)
+        visit.reader.learn(reading, visit.path_cache)
 
 
 class Extract(Stage):
     """Chooses each anchor's fields with the paths that the site has so far, and accepts or rejects the record."""
 
     def process_page(self, reading: Reading, visit: Visit) -> None:
-        visit.reader.extract(reading, visit.memory)
+        visit.reader.extract(reading, visit.path_cache)
         self.stats.inc_value("anchors/rejected", reading.rejected.total())
         for observation in reading.observations:
             self.stats.inc_value(f"anchors/accepted/{observation.kind}")

@@ -78,7 +78,7 @@ class Flow:
                 self._starts_another(mark, other, has_text)
                 or _is_heading_after(line, other, has_text)
                 or (is_distinct and len(other.text) <= MAX_LABEL_LENGTH and look(other) == look(line))
-                or (has_text and _is_afterword(self._lines[index - 1], other, first))
+                or (has_text and _is_past_the_value(self._lines[index - 1], other, first))
             ):
                 return self._lines[mark.stop : index]
         return self._lines[mark.stop : limit]
@@ -127,7 +127,7 @@ def _is_heading_after(label: Line, line: Line, has_text: bool) -> bool:
     return bool(level and (level <= own_level if own_level else has_text))
 
 
-def _is_afterword(previous: Line, line: Line, first: Line) -> bool:
+def _is_past_the_value(previous: Line, line: Line, first: Line) -> bool:
     """A value that nothing else ends stops at a button or a footer, or at a paragraph below its list."""
     if line.block is previous.block or look(line) == look(first) or _is_listed(line):
         return False

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from pipelines.loaders import Entry, Site, load, site_answers, site_facts, without_status
+from pipelines.loaders import Entry, SiteFacts, load, site_answers, site_facts, without_status
 from pipelines.page.addresses import addresses_of
 from pipelines.page.dates import dates_of
 from tests.support.pages import make_page
@@ -25,7 +25,7 @@ def loaded(kind, body, title="案内の案内の案内の", stated=None, site=No
     }
     address, date = (next(iter(found(page)), None) for found in (addresses_of, dates_of))
     entry = Entry(page, 0, len(page.lines), values, spans, address, date if kind == "event" else None, stated or {})
-    return load(kind, entry, site or Site(site_facts(page)), readings)
+    return load(kind, entry, site or SiteFacts(site_facts(page)), readings)
 
 
 def event(when, rest="", name="星空の観察会", **values):
@@ -126,7 +126,7 @@ def test_the_page_wins_over_its_data_which_fills_gaps():
 
 def test_data_alone_makes_a_record_in_its_own_language():
     entry = Entry(make_page("<div></div>"), stated={"title": "整備士", "location": "宮城県名取市 / 山形県天童市"})
-    (record,) = load("job", entry, Site({}))
+    (record,) = load("job", entry, SiteFacts({}))
     assert (record["regions"], record["category"]) == (["宮城県", "山形県"], "technical")
 
 
@@ -139,7 +139,7 @@ def test_an_online_event_is_at_no_address():
 
 
 def test_a_site_records_what_was_asked_of_it():
-    site = Site(tallies := {"at 青空会館": {"宮城県\t宮城県名取市増田3-28-6": 1}})
+    site = SiteFacts(tallies := {"at 青空会館": {"宮城県\t宮城県名取市増田3-28-6": 1}})
     assert event("2027年8月7日", "<p>青空会館</p>", site=site, venue="青空会館")[0]["region"] == "宮城県"
     assert site.answers == site_answers(site.answers, tallies) != site_answers(site.answers, {})
 

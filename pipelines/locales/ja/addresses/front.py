@@ -134,9 +134,9 @@ def _former_fronts(text: str, start: int, region: str | None, wards: Collection[
     # Most often the old name now starts the names of its towns.
     for prefix in (stem + former["kind"], f"{stem}町", f"{stem}区", stem):
         yield from _towns_after(text, front, prefix=prefix)
-    for namesakes in _heirs(stem):
-        if heirs := [area for area in namesakes if region in (None, area.region) and (not wards or area in wards)]:
-            yield from _towns_after(text, front._replace(areas=heirs))
+    for namesakes in _successors(stem):
+        if successors := [area for area in namesakes if region in (None, area.region) and (not wards or area in wards)]:
+            yield from _towns_after(text, front._replace(areas=successors))
     if county_region := gazetteer.county_regions().get((former["county"] or "").strip()):
         front = front._replace(region=region or county_region)
     if front.region or wards:
@@ -148,7 +148,7 @@ def _former_fronts(text: str, start: int, region: str | None, wards: Collection[
         yield front
 
 
-def _heirs(stem: str) -> Iterator[Collection[Area]]:
+def _successors(stem: str) -> Iterator[Collection[Area]]:
     """Municipalities that bear an old name, then those that have a town that does."""
     yield from (gazetteer.municipality_names().get(stem + kind, ()) for kind in "区市町")
     yield from (gazetteer.towns_named(stem + ending) for ending in ("町", "", "本町"))

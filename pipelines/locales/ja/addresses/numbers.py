@@ -48,8 +48,8 @@ class Number(NamedTuple):
 def read_number(text: str, start: int) -> Number | None:
     """The number at `start` of a plain text."""
     if usual := _USUAL.match(text, start):
-        parts = list(filter(None, usual.groups()))
-        return Number(usual.end(), "-".join(parts), len(parts), has_unit=bool(usual[0].strip("0123456789-")))
+        values = list(filter(None, usual.groups()))
+        return Number(usual.end(), "-".join(values), len(values), has_unit=bool(usual[0].strip("0123456789-")))
     if not (part := _FIRST.match(text, start)):
         return None
     key, parts, end = str(to_number(part["value"])), 1, part.end()
