@@ -95,8 +95,8 @@ def set_bounds(entries: Sequence[Entry], anchors: Anchors) -> None:
         first.start -= 1
     floor = depths[-1] if depths else -1
     # With no element around each entry, the last runs on to the end of what holds them all.
-    inner = (joints[start : stop - 1], joints[entries[-2].start : entries[-2].stop - 1]) if depths else ()
-    is_flat = bool(inner) and (not inner[0] or min(inner[0] + inner[1]) <= floor)
+    inner = joints[start : stop - 1]
+    is_flat = bool(depths) and (not inner or min(inner + joints[entries[-2].start : entries[-2].stop - 1]) <= floor)
     last.stop = _end_of(stop, floor - is_flat, last, anchors)
     for entry in entries:
         entry.start = min(entry.start, entry.anchor.line.index)
