@@ -146,7 +146,8 @@ class Fitter:
         for step in (KindPage.learn, KindPage.extract):
             waiting = self.pages
             while asked := dict(_asked(waiting, step)):
-                stage = _stage(*next(iter(asked.items())))
+                # A kind that is ahead waits for the others, so that they are fitted as one.
+                stage = _stage(*min(asked.items(), key=lambda each: len(each[0].extraction.finder.weights.arrays)))
                 self._fit({page: each for page, each in asked.items() if _stage(page, each) == stage})
                 waiting = list(asked)
 
