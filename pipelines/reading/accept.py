@@ -50,14 +50,13 @@ def judge(around: Surroundings, names: Ranking, repeated: Mapping[Anchor, int], 
         "rank_in_same_name": same_name.rank(anchor_score),
         "anchors_with_same_name": same_name.size,
         "records_on_page": page.sum(both),
+        **{name: around.table.column(name)[own] for name in ("lines_per_entry", "text_after_anchor", "lines_in_entry")},
         "share_of_fields": [anchor.features.get("share_of_fields", 0) for anchor, _ in rows],
         "anchor_on_siblings": [repeated.get(anchor, 0) for anchor, _ in rows],
     }
     table = Table.of_columns(columns).beside(names.table.take(names.best).prefixed("name_"))
-    log_odds = weights.log_odds("accept", table, rows)
-    # The network is fitted on few sites, and the plain product of the two scores steadies it.
-    steadied = (log_odds + np.log((both + 0.001) / (1.001 - both))) / 2 if weights.has("accept") else log_odds
-    return Judgement(rows, table, probability(steadied))
+    log_odds = weights.refined(np.log((both + 0.001) / (1.001 - both)), "accept", table, rows)
+    return Judgement(rows, table, probability(log_odds))
 
 
 def _rivals_and_variants(names: Ranking) -> Numbers:

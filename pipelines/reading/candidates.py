@@ -6,13 +6,15 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from pipelines.page.layout import heading_level, heading_of
+from pipelines.page.layout import heading_of
 from pipelines.page.lines import Line, Node, Span
 from pipelines.page.page import Page
 from pipelines.page.schema_org import stated_records
 from pipelines.page_types.fields import Field
 from pipelines.paths.parts import parts_beside, parts_of, parts_of_title
 from pipelines.reading.anchors import Anchors
+from pipelines.reading.looks import looks_of
+from pipelines.reading.subject import subject_of
 from pipelines.reading.words import CUT_NAMES, LONGEST, FieldWords, words_of
 from pipelines.text import fold, key
 
@@ -83,13 +85,14 @@ class Candidates:
 
     def line_features(self, line: Line) -> dict[str, float]:
         value, letters = self._anchors.labels.at(line), key(line.text[:_LONGEST_LINE])
-        fields = value.fields if value else frozenset()
+        fields, title = value.fields if value else frozenset(), subject_of(self._page).title
         anchored = sum([anchor.span.end - anchor.span.start for anchor in self._anchors.on(line)])
         return {
             "line_labelled": self._own in fields,
             "line_labelled_as_stand_in": not self._stand_ins.isdisjoint(fields),
             "line_labelled_as_other": bool(value) and self._own not in fields and self._stand_ins.isdisjoint(fields),
-            "line_in_title": len(letters) > 2 and line.index >= 0 and letters in self._title[0],
+            "line_in_title": len(letters) > 2 and line.index >= 0 and letters in title,
+            "line_starts_title": len(letters) > 2 and line.index >= 0 and title.startswith(letters),
             "line_is_stated": letters in self._stated,
             "line_beside_anchors": len(line.text) - anchored,
         }
@@ -102,7 +105,7 @@ class Candidates:
         (line, start, end), (source, _, cut) = candidate.span, candidate.part.partition(":")
         link = next((node for node in islice(candidate.span.node.lineage(), 3) if node.tag == "a"), None)
         runs = [run for run in line.runs if run.start < end and start < run.end]
-        joined = int(source) if source.startswith("+") else 0
+        joined, passage = int(source) if source.startswith("+") else 0, looks_of(self._page).passage(line)
         return {
             "is_whole": not candidate.part,
             "is_element": bool(source) and line.index >= 0,
@@ -118,13 +121,17 @@ class Candidates:
             "share_of_heading": self._share_of(candidate, heading_of(line)),
             "share_of_link": self._share_of(candidate, link),
             "share_of_block": self._share_of(candidate, line.block),
+            "starts_inside_passage": passage.start < line.index,
+            "ends_inside_passage": line.index + joined + 1 < passage.stop,
+            "runs_past_passage": line.index + joined + 1 > passage.stop,
+            "joins_passage": joined > 0 and joined + 1 == len(passage),
             "holds_anchor": any(each.span.start < end and start < each.span.end for each in self._anchors.on(line)),
             **{feature: cut == name for name, feature in _CUT_FEATURES.items()},
         }
 
     def _of_its_standing(self, candidate: Candidate) -> dict[str, float]:
         """Under a label, in the page's title or in its schema.org data."""
-        line, letters, (title, pieces) = candidate.line, key(candidate.text), self._title
+        line = candidate.line
         value = self._anchors.labels.at(line, candidate.span.start)
         fields = value.fields if value else frozenset()
         is_all = value and len(value.spans) == 1 and not candidate.part
@@ -136,12 +143,8 @@ class Candidates:
             "has_general_label": bool(value and not fields),
             "line_of_value": line.index - value.spans[0].line.index if value else -1,
             "is_boxed": bool(value and value.is_boxed),
-            "title_piece": pieces.index(letters) + 1 if letters in pieces else 0,
-            "in_title": letters in title,
-            "share_of_title": len(letters) / len(title) if letters in title else 0,
-            "is_last_title_piece": len(pieces) > 1 and letters == pieces[-1],
-            "in_main_heading": letters in self._main_headings,
-            "is_stated": letters in self._stated,
+            "is_stated": key(candidate.text) in self._stated,
+            **subject_of(self._page).features(candidate.text),
         }
 
     def reads_as_one(self, text: str) -> bool:
@@ -211,7 +214,8 @@ class Candidates:
             return
         if block.stop == line.index + 1 and block.parent and block.parent.stop - block.parent.first <= _MOST_JOINED:
             block = block.parent
-        for count in range(2, min(block.stop - line.index, _MOST_JOINED if block.first == line.index else 2) + 1):
+        in_block = min(block.stop - line.index, _MOST_JOINED if block.first == line.index else 2)
+        for count in range(2, max(in_block, looks_of(self._page).passage(line).stop - line.index) + 1):
             lines = self._page.lines[line.index : line.index + count]
             if self._anchors.on(lines[-1]) or self._anchors.labels.at(lines[-1]) is not self._anchors.labels.at(line):
                 return
@@ -223,16 +227,6 @@ class Candidates:
     @cached_property
     def _words(self) -> FieldWords:
         return words_of(self._anchors.kind, self._page.language, self.field)
-
-    @cached_property
-    def _title(self) -> tuple[str, list[str]]:
-        title = self._anchors.layout.title
-        return (key(title.text), [key(span.text) for span in parts_of_title(title).values()]) if title else ("", [])
-
-    @cached_property
-    def _main_headings(self) -> str:
-        headings = map(self._page.lines.__getitem__, self._anchors.layout.headings)
-        return "".join(key(line.text) for line in headings if heading_level(line) == 1)[:1000]
 
     @cached_property
     def _stated(self) -> set[str]:

@@ -3,7 +3,7 @@
 The first picks among lines, before any is cut into candidates. The last sees how the whole template was rated.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -126,17 +126,17 @@ class Choice:
     def finalists(self) -> Indexes:
         return np.flatnonzero(self._by_anchor.rank(self.first_scores) < _FINALISTS)
 
-    def rank(self, site_features: Callable[[Sequence[Row]], Table] | None) -> Ranking:
+    def rank(self, on_siblings: Callable[[Candidate], int]) -> Ranking:
         model, rows = f"{self._field}.second", [self.rows[row] for row in self.finalists]
-        table = self._second_table.beside(site_features(rows)) if site_features else self._second_table
+        # Given the first round's features again, this one would learn its few sites by heart.
+        table = self._pooled.beside(Table.of_columns({"text_on_siblings": [on_siblings(each) for _, each in rows]}))
         owners = Groups(self._by_anchor.of_row[self.finalists].tolist())
-        own = owners.shares(self._weights.log_odds(model, table, rows))
+        own = owners.shares(self._weights.refined(self._first_log_odds[self.finalists], model, table, rows))
         scores = Groups(self._by_text.of_row[self.finalists].tolist()).sum(own) * (1 - _OWN_SHARE) + own * _OWN_SHARE
         order = np.lexsort((-scores, owners.of_row))
         best = np.flatnonzero(np.diff(owners.of_row[order], prepend=-1))
-        return Ranking(
-            model, [rows[row] for row in order], table.take(order), scores[order], best, owners.sum(own)[order][best]
-        )
+        table = self._first_table.take(self.finalists[order]).beside(table.take(order))
+        return Ranking(model, [rows[row] for row in order], table, scores[order], best, owners.sum(own)[order][best])
 
     @cached_property
     def _taken(self) -> list[tuple[int, Row]]:
@@ -170,6 +170,8 @@ class Choice:
         views = {
             "text": [each.folded for each in candidates],
             "context": [each.context(self._page) for each in candidates],
+            "element": [f"{each.span.node.tag} {each.span.node.get('class')[-30:]}" for each in candidates],
+            "ends": [f"{each.folded[:3]}\n{each.folded[-3:]}" for each in candidates],
         }
         wording = self._weights.text_scores(self._field, views, self.rows)
         text = wording["wording_of_text"]
@@ -191,7 +193,7 @@ class Choice:
         return self._weights.log_odds(f"{self._field}.first", self._first_table, self.rows)
 
     @cached_property
-    def _second_table(self) -> Table:
+    def _pooled(self) -> Table:
         first, alike = self.first_scores, self._described.column("anchors_alike")
         is_best = (self._by_anchor.behind(first) == 0).astype(np.float32)
         spans = Groups(id(candidate) for _, candidate in self.rows)
@@ -210,7 +212,7 @@ class Choice:
             "behind_other_anchor": spans.behind(first),
             "chosen_by_others": spans.sum(is_best) - is_best,
         }
-        return self._first_table.beside(Table.of_columns(pooled)).take(self.finalists)
+        return Table.of_columns(pooled).take(self.finalists)
 
     @cached_property
     def _by_anchor(self) -> Groups:

@@ -58,10 +58,10 @@ class Extraction:
     def facts(self) -> Facts:
         if not self._options.induction:
             return self.taught.facts
-        given, considered = self.finder.answers() if self.page.locale else ([], [])
+        given = self.finder.answers() if self.page.locale else []
         given += map(stated.answer_of, self._stated[:2])
         return (
-            (answer_facts(given, considered) if self._options.sharing and not self.page.is_file else {})
+            (answer_facts(given) if self._options.sharing and not self.page.is_file else {})
             | (self.finder.induced() if self.page.locale else {})
             | self.taught.facts
         )

@@ -16,7 +16,6 @@ from pipelines.reading.choose import Choice, Ranking, Row
 from pipelines.reading.entries import Entry, fill_values, set_bounds, without_borrowed
 from pipelines.reading.siblings import Answer
 from pipelines.reading.surroundings import Surroundings
-from pipelines.reading.table import Table
 from pipelines.reading.teaching import walk
 from pipelines.reading.weights import Weights
 
@@ -49,12 +48,10 @@ class Finder:
     def anchor_score(self, anchor: Anchor) -> float:
         return self.anchor_scores.get(anchor, self._usual_anchor_scores[anchor.template])
 
-    def answers(self) -> tuple[list[Answer], list[Answer]]:
-        """What the page tells its siblings, from the first round alone, and what else it asks them about."""
+    def answers(self) -> list[Answer]:
+        """What the page tells its siblings, from the first round alone."""
         rows = [row for row, score in self._finalists if row[0] in self._compared and score > _LEAST_ANCHOR_SCORE]
-        given = [*map(self._own_text, self._compared), *(self._text_of(name) for _, name in rows)]
-        given += [self._path_of(row) for row in self._sure_names.items() if row[0] in self._compared]
-        return given, list(map(self._path_of, rows))
+        return [*map(self._own_text, self._compared), *(self._text_of(name) for _, name in rows)]
 
     def on_siblings(self, anchor: Anchor, agreement: Mapping[str, int]) -> int:
         """1 if most of them have this very anchor in its place."""
@@ -69,19 +66,8 @@ class Finder:
         return entries
 
     def _judged(self, agreement: Mapping[str, int]) -> list[Entry]:
-        def site_features(rows: Sequence[Row]) -> Table:
-            answers = {
-                "text_on_siblings": [self._text_of(name) for _, name in rows],
-                "path_on_siblings": list(map(self._path_of, rows)),
-            }
-            return Table.of_columns(
-                {
-                    name: [agreement.get(each.code, 0) if agreement else 0 for each in given]
-                    for name, given in answers.items()
-                }
-            )
-
-        names = self.rankings[self.name_field.name] = self._names.rank(site_features)
+        names = self._names.rank(lambda name: agreement.get(self._text_of(name).code, 0) if agreement else 0)
+        self.rankings[self.name_field.name] = names
         repeated = {anchor: self.on_siblings(anchor, agreement) for anchor in self._compared}
         self.judgement = judge(self.surroundings, names, repeated, self.weights)
         scores = dict(zip((anchor for anchor, _ in self.judgement.rows), self.judgement.scores.tolist(), strict=True))
@@ -140,7 +126,7 @@ class Finder:
         choice = Choice(self.anchors, self.candidates[field.name], self.weights, names)
         if not choice.rows:
             return {}
-        ranking = self.rankings[field.name] = choice.rank(None)
+        ranking = self.rankings[field.name] = choice.rank(lambda _: 0)
         likely = ranking.best[(ranking.any_is_right >= 1 / 2) & (ranking.scores[ranking.best] >= _LEAST_VALUE_SCORE)]
         return self._extended(dict(ranking.rows[row] for row in likely), field)
 
@@ -164,7 +150,7 @@ class Finder:
     def induced(self) -> Facts:
         """The path that each template took to its names."""
         facts: Facts = {}
-        names = self._sure_names
+        names = dict(row for row, score in self._finalists if score * self.anchor_scores[row[0]] > _LEAST_VALUE_SCORE)
         for template, alike in self.anchors.templates.items():
             if named := [anchor for anchor in alike if anchor in names]:
                 uses = Counter(
@@ -182,10 +168,6 @@ class Finder:
         return sorted(scored, key=lambda each: each[1])
 
     @cached_property
-    def _sure_names(self) -> dict[Anchor, Candidate]:
-        return dict(row for row, score in self._finalists if score * self.anchor_scores[row[0]] > _LEAST_VALUE_SCORE)
-
-    @cached_property
     def _usual_anchor_scores(self) -> dict[str, float]:
         return self._usual(self.anchor_scores)
 
@@ -200,10 +182,6 @@ class Finder:
 
     def _text_of(self, name: Candidate) -> Answer:
         return Answer(str(self.anchors.layout.slot(name.line)), name.text)
-
-    def _path_of(self, row: Row) -> Answer:
-        anchor, name = row
-        return Answer(f"path from {anchor.template}", f"{self.anchors.layout.slot(name.line)} {name.part}")
 
 
 def _unnamed(anchor: Anchor) -> float:

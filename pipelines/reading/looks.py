@@ -8,7 +8,7 @@ from itertools import islice
 
 from pipelines.page.labelled.looks import is_emphasised
 from pipelines.page.layout import Slot, heading_level, layout_of
-from pipelines.page.lines import Line, Node
+from pipelines.page.lines import CELL_TAGS, Line, Node
 from pipelines.page.page import Page, view
 from pipelines.reading.table import Features
 from pipelines.text import remembered
@@ -33,16 +33,18 @@ _parts_named = remembered(lambda markup: frozenset(found.lastgroup for found in 
 _HEADER_TAGS = ("th", "dt", "caption", "summary", "legend", "figcaption", "button", "label")
 _MOST_COMPARED = 30
 _MARKUP_LEVELS = 4
+_MOST_IN_PASSAGE = 3
 _MOST_OF_THE_PAGE = 0.7
 
 
 class Looks:
     def __init__(self, page: Page) -> None:
-        self._lines, self._layout = page.lines, layout_of(page)
+        self._lines, self._layout, self._is_english = page.lines, layout_of(page), page.language == "en"
         self._looks: dict[int, Features] = {}
         self._parts: dict[Node | None, frozenset[str | None]] = {None: frozenset()}
         self._varieties: dict[Slot, float] = {}
-        self._markup: dict[Line, str] = {}
+        self._markup: dict[Node, str] = {}
+        self._passages: dict[Line, range] = {}
 
     def of(self, line: Line) -> Features:
         if line.index not in self._looks:
@@ -52,14 +54,29 @@ class Looks:
     def is_footer(self, line: Line) -> bool:
         return "in_footer" in self._parts_around(line.block)
 
+    def passage(self, line: Line) -> range:
+        """A few adjacent lines that look the same, as those of a broken name do. Of more, each stands alone."""
+        if line not in self._passages:
+            start, stop, lines = line.index, line.index + 1, self._lines
+            while start > 0 and stop - start <= _MOST_IN_PASSAGE and _look_alike(lines[start - 1], line):
+                start -= 1
+            while 0 < stop < len(lines) and stop - start <= _MOST_IN_PASSAGE and _look_alike(lines[stop], line):
+                stop += 1
+            is_short = stop - start <= _MOST_IN_PASSAGE
+            self._passages[line] = range(start, stop) if is_short else range(line.index, line.index + 1)
+        return self._passages[line]
+
     def markup(self, line: Line) -> str:
-        """The tags, classes and ids of the nearest elements around a line's text."""
-        if line not in self._markup:
-            levels = islice(max(line.runs, key=lambda run: run.end - run.start).node.lineage(), _MARKUP_LEVELS)
-            self._markup[line] = " ".join(
+        return self.markup_around(max(line.runs, key=lambda run: run.end - run.start).node)
+
+    def markup_around(self, node: Node) -> str:
+        """The tags, classes and ids of an element and of the nearest around it."""
+        if node not in self._markup:
+            levels = islice(node.lineage(), _MARKUP_LEVELS)
+            self._markup[node] = " ".join(
                 [f"<{each.tag} {each.get('class')[:30]} {each.get('id')[:20]}" for each in levels]
             )
-        return self._markup[line]
+        return self._markup[node]
 
     def _look(self, line: Line) -> Features:
         block, node, slot, own = line.block, line.runs[0].node, self._layout.slot(line), line.opened_nodes()
@@ -68,6 +85,7 @@ class Looks:
         size = found.lastgroup if (found := _find_size(" ".join(styles))) else None
         return {
             "prominence": 1 - level / 12 if level else 0.4 * is_bold + 0.4 * (size == "large"),
+            "is_english": self._is_english,
             "is_heading": bool(level),
             "is_main_heading": level == 1,
             "is_small": size == "small",
@@ -110,6 +128,12 @@ class Looks:
     @cached_property
     def _copies(self) -> Counter[str]:
         return Counter([line.text for line in self._lines])
+
+
+def _look_alike(one: Line, other: Line) -> bool:
+    pairs = (one.runs[0].node, other.runs[0].node), (one.block, other.block)
+    is_beside = one.block is other.block or (one.block.parent is other.block.parent and one.block.tag not in CELL_TAGS)
+    return is_beside and all(node.tag == peer.tag and node.get("class") == peer.get("class") for node, peer in pairs)
 
 
 looks_of = view(Looks)

@@ -28,4 +28,4 @@ def hashed_ngrams(texts: Sequence[str], sizes: range) -> tuple[Indexes, Indexes,
 
 def sizes_for(view: str) -> range:
     """Markup is in Latin letters, of which fewer than three say nothing."""
-    return range(2, 6) if view == "markup" else range(1, 4)
+    return range(2, 6) if view in ("markup", "element") else range(1, 4)

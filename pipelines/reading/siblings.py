@@ -1,4 +1,4 @@
-"""What a page's siblings say of it: which of its texts they repeat, and which paths they took.
+"""What a page's siblings say of it: which of its texts they repeat.
 
 A page answers questions, such as "what stands in this slot?". The site's sums show whether the others agree.
 """
@@ -22,18 +22,17 @@ class Answer(NamedTuple):
         return "".join(f"{crc32(text.encode(errors='replace')):08x}" for text in self)
 
 
-def answer_facts(given: Iterable[Answer], considered: Iterable[Answer]) -> Facts:
-    """An answer that was only considered is stated with no count, which asks what the others said."""
-    answered = {each.code: 0 for each in considered} | {each.code: 1 for each in given}
+def answer_facts(given: Iterable[Answer]) -> Facts:
+    answered = {each.code: 1 for each in given}
     return {_ASKED: {code[:_QUESTION]: 1 for code in answered}, _ANSWERED: answered} if answered else {}
 
 
 def agreement(facts: Facts, site: Tallies) -> dict[str, int]:
     """1 for each answer that most other pages give, and -1 for the rest, where any other page was asked."""
     verdicts = {}
-    for code, own in facts.get(_ANSWERED, {}).items():
+    for code in facts.get(_ANSWERED, {}):
         others = site.get(_ASKED, {}).get(code[:_QUESTION], 0) - 1
-        agreeing = site.get(_ANSWERED, {}).get(code, 0) - own
+        agreeing = site.get(_ANSWERED, {}).get(code, 0) - 1
         if others > 0:
             verdicts[code] = 1 if 2 * agreeing >= others else -1
     return verdicts

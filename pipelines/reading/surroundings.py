@@ -97,7 +97,6 @@ class Surroundings:
         near = anchors.labels.between(line.index - _NEAR, anchor.stop + _NEAR)
         fields = Counter(name for value in near for name in value.fields)
         return {
-            "is_english": self._page.language == "en",
             "lines_on_page": len(self._page.lines),
             "anchors_on_page": len(anchors.all),
             "anchors_in_list": len(alike),

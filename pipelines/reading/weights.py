@@ -38,7 +38,11 @@ _CHOOSING = {
     "is_beyond": -6,
     "": -5,
 }
-_UNFITTED: Mapping[str, Mapping[str, float]] = {"anchor": {"": 9}, "accept": {"share_of_fields": 2, "": 1}}
+_UNFITTED: Mapping[str, Mapping[str, float]] = {
+    "anchor": {"": 9},
+    "second": {"first_log_odds": 1, "": 0},
+    "accept": {"share_of_fields": 2, "": 1},
+}
 
 
 class Network:
@@ -84,9 +88,14 @@ class Weights:
     def log_odds(self, model: str, table: Table, subjects: Subjects) -> Numbers:
         if self.has(model):
             return self.network(model).log_odds(table)
-        weights = _UNFITTED.get(model, _CHOOSING)
+        weights = _UNFITTED.get(model.rpartition(".")[2], _CHOOSING)
         total: Numbers = table.values @ np.array([weights.get(name, 0.0) for name in table.names]) + weights[""]
         return total
+
+    def refined(self, earlier: Numbers, model: str, table: Table, subjects: Subjects) -> Numbers:
+        """For a model that judges what others have scored. It is fitted on few sites, and their log odds steady it."""
+        own = self.log_odds(model, table, subjects)
+        return (own + earlier) / 2 if self.has(model) else own
 
     def text_scores(self, model: str, views: Mapping[str, Sequence[str]], subjects: Subjects) -> dict[str, Numbers]:
         """Each view has a text for every row, and a model of its own."""
