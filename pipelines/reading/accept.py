@@ -50,7 +50,6 @@ def judge(around: Surroundings, names: Ranking, repeated: Mapping[Anchor, int], 
         "rank_in_same_name": same_name.rank(anchor_score),
         "anchors_with_same_name": same_name.size,
         "records_on_page": page.sum(both),
-        **{name: around.table.column(name)[own] for name in ("lines_per_entry", "text_after_anchor", "lines_in_entry")},
         "share_of_fields": [anchor.features.get("share_of_fields", 0) for anchor, _ in rows],
         "anchor_on_siblings": [repeated.get(anchor, 0) for anchor, _ in rows],
     }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pipelines.locales.names import name_key
 from pipelines.paths.cache import Facts
 from pipelines.paths.learned import TAUGHT, PathUse, commonest_first, hierarchy_of
-from pipelines.reading.anchors import Anchor
+from pipelines.reading.anchors import Anchor, stated_value
 from pipelines.reading.candidates import Candidate
 from pipelines.reading.contract import Example, KnownPlaces, PathOptions
 from pipelines.reading.entries import Entry
@@ -20,6 +20,7 @@ from pipelines.reading.teaching import (
     checked,
     choose_paths,
     distance,
+    has_value,
     is_labelled,
     match_example,
     match_pairs,
@@ -61,7 +62,8 @@ class Taught:
         has_pairs = kind == "place" and self._anchors.all
         self.pairs = list(match_pairs(self._anchors, finder.candidates[self._name], known)) if has_pairs else []
         own = [example for example in examples if example.kind == kind]
-        self.examples = [(example, match_example(example, self._anchors, finder.candidates)) for example in own]
+        scores = finder.anchor_scores if own and self._is_weighed else {}
+        self.examples = [(each, match_example(each, self._anchors, finder.candidates, scores)) for each in own]
         self._harvested = self._built([match for match in self.pairs if match.method == HARVESTED_PAIR])
         self.attempts: list[Attempt] = []
 
@@ -71,6 +73,7 @@ class Taught:
         sought = self._finder.candidates.keys() - {self._anchors.kind.anchor}
         for example, matches in self.examples:
             unfound = sought - {match.field for match in matches}
+            unfound |= {"start" for match in matches if not has_value(match.anchor, stated_value(example.fields))}
             if missing := sorted(name for name in example.fields if name in unfound or not matches):
                 yield example, missing
 

@@ -63,10 +63,13 @@ def match_pairs(anchors: Anchors, names: Candidates, known: KnownPlaces) -> Iter
         yield from sorted(matches, key=lambda match: (match.method != PAIR, distance(match)))[:1]
 
 
-def match_example(example: Example, anchors: Anchors, candidates: Mapping[str, Candidates]) -> list[Match]:
+def match_example(
+    example: Example, anchors: Anchors, candidates: Mapping[str, Candidates], scores: Mapping[Anchor, float]
+) -> list[Match]:
     """Its anchor is the one that has its date or address, and the most of its other values nearest."""
     value = stated_value(example.fields)
-    fitting = [anchor for anchor in anchors.all if _has_value(anchor, value)]
+    fitting = [anchor for anchor in anchors.all if has_value(anchor, value)]
+    fitting = fitting or [anchor for anchor, score in scores.items() if anchor.date and score >= 1 / 2]  # it has moved
     options = [
         [
             Match(anchor, name, EXAMPLE, found)
@@ -166,7 +169,7 @@ def _label_of(found: Candidate, anchors: Anchors, own: str = "") -> str:
     return key(value.label.text) if value and (value.is_boxed or value.label.line is found.line) else ""
 
 
-def _has_value(anchor: Anchor, value: str) -> bool:
+def has_value(anchor: Anchor, value: str) -> bool:
     if anchor.address and value:
         return value.endswith(anchor.address.address.keys.local)
     days = anchor.date.dates.listed if anchor.date and anchor.date.dates else ()

@@ -16,6 +16,7 @@ CONCERTS = [
     ("こはる", "2026年11月21日", "南の庭"),
     ("しぐれ", "2026年12月6日", "西の間"),
 ]
+MOVED = {"name": "こはる", "start": "2026-10-31"}
 
 
 def first_example(listed):
@@ -45,6 +46,14 @@ def test_an_example_overrules_the_weights_on_its_page_and_on_a_sibling():
     assert found == [(name, venue) for name, _, venue in CONCERTS]
 
 
+def test_an_example_follows_its_event_to_a_new_date():
+    found = records_of({"/": concerts(CONCERTS)}, "event", examples=[Example("event", "/", MOVED)])
+    assert [(record["name"], record["start"]) for record in found[:2]] == [
+        ("あかね", "2026-11-03"),
+        ("こはる", "2026-11-21"),
+    ]
+
+
 def test_a_path_that_ends_under_a_new_label_gives_way_to_the_weights():
     redesigned = concerts(CONCERTS[1:], "<li><h3>秋の音楽会 第{3}回</h3><p>開催日：{1}<p>主催：{0}<p>会場：{2}")
     found = events({"/a.html": concerts(CONCERTS[:1]), "/b.html": redesigned}, name="あかね", start="2026-11-03")
@@ -61,7 +70,7 @@ def test_an_example_with_no_name_teaches_only_its_other_fields():
     [
         ({"name": "あかね", "start": "2026-11-03"}, None),
         ({"name": "あかね", "start": "2026-11-03", "venue": "東の丘"}, ["venue"]),
-        ({"name": "あかね", "start": "2031-01-01"}, ["name", "start"]),
+        ({"name": "あかね", "start": "2031-01-01"}, ["start"]),
         ({"name": "ゆうなぎ"}, ["name"]),
     ],
 )
