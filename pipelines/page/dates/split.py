@@ -56,6 +56,12 @@ class SplitDates:
         names_month = has_weekday and not is_link(line) and calendar.reader.find_period(line.folded)
         if names_month and not calendar.read(line.folded, context):
             return []  # it may head a whole list, and the weekday will say if it is this entry's month
+        below = self._lines[line.index + len(rows) : line.index + len(rows) + 1]
+        named = calendar.reader.find_period("".join(pieces)) if len(pieces) == 2 and line.folded.isdecimal() else None
+        if named and any(
+            each in self.pieces and calendar.read(each.folded, context._replace(period=named)) for each in below
+        ):
+            return []  # 4 | 月 before a day is April, not Monday the 4th
         text, year = self._as_one_text(pieces)
         found = calendar.read(text, context._replace(period=Period(year, month)) if year else context)
         if len(found) != 1:
