@@ -71,9 +71,12 @@ class PlaceRules(Rules):
         short, long = sorted((self.name(one), self.name(other)), key=len)
         if short == long:
             return True
-        # One page does not call a place by two names; elsewhere the phone vouches for a brand left off, or a typo.
-        vouched = _equal(one, other, "phone") and set(one.sources).isdisjoint(other.sources)
-        return vouched and _same_numbers(short, long) and (long.endswith(short) or ratio(short, long) >= 90)
+        if not (set(one.sources).isdisjoint(other.sources) and _same_numbers(short, long)):
+            return False  # one page does not call a place by two names
+        if _equal(one, other, "phone"):  # it vouches for a brand left off, or a typo
+            return long.endswith(short) or ratio(short, long) >= 90
+        is_own_branch = one.site == other.site and self._is_generic(min(one, other, key=lambda c: len(self.name(c))))
+        return is_own_branch and long.endswith(short) and not _differ(one, other, "phone")
 
     def same_across_sites(self, one: Claim, other: Claim) -> bool:
         if not self.same_in_site(one, other):

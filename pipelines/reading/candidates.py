@@ -174,7 +174,12 @@ class Candidates:
         is_taken = line.index >= 0 and self._anchors.kind.is_declared and self._is_of_another_field(line)
         is_skipped = is_taken or len(line.text) > _LONGEST_LINE or key(line.text) in self._skipped
         for candidate in () if is_skipped else self._taken_from(line, only):
-            if len(candidate.text) <= LONGEST * (1 + self.field.is_list) and key(candidate.text).strip("0123456789"):
+            is_short = len(candidate.text) <= LONGEST * (1 + self.field.is_list)
+            if (
+                is_short
+                and key(candidate.text).strip("0123456789")
+                and not self._words.traits.rule_out(candidate.folded)
+            ):
                 yield candidate
 
     def _taken_from(self, line: Line, only: str | None) -> Iterator[Candidate]:

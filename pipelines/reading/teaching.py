@@ -11,7 +11,6 @@ from pipelines.page.addresses import PageAddress
 from pipelines.page.labelled.looks import is_control
 from pipelines.page.lines import Line, common_ancestor
 from pipelines.page.page import Page
-from pipelines.page_types.section import compiled
 from pipelines.paths.path import Path
 from pipelines.paths.walk import follow, paths_between
 from pipelines.reading.anchors import Anchor, Anchors, address_anchor, stated_value
@@ -27,7 +26,6 @@ _MOST_MATCHES = 64  # more teach nothing new
 _NEAR = 60  # lines
 _NEAREST = 3  # occurrences of a value
 _MOST_JOINED = 3  # lines
-_NEVER = "never"  # the trait, if a kind has it, of texts such as "Map" that are no value at all
 _JOINED = re.compile(r"\+\d")
 _BRACKET = re.compile(r"[(【\[《≪〔<「『]")
 _LIKE_AN_ADDRESS = re.compile(r"(?=.*\d)(?=.*[^\W\d]{2}).{8,160}$")
@@ -136,15 +134,12 @@ def walk(path: Path, of: Iterable[Anchor], anchors: Anchors, candidates: Candida
 
 
 def checked(path: Path, walked: dict[Anchor, Candidate], anchors: Anchors, field: str) -> dict[Anchor, Candidate]:
-    """A path must end at a possible value, under no new label. Where each entry has one, not at a neighbour's."""
+    """A path must end under no new label. Where each entry has one, not at a neighbour's."""
     own, is_name = f"{anchors.kind.name}.{field}", field == next(iter(anchors.kind.fields))
-    patterns = (trait.pattern.get(anchors.page.language) for trait in anchors.kind.traits if trait.name == _NEVER)
-    never = compiled(next(patterns, None))
     walked = {
         anchor: found
         for anchor, found in walked.items()
-        if not never.search(found.folded)
-        and _label_of(found, anchors, own) in (own, path.label, "" if is_name else own)
+        if _label_of(found, anchors, own) in (own, path.label, "" if is_name else own)
     }
     nearest = {
         walked[anchor].line: anchor.line

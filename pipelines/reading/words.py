@@ -68,7 +68,11 @@ class Traits:
         self.names = (*(trait.name for trait in traits), "traits_for", "traits_against") if traits else ()
         self._signs = [trait.sign for trait in traits]
         self._searches = [compiled(trait.pattern.get(language)).search for trait in traits]
+        self._vetoes = [trait.rules_out for trait in traits]
         self.of = remembered(self._of)
+
+    def rule_out(self, text: str) -> bool:
+        return any(self._vetoes) and any(compress(self.of(text), self._vetoes))
 
     def _of(self, text: str) -> tuple[int, ...]:
         """The two sums mean the same in every kind, so what one kind teaches of them serves the others."""
@@ -82,10 +86,10 @@ class FieldWords:
 
     def __init__(self, kind: PageType, language: str, field: Field) -> None:
         is_name = field is next(iter(kind.fields.values()))
-        self._traits = Traits(kind, language, "name" if is_name else field.name)
+        self.traits = Traits(kind, language, "name" if is_name else field.name)
         self._lead, self._tail = compiled(field.lead.get(language)), compiled(field.tail.get(language))
         self._cuts = [*_CUTS.items(), *(("pattern", compiled(cut)) for cut in field.cuts.get(language, ()))]
-        self.names = ("length", *_SCRIPTS, *_SHAPES, *self._traits.names)
+        self.names = ("length", *_SCRIPTS, *_SHAPES, *self.traits.names)
         self.whole = remembered(lambda text: Cut("", *self._trimmed(text, 0, len(text))))
         self.cuts = remembered(lambda text: tuple(self._cuts_of(text)))
         self.features = remembered(self._features_of)
@@ -115,7 +119,7 @@ class FieldWords:
 
     def _features_of(self, text: str) -> tuple[float, ...]:
         shares = [len(find(text)) / len(text) for find in _RUNS]
-        return len(text), *shares, *[search(text) is not None for search in _SHAPE_SEARCHES], *self._traits.of(text)
+        return len(text), *shares, *[search(text) is not None for search in _SHAPE_SEARCHES], *self.traits.of(text)
 
 
 def _ornament_at_end(text: str) -> re.Match[str] | None:

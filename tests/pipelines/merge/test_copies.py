@@ -22,6 +22,10 @@ ONE_THING = {
         place("a.example/", "本町店", phone="022-000-0001"),
         place("b.example/", "あおば書房本町店", phone="022-000-0001"),
     ],
+    "a site's own office, with and without the firm's name": [
+        place("a.example/company", "仙台支店", phone="022-000-0001"),
+        place("a.example/access", "あおば商事 仙台支店"),
+    ],
     "a syndicated posting": [
         job(
             "a.example/1",
@@ -53,6 +57,7 @@ TWO_THINGS = {
         place("a.example/2", "さくら苑デイサービス", phone="022-000-0001"),
     ],
     "two firms' branch offices in one building": [place("a.example/", "仙台支店"), place("b.example/", "仙台支店")],
+    "a branch office and another site's": [place("a.example/", "仙台支店"), place("b.example/", "あおば商事 仙台支店")],
     "branches of a chain": [
         place("a.example/", "あおば書房"),
         place("a.example/", "あおば書房", "仙台市青葉区本町3-8-11"),
