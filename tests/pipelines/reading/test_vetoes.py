@@ -5,7 +5,8 @@ import pytest
 from pipelines.page_types.definition import load_page_types
 from tests.support.pages import records_of
 
-CONCERT = "<title>公演情報</title><h1>冬の弦楽コンサート</h1><h2>{}</h2><dl><dt>日時<dd>2026年12月5日（土）14:00<dt>会場<dd>{}</dl>"
+CONCERT = """<title>公演情報</title><h1>冬の弦楽コンサート</h1><h2>{}</h2>
+<dl><dt>日時<dd>2026年12月5日（土）14:00<dt>会場<dd>{}</dl>"""
 SHOPS = """<title>店舗一覧</title><h1>店舗一覧</h1><table><tr><th>店舗名<th>住所
 <tr><td>{}<td>宮城県仙台市青葉区中央1-2-3<tr><td>みなと商店<td>宮城県塩竈市港町2-4-6</table>"""
 
