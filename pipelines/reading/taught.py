@@ -155,7 +155,12 @@ class Taught:
 
     def _walked(self, use: PathUse, alike: Sequence[Anchor]) -> dict[Anchor, Candidate]:
         walked = walk(use.path, alike, self._anchors, self._finder.candidates[use.field])
-        return walked if self._options.choice == "all" else checked(use.path, walked, self._anchors, use.field)
+        if self._options.choice == "all":
+            return walked
+        # Where a pair's name stands, it is that address's, however a path from another comes to it.
+        owners = {match.found[0].line: match.anchor.value for match in self.pairs if match.method != HARVESTED_PAIR}
+        walked = {anchor: end for anchor, end in walked.items() if owners.get(end.line, anchor.value) == anchor.value}
+        return checked(use.path, walked, self._anchors, use.field)
 
     def _fits(self, use: PathUse, walked: dict[Anchor, Candidate], found: dict[Anchor, Entry]) -> bool:
         """Another page's path must fit half of the template, and not end at a badge that every entry has."""

@@ -145,7 +145,7 @@ def checked(path: Path, walked: dict[Anchor, Candidate], anchors: Anchors, field
         walked[anchor].line: anchor.line
         for anchor in sorted(walked, key=lambda anchor: -_distance(anchor, walked[anchor].line))
     }
-    if 2 * len(nearest) <= len(walked):
+    if 2 * len(nearest) <= len(walked) and anchors.kind.anchor != "address":  # a heading over several dates
         return walked
     return {anchor: found for anchor, found in walked.items() if nearest[found.line] is anchor.line}
 

@@ -100,6 +100,11 @@ def test_a_path_that_ends_nowhere_gives_no_record():
     assert pairs(table([*HOTELS, ("", INNS[0][1]), ("地図", INNS[1][1])]), HOTELS[0]) == HOTELS
 
 
+def test_a_pairs_name_is_not_given_to_the_next_address():
+    page = "<div><h2>{}</h2><p>{}</p><h3>{}</h3><p>{}</p></div>".format(*HOTELS[0], *HOTELS[1])
+    assert pairs(page, HOTELS[0]) == HOTELS[:1]
+
+
 def test_a_known_pair_overrules_induction():
     places = [(name, address, f"{name}観光株式会社") for name, address in HOTELS]
     page = table(places, "<tr><th>{2}<td>{0}<td>{1}")
