@@ -58,7 +58,7 @@ class Tab:
         self.relay.methods.remove("POST")  # what a press sends would be our doing
         while length > before and self._may_go_on and await page.evaluate(_PRESS, [*word_set("more")]):
             before, length = length, await self._wait(page)
-        self.has_more = length > before and not self._may_go_on
+        self.has_more = not self._may_go_on  # the last press may have had no time or room to add anything
         self.relay.close()
         await page.evaluate(_ADD_LINKS, self.relay.destinations)
 

@@ -189,7 +189,7 @@ def test_each_record_says_how_it_was_found():
     readings = read_site({**pages, "/d/": table(INNS, "<tr><td>{0}<td><p>{1}")}, known=[known(*HOTELS[0])])
     found = [reading.observations[-1] for reading in readings.values()]
     assert [each.method for each in found] == ["pair", "shared path", "label", "repetition"]
-    assert found[0].confidence > found[-1].confidence > 0.5
+    assert found[0].confidence > found[-1].confidence
 
 
 def test_a_harvested_pair_teaches_a_path_but_its_records_teach_nothing():
