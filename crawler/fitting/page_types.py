@@ -14,9 +14,9 @@ from pipelines.reading.table import Numbers, probability
 _SPAN = 6  # the log-odds that the file's threshold is taken to stand for
 _TRUST, _TRUST_IN_GATE = 1.5, 0.3  # in the file's weights; a gate has many more pages to learn from
 _LEAST_PAGES = 5
-_PERCENT_LOST = 0.5  # of the pages with records, which a gate may turn away
-_LEAST_MARGIN, _OPEN = 3.5, 50
-_WORTHWHILE = 0.35  # the share of the other pages that it must turn away, or else it is left open
+_PERCENT_LOST = 2  # of the pages with records, which a gate may turn away
+_LEAST_MARGIN, _OPEN = 2.5, 50
+_WORTHWHILE = 0.6  # the share of the other pages that it must turn away, or else it is left open
 _LEANING = 0.25  # other types are rare, and missing one costs more than marking one too many
 _STEPS = 20
 
