@@ -58,7 +58,7 @@ def test_the_readmes_page_gives_its_table():
 
 
 def test_the_type_files_give_their_fields(tmp_path):
-    grant, _, place = blocks("docs/extending.md", "toml")
+    grant, _trait, place = blocks("docs/extending.md", "toml")
     (tmp_path / "grant.toml").write_text(grant, "utf-8")
     (tmp_path / "place.toml").write_text(place, "utf-8")
 

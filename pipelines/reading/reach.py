@@ -49,8 +49,9 @@ class Reach:
             nth = taken = 0
             for line in map(self._lines.__getitem__, indexes):
                 value, is_label = self._labels.at(line), self._labels.is_label(line)
-                is_far_down_a_cell = value and line.index > value.spans[0].line.index + 2 and value.is_boxed
-                if is_far_down_a_cell or (is_label and not heading_level(line)):
+                is_other_cell = value and value.is_boxed and not value.first <= at < value.stop
+                is_far_down_it = value and line.index > value.spans[0].line.index + 2
+                if (is_other_cell and is_far_down_it) or (is_label and not heading_level(line)):
                     continue
                 yield line, nth
                 nth, taken = nth + (not (value or is_label or line.is_image)), taken + 1

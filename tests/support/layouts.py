@@ -66,6 +66,16 @@ def div_grid(labels, rows):
     return [f'<div class="grid"><div class="row head">{_cells("div", labels)}</div>{lines}</div>']
 
 
+def accordion(labels, rows):
+    entries = (f"<summary>{row[0]}</summary>{_labelled('<p>{}: {}</p>', labels, row)}" for row in rows)
+    return [_cells("details", entries)]
+
+
+def captions(labels, rows):
+    entries = (f"<caption>{row[0]}</caption>{_labelled('<tr><th>{}<td>{}', labels, row)}" for row in rows)
+    return [_cells("table", entries)]
+
+
 def one_per_page(labels, rows):
     row_form = "<tr><th>{}</th><td>{}</td></tr>"
     return [f"<article><h1>{row[0]}</h1><table>{_labelled(row_form, labels, row)}</table></article>" for row in rows]
@@ -73,7 +83,7 @@ def one_per_page(labels, rows):
 
 LAYOUTS = [
     *(table_rows, label_tables, definition_lists, cards, flat_headings, br_runs),
-    *(tabs, transposed, rowspan, div_grid, one_per_page),
+    *(tabs, transposed, rowspan, div_grid, accordion, captions, one_per_page),
 ]
 
 
