@@ -69,7 +69,8 @@ def invented_records(count: int, regions: list[str]) -> Iterator[dict[str, Any]]
 def fill(database_url: str, count: int) -> None:
     from pipelines.locales.regions import all_regions
     from pipelines.store import schema
-    from pipelines.store.database import Store, chunks
+    from pipelines.store.database import Store
+    from pipelines.store.queries import chunks
 
     prefectures = [region.code for region in all_regions().values() if region.language == "ja"]
     runs = [{"id": f"night-{n}", "spider": "focused", "started_at": time.time() - n * 86400} for n in range(RUNS)]
