@@ -17,9 +17,6 @@ class Extract(Stage):
 
     def process_page(self, reading: Reading, visit: Visit) -> None:
         visit.reader.extract(reading, visit.path_cache)
-        self.stats.inc_value("anchors/rejected", reading.rejected.total())
-        for observation in reading.observations:
-            self.stats.inc_value(f"anchors/accepted/{observation.kind}")
 
 
 class Classify(Stage):
@@ -27,3 +24,6 @@ class Classify(Stage):
 
     def process_page(self, reading: Reading, visit: Visit) -> None:
         visit.reader.classify(reading)
+        self.stats.inc_value("anchors/rejected", reading.rejected.total())
+        for observation in reading.observations:
+            self.stats.inc_value(f"anchors/accepted/{observation.kind}")

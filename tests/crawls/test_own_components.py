@@ -162,6 +162,7 @@ def test_only_pages_of_a_kept_type_reach_the_stages(operator, serve):
     stats = stats_of(operator.run(*operator.crawl_words(site, keep="job"), "-L", "INFO").stderr)
     assert (stats["page_type/kept"], stats["page_type/not_kept"]) == (1, 3)
     assert [stats[f"stage/{name}"] for name in ("BuildPaths", "Extract", "Classify")] == [1, 1, 1]
+    assert stats["anchors/accepted/job"] == 1
     assert len([page for page in operator.export("pages") if page["status"] == 200]) == 4
 
 
