@@ -154,10 +154,10 @@ def test_the_cache_holds_each_template_of_a_hierarchy_with_its_hits_and_misses()
         "/inn/2/": "".join(f"<h3>{name}</h3><p>{address}</p>" for name, address in INNS),
     }
     readings = read_site(pages, known=[known(*HOTELS[0]), known(*INNS[0])], options=PAPER)
-    memory = PathCache()
+    path_cache = PathCache()
     for path, reading in readings.items():
-        memory.learn(path, reading.facts)
-    assert [row[:7] for row in learned_paths(memory.tallies("places"))] == [
+        path_cache.learn(path, reading.facts)
+    assert [row[:7] for row in learned_paths(path_cache.tallies("places"))] == [
         ("/inn/*/", "body/p", "p↑ body↑ h3↓ match-1", "pair", 2, 0, 1),
         ("/inn/*/", "body/table/tbody/tr/td", "td↑ tr↑ td↓ column-1", "pair", 3, 1, 2),
     ]
@@ -189,7 +189,7 @@ def test_each_record_says_how_it_was_found():
     readings = read_site({**pages, "/d/": table(INNS, "<tr><td>{0}<td><p>{1}")}, known=[known(*HOTELS[0])])
     found = [reading.observations[-1] for reading in readings.values()]
     assert [each.method for each in found] == ["pair", "shared path", "label", "repetition"]
-    assert found[0].confidence > found[-1].confidence
+    assert found[0].confidence > found[-1].confidence > 0.5
 
 
 def test_a_harvested_pair_teaches_a_path_but_its_records_teach_nothing():
