@@ -78,7 +78,7 @@ def make_plan(arguments: Mapping[str, str], settings: Settings, store: Store | N
 def explain(subject: Subject, plan: Plan, store: Store | None) -> Explanation:
     page, site, reader = subject.page, site_key(subject.page.url), Reader(plan.types, plan.paths)
     visit = Preview(store, plan, reader, site) if store else None
-    memory = visit.path_cache if visit else PathCache()
+    path_cache = visit.path_cache if visit else PathCache()
     if visit:
         # A new pair or type file changes what the site's other pages teach this one.
         deque(reread_stale_pages(visit), maxlen=0)  # for what they teach; nothing is saved
@@ -88,8 +88,8 @@ def explain(subject: Subject, plan: Plan, store: Store | None) -> Explanation:
         else:
             own = [each for each in plan.examples.get(site, ()) if page_key(each.url) == page_key(page.url)]
             reading = reader.score_types(page, plan.keep, ListedPlaces(plan.pairs), examples=own)
-        reader.complete(reading, memory)
-        others = reader.complete(reader.score_types(page, plan.types, reading.known, page.region_hint), memory)
+        reader.complete(reading, path_cache)
+        others = reader.complete(reader.score_types(page, plan.types, reading.known, page.region_hint), path_cache)
     except UnreadablePageError as error:
         raise TadoruError(f"a crawl skips {page.url}: {error}") from None
     return Explanation(subject, plan, reader, reading, others, visit)

@@ -68,14 +68,14 @@ class PlaceRules(Rules):
     def same_in_site(self, one: Claim, other: Claim) -> bool:
         if not self._same_spot(one, other):
             return False
-        short, long = sorted((self.name(one), self.name(other)), key=len)
+        (short, plainer), (long, _) = sorted(((self.name(c), c) for c in (one, other)), key=lambda each: len(each[0]))
         if short == long:
             return True
         if not (set(one.sources).isdisjoint(other.sources) and _same_numbers(short, long)):
             return False  # one page does not call a place by two names
         if _equal(one, other, "phone"):  # it vouches for a brand left off, or a typo
             return long.endswith(short) or ratio(short, long) >= 90
-        is_own_branch = one.site == other.site and self._is_generic(min(one, other, key=lambda c: len(self.name(c))))
+        is_own_branch = one.site == other.site and self._is_generic(plainer)
         return is_own_branch and long.endswith(short) and not _differ(one, other, "phone")
 
     def same_across_sites(self, one: Claim, other: Claim) -> bool:

@@ -67,10 +67,8 @@ class Looks:
         return self._passages[line]
 
     def markup(self, line: Line) -> str:
-        return self.markup_around(max(line.runs, key=lambda run: run.end - run.start).node)
-
-    def markup_around(self, node: Node) -> str:
-        """The tags, classes and ids of an element and of the nearest around it."""
+        """The tags, classes and ids of the nearest elements around a line's text."""
+        node = max(line.runs, key=lambda run: run.end - run.start).node
         if node not in self._markup:
             levels = islice(node.lineage(), _MARKUP_LEVELS)
             self._markup[node] = " ".join(

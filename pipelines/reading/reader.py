@@ -88,7 +88,7 @@ class Reader:
         reading.scores = self.scorer.score(page, reading.signals) | dict.fromkeys(reading.sought, TypeScore(0, True))
         return reading
 
-    def learn(self, reading: Reading, memory: PathCache) -> None:
+    def learn(self, reading: Reading, path_cache: PathCache) -> None:
         """Build the page's paths, and tell the site what the page shows."""
         page = reading.page
         if (
@@ -98,8 +98,8 @@ class Reader:
             and (frame := frame_facts(page))
         ):
             reading.facts[_FRAME] = frame
-            memory.learn(page.url, reading.facts)
-            reading.advice = self.advise([_FRAME], reading.facts, memory)
+            path_cache.learn(page.url, reading.facts)
+            reading.advice = self.advise([_FRAME], reading.facts, path_cache)
             if reading.advice[_FRAME]["is_all"]:
                 reading.sought.remove("places")
                 reading.scores["places"] = TypeScore(0, False)
@@ -107,22 +107,22 @@ class Reader:
         reading.facts |= {name: facts for name, each in reading.extractions.items() if (facts := each.facts)}
         if page.locale and (reading.sought or loaders.is_about_site(page)) and (facts := loaders.site_facts(page)):
             reading.facts[_SITE] = facts
-        memory.learn(page.url, reading.facts)
+        path_cache.learn(page.url, reading.facts)
 
-    def advise(self, names: Collection[str], facts: PageFacts, memory: PathCache) -> dict[str, Advice]:
-        advice = {name: advise(facts.get(name, {}), memory.tallies(name)) for name in names if name in self.types}
+    def advise(self, names: Collection[str], facts: PageFacts, path_cache: PathCache) -> dict[str, Advice]:
+        advice = {name: advise(facts.get(name, {}), path_cache.tallies(name)) for name in names if name in self.types}
         if _FRAME in names:
-            advice[_FRAME] = frame_advice(facts[_FRAME], memory.tallies(_FRAME))
+            advice[_FRAME] = frame_advice(facts[_FRAME], path_cache.tallies(_FRAME))
         if _SITE in names:
-            advice[_SITE] = loaders.site_answers(facts[_CONSULTED], memory.tallies(_SITE))
+            advice[_SITE] = loaders.site_answers(facts[_CONSULTED], path_cache.tallies(_SITE))
         return advice
 
-    def extract(self, reading: Reading, memory: PathCache) -> None:
+    def extract(self, reading: Reading, path_cache: PathCache) -> None:
         """Choose and accept the entries, with the site's advice."""
-        reading.advice |= self.advise(reading.sought, reading.facts, memory)
+        reading.advice |= self.advise(reading.sought, reading.facts, path_cache)
         for name, extraction in reading.extractions.items():
             extraction.extract(reading.advice[name], has_frame=reading.advice.get(_FRAME, {}).get("has_some", False))
-        reading.site = loaders.SiteFacts(memory.tallies(_SITE), reading.known.named)
+        reading.site = loaders.SiteFacts(path_cache.tallies(_SITE), reading.known.named)
 
     def classify(self, reading: Reading) -> None:
         """Load the entries as records, which settles the page's types."""
@@ -148,14 +148,14 @@ class Reader:
                 reading.site.answers,
             )
 
-    def learned_paths(self, memory: PathCache) -> Iterator[tuple[str, LearnedPath]]:
+    def learned_paths(self, path_cache: PathCache) -> Iterator[tuple[str, LearnedPath]]:
         for name, kind in self.types.items():
-            yield from ((kind.kind, path) for path in learned_paths(memory.tallies(name)))
+            yield from ((kind.kind, path) for path in learned_paths(path_cache.tallies(name)))
 
-    def complete(self, reading: Reading, memory: PathCache) -> Reading:
+    def complete(self, reading: Reading, path_cache: PathCache) -> Reading:
         """Every step after the types are scored."""
-        self.learn(reading, memory)
-        self.extract(reading, memory)
+        self.learn(reading, path_cache)
+        self.extract(reading, path_cache)
         self.classify(reading)
         return reading
 

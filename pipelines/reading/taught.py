@@ -64,6 +64,9 @@ class Taught:
         own = [example for example in examples if example.kind == kind]
         scores = finder.anchor_scores if own and self._is_weighed else {}
         self.examples = [(each, match_example(each, self._anchors, finder.candidates, scores)) for each in own]
+        self._known = [match for match in self.pairs if match.method != HARVESTED_PAIR]
+        # Where a pair's name stands, it is that address's, however a path from another comes to it.
+        self._owners = {match.found[0].line: match.anchor.value for match in self._known}
         self._harvested = self._built([match for match in self.pairs if match.method == HARVESTED_PAIR])
         self.attempts: list[Attempt] = []
 
@@ -81,8 +84,7 @@ class Taught:
     def facts(self) -> Facts:
         """A template's topic asks what the siblings know. What other sites taught is not passed on."""
         asked = self._templates if self._options.sharing else ()
-        own = [match for match in self.pairs if match.method != HARVESTED_PAIR]
-        built = self._built([*(match for _, matches in self.examples for match in matches), *own])
+        built = self._built([*(match for _, matches in self.examples for match in matches), *self._known])
         return {topic: {self._hierarchy: 1} | built.get(topic, {}) for topic in (*asked, *built)}
 
     def apply(self, entries: Sequence[Entry], shared: Mapping[str, list[str]]) -> list[Entry]:
@@ -102,7 +104,7 @@ class Taught:
                     else:
                         self._rename(found.setdefault(anchor, Entry(anchor, 0)), use, value, method)
         # Where two entries share an address, a name belongs to the nearer.
-        own = sorted((match for match in self.pairs if match.method != HARVESTED_PAIR), key=distance, reverse=True)
+        own = sorted(self._known, key=distance, reverse=True)
         for match in {(match.found[0].span, match.anchor.value): match for match in own}.values():
             self._confirm(found, [match], {})
         for example, matches in self.examples:
@@ -157,9 +159,7 @@ class Taught:
         walked = walk(use.path, alike, self._anchors, self._finder.candidates[use.field])
         if self._options.choice == "all":
             return walked
-        # Where a pair's name stands, it is that address's, however a path from another comes to it.
-        owners = {match.found[0].line: match.anchor.value for match in self.pairs if match.method != HARVESTED_PAIR}
-        walked = {anchor: end for anchor, end in walked.items() if owners.get(end.line, anchor.value) == anchor.value}
+        walked = {each: end for each, end in walked.items() if self._owners.get(end.line, each.value) == each.value}
         return checked(use.path, walked, self._anchors, use.field)
 
     def _fits(self, use: PathUse, walked: dict[Anchor, Candidate], found: dict[Anchor, Entry]) -> bool:

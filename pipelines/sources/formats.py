@@ -91,4 +91,5 @@ def _media_type(content_type: str) -> str:
 
 @lru_cache(maxsize=256)
 def _declared(content_type: str) -> Format | None:
-    return next((name for name, (_, words) in _NAMES.items() if re.search(words, _media_type(content_type))), None)
+    media_type = _media_type(content_type)
+    return next((name for name, (_, words) in _NAMES.items() if re.search(words, media_type)), None)

@@ -33,13 +33,13 @@ def make_page(html, path="/", captured=CAPTURED):
 
 def read_site(pages, *, known=(), examples=(), options=None, region_hint=None, captured=CAPTURED, types=None):
     """The settled Reading of each page. `pages` maps paths to HTML, and an Example's `url` is one of the paths."""
-    reader, memory, readings = Reader(types or TYPES, options or PathOptions()), PathCache(), {}
+    reader, path_cache, readings = Reader(types or TYPES, options or PathOptions()), PathCache(), {}
     for path, html in pages.items():
         own = [example for example in examples if example.url == path]
         page = make_page(html, path, captured)
         readings[path] = reader.score_types(page, reader.types, ListedPlaces(known), region_hint, own)
-        reader.learn(readings[path], memory)
-    return {path: reader.complete(reading, memory) for path, reading in readings.items()}
+        reader.learn(readings[path], path_cache)
+    return {path: reader.complete(reading, path_cache) for path, reading in readings.items()}
 
 
 def records_of(pages, kind, **choices):

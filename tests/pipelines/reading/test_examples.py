@@ -83,10 +83,10 @@ def test_the_reading_says_what_an_example_did_not_match(fields, missing):
 @pytest.mark.parametrize("layout", [cards, one_per_page], ids=lambda layout: layout.__name__)
 @pytest.mark.parametrize("listed", BUILT_IN, ids=lambda listed: f"{listed.language}-{listed.kind}")
 def test_the_xpath_of_a_taught_or_induced_path_gives_parsel_the_names(layout, listed):
-    pages, memory = listed.pages(layout), PathCache()
+    pages, path_cache = listed.pages(layout), PathCache()
     for path, reading in read_site(pages, examples=[first_example(listed)]).items():
-        memory.learn(path, reading.facts)
-    learned = learned_paths(memory.tallies("places" if listed.kind == "place" else listed.kind))
+        path_cache.learn(path, reading.facts)
+    learned = learned_paths(path_cache.tallies("places" if listed.kind == "place" else listed.kind))
     xpaths = {
         path.method: path.xpath for path in learned if path.field == listed.fields[0] and "title" not in path.path
     }
